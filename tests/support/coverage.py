@@ -30,12 +30,9 @@ def typed_callables(package):
 
 
 def in_python(holder, key):
-    """Returns a callable's Python function, which has annotations where its C method has none."""
-    found = inspect.unwrap(getattr(found := getattr(holder, key), "fget", found))
-    twins = (twin for name, twin in vars(holder).items() if name.startswith("_twin_"))
-    if inspect.ismodule(holder) and inspect.isbuiltin(found):
-        return found.__self__
-    return next((twin for twin in twins if twin.__name__ == key), found)
+    """Returns a callable's Python wrapper, in whose place the runner may stand."""
+    found = getattr(holder, key)
+    return inspect.unwrap(getattr(found, "fget", found))
 
 
 @functools.cache

@@ -2,6 +2,10 @@
 
 from typing import TYPE_CHECKING
 
+# This comes first, since it puts the compiled modules in place of their sources.
+import kernelbind.native  # noqa: F401
+
+# isort: split
 from kernelbind.compute.devices.buffers import Buffer, Transfer
 from kernelbind.compute.devices.device import Device, Program, devices, open_device
 from kernelbind.compute.devices.events import Event

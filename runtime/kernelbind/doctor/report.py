@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import importlib
 import json
 import os
 import platform
@@ -21,7 +20,6 @@ from kernelbind import native
 from kernelbind.doctor.probe import MARK, PROBES
 
 Findings = dict[str, Any]
-_WITH_HOT_FUNCTIONS = ("cl", "ze", "dnnl")
 
 
 def examine(timeout: float) -> Findings:
@@ -38,12 +36,7 @@ def examine(timeout: float) -> Findings:
 
 
 def _fast_path() -> Findings:
-    modules = {
-        api: importlib.import_module(f"kernelbind.{api}._api") for api in _WITH_HOT_FUNCTIONS
-    }
-    slow = [api for api, module in modules.items() if not module.api.is_fast]
-    stale = f"the extension is older than the generated code of {', '.join(slow)}; run make"
-    return {"in_use": not slow, "reason": (native.why_not or stale) if slow else ""}
+    return {"in_use": native.is_in_use, "reason": native.why_not}
 
 
 def _probe(api: str, timeout: float, environment: dict[str, str] | None = None) -> Findings:

@@ -1,15 +1,15 @@
 """What a kernel declares, as OpenCL and Level Zero share it."""
 
-# The compiled form of a module can be imported only after this package's loader.
+# This comes first, since it puts the compiled modules in place of their sources.
 import kernelbind.native  # noqa: F401
+
+# isort: split
 from kernelbind.kernels.arguments import (
     ArgumentKind,
     KernelArgument,
     LocalMemory,
     NumberKind,
     ValueType,
-    check_alignment,
-    declared_at,
     is_made_of,
     pack_by_type,
     pack_value,
@@ -25,8 +25,6 @@ __all__ = [
     "Module",
     "NumberKind",
     "ValueType",
-    "check_alignment",
-    "declared_at",
     "is_made_of",
     "is_native",
     "pack_by_type",

@@ -90,19 +90,6 @@ class LocalMemory:
         return f"LocalMemory({self._nbytes})"
 
 
-def declared_at(arguments: tuple[KernelArgument, ...], position: int, name: str) -> KernelArgument:
-    if position >= len(arguments):
-        raise ValueError(f"{name} is {position}, but the kernel has {len(arguments)} arguments")
-    return arguments[position]
-
-
-def check_alignment(declared: KernelArgument, address: int) -> None:
-    """A device loads vectors with instructions that fault on a misaligned address."""
-    target = declared.value_type
-    if target and target.kind != "struct" and address % target.size:
-        raise ValueError(f"{declared} needs memory that is aligned to {target.size} bytes")
-
-
 def pack_value(declared: ValueType, value: Any, name: str) -> bytes:
     """Converts a number or a tuple by its value. An array or a record must have the right type."""
     if declared.lanes > 1 and isinstance(value, (tuple, list)):
@@ -113,7 +100,7 @@ def pack_value(declared: ValueType, value: Any, name: str) -> bytes:
     dtype = getattr(value, "dtype", None) if hasattr(value, "tobytes") else None
     if dtype is not None and declared.lanes == 1 and declared.kind != "struct":
         is_number = getattr(value, "ndim", 1) == 0 and dtype.kind in "biuf"
-        if is_number and not is_verbatim(declared, value):
+        if is_number and not _is_verbatim(declared, value):
             value, dtype = value.item(), None
     is_plain_number = isinstance(value, (int, float)) and dtype is None
     if is_plain_number and declared.lanes == 1 and declared.kind != "struct":
@@ -201,7 +188,7 @@ def pack_by_type(value: Any, name: str) -> bytes:
     return buffers.contents(buffers.readable(value, name))
 
 
-def is_verbatim(declared: ValueType, value: Any) -> bool:
+def _is_verbatim(declared: ValueType, value: Any) -> bool:
     """Whether every value of this one's class is packed by copying its bytes."""
     dtype = getattr(value, "dtype", None)
     is_scalar = dtype is not None and type(value) is dtype.type and dtype.char in _FORMAT_KINDS

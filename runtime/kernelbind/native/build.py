@@ -1,59 +1,107 @@
-"""Compiles the fast path. It runs as a script for make, and as a hook when a wheel is built."""
+"""Builds the extension. It runs as a script for make, and as a hook when a wheel is built."""
 
 import os
+import runpy
 import shlex
 import subprocess
 import sys
 import sysconfig
 import tempfile
-import zlib
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 FOLDER = Path(__file__).resolve().parent
-ROOT = FOLDER.parents[2]
-NAME = "_fast.abi3.so"
+ROOT = FOLDER.parent
+# The build runs before the package is installed.
+LOADER = runpy.run_path(str(FOLDER / "__init__.py"))
+NAMES = Path(LOADER["FILE"]).name, Path(LOADER["MANIFEST"]).name
+
+# Types come from the .pxd files. The annotations are mypy's, and would refuse subclasses.
+_DIRECTIVES = "annotation_typing=False,auto_pickle=False"
+# Where Python would raise for an attribute of None, its compiled form must too.
+_FOR_PYTHON = ",nonecheck=True"
+_STRICT = ["-Wall", "-Wextra", "-Werror"]
 
 
-def compile_extension(target: Path) -> bool:
-    """Returns whether it worked. Without it the package runs on cffi alone."""
-    parts = {path.parent.name: path for path in sorted(ROOT.glob("generated/kernelbind/*/_fast.h"))}
-    digest = zlib.crc32(b"".join(path.read_bytes() for path in sorted(FOLDER.glob("*.[ch]"))))
-    command = shlex.split(os.environ.get("CC") or "cc")
-    command += ["-shared", "-fPIC", "-O2", "-g", "-Wall", "-fvisibility=hidden", "-fno-plt"]
-    command += ["-undefined", "dynamic_lookup"] * (sys.platform == "darwin")
-    command += [f"-DDIGEST={digest}u", f"-I{sysconfig.get_path('include')}", f"-I{FOLDER}"]
+def modules() -> dict[str, Path]:
+    """A Python module is compiled if a .pxd file lies beside it."""
+    sources = [path.with_suffix(".py") for path in sorted(ROOT.rglob("*.pxd"))]
+    sources = [path for path in sources if path.exists()] + sorted(FOLDER.glob("*.pyx"))
+    found = {
+        ".".join(path.relative_to(ROOT.parent).with_suffix("").parts): path for path in sources
+    }
+    found["kernelbind.runtime.primitives"] = found.pop("kernelbind.native.primitives")
+    return found
+
+
+def _manifest() -> str:
+    named = {path: name for name, path in modules().items()}
+    paths = sorted({*named, *ROOT.rglob("*.pxd"), *FOLDER.rglob("*.pxi"), *FOLDER.glob("*.[ch]")})
+    sources = [path.relative_to(ROOT).as_posix() for path in paths]
+    rows = [f"{s} {named.get(path, '')}".strip() for s, path in zip(sources, paths, strict=True)]
+    return "\n".join([LOADER["digest"](sources), *rows])
+
+
+def _compile(folder: Path, scratch: Path) -> None:
+    cc = [*shlex.split(os.environ.get("CC") or "cc"), "-fPIC", "-O2", "-fvisibility=hidden"]
+    cc += ["-DNDEBUG", "-fno-plt", "-fwrapv", "-pthread", f"-I{sysconfig.get_path('include')}"]
+    cc += [f"-I{FOLDER}", *shlex.split(os.environ.get("CFLAGS", ""))]
+    cython = [sys.executable, "-m", "cython", "-3"]
+
+    def of_c(source: Path, *flags: str) -> Path:
+        target = scratch / f"{source.stem}.o"
+        subprocess.run([*cc, *flags, "-c", source, "-o", target], check=True)
+        return target
+
+    def of_module(name: str, source: Path) -> Path:
+        symbol = LOADER["symbol"](name)
+        c_file = scratch / f"{symbol}.c"
+        directives = _DIRECTIVES + (_FOR_PYTHON if source.suffix == ".py" else "")
+        options = ["-I", str(ROOT.parent), "-X", directives, "--module-name", name]
+        subprocess.run([*cython, *options, str(source), "-o", c_file], check=True)
+        return of_c(c_file, f"-DPyInit_{name.rpartition('.')[2]}=PyInit_{symbol}")
+
+    runner_first = sorted(modules().items(), key=lambda item: item[1].suffix != ".pyx")
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        jobs = [pool.submit(of_module, name, source) for name, source in runner_first]
+        jobs += [pool.submit(of_c, source, *_STRICT) for source in FOLDER.glob("*.c")]
+        objects = [job.result() for job in jobs]
+    undefined = ["-undefined", "dynamic_lookup"] if sys.platform == "darwin" else []
+    subprocess.run([*cc, "-shared", *undefined, *objects, "-o", folder / NAMES[0]], check=True)
+
+
+def build_extension(folder: Path) -> bool:
+    """Returns whether it worked. Without the extension the package runs on cffi alone."""
+    manifest = _manifest()
+    for name in NAMES:
+        (folder / name).unlink(missing_ok=True)
     with tempfile.TemporaryDirectory() as scratch:
-        lines = [f'#include "{path}"' for path in parts.values()]
-        lines.append(f"#define EACH_API(DO) {' '.join(f'DO({name})' for name in parts)}\n")
-        Path(scratch, "apis.h").write_text("\n".join(lines))
-        command += [*shlex.split(os.environ.get("CFLAGS", "")), f"-I{scratch}"]
-        target.unlink(missing_ok=True)
         try:
-            subprocess.run([*command, str(FOLDER / "module.c"), "-o", str(target)], check=True)
+            _compile(folder, Path(scratch))
         except (OSError, subprocess.CalledProcessError) as failure:
-            print(
-                f"The fast path was not built, so cffi serves every call: {failure}",
-                file=sys.stderr,
-            )
+            print(f"The extension was not built, so cffi serves: {failure}", file=sys.stderr)
             return False
+    (folder / NAMES[1]).write_text(manifest, "utf-8")
     return True
 
 
-class FastPath(BuildHookInterface[Any]):
+class Extension(BuildHookInterface[Any]):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         self._scratch = tempfile.TemporaryDirectory()
-        target = Path(self._scratch.name, NAME)
-        if version != "editable" and sys.platform != "win32" and compile_extension(target):
-            system = sysconfig.get_platform().replace("-", "_").replace(".", "_")
-            build_data["force_include"][str(target)] = f"kernelbind/native/{NAME}"
-            build_data.update(pure_python=False, tag=f"cp311-abi3-{system}")
+        folder = Path(self._scratch.name)
+        if version != "editable" and sys.platform != "win32" and build_extension(folder):
+            for name in NAMES:
+                build_data["force_include"][str(folder / name)] = f"kernelbind/native/{name}"
+            build_data.update(pure_python=False, infer_tag=True)
 
     def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
         self._scratch.cleanup()
 
 
 if __name__ == "__main__":
-    compile_extension(Path(sys.argv[1]) if sys.argv[1:] else FOLDER / NAME)
+    built = FOLDER / NAMES[1]
+    if not ((FOLDER / NAMES[0]).exists() and built.exists() and built.read_text() == _manifest()):
+        build_extension(FOLDER)

@@ -3,19 +3,27 @@
 Generated code imports this as ``rt``. Programs need only the classes that the manual lists.
 """
 
+from typing import TYPE_CHECKING
+
+# This comes first, since it puts the compiled modules in place of their sources.
+import kernelbind.native  # noqa: F401
+
+# isort: split
 from kernelbind.runtime.allocations import (
     ORIGIN,
     Origin,
     allocated,
     disown,
     freed_by,
+    lent,
+    origin_of,
     reclaim,
     require_freed_by,
     surrender_allocation,
 )
 from kernelbind.runtime.api import INTERFACE, Api, Dispatch, lazy_exports
+from kernelbind.runtime.bound_calls import BoundCall
 from kernelbind.runtime.buffers import (
-    Span,
     byte_count,
     contents,
     readable,
@@ -25,42 +33,22 @@ from kernelbind.runtime.buffers import (
     writable,
 )
 from kernelbind.runtime.callbacks import Callback
-from kernelbind.runtime.enums import OpenEnum, OpenFlags, known_member, member
+from kernelbind.runtime.enums import OpenEnum, OpenFlags, as_member, known_member, member
 from kernelbind.runtime.extents import (
     box_end,
     bytes_left,
-    overlap,
     packed_box_end,
     require_apart,
     require_box,
     require_range,
 )
 from kernelbind.runtime.facts import Fact, remembered
-from kernelbind.runtime.fast_path import (
-    accelerate,
-    accelerate_handle,
-    accelerated,
-    bound_call,
-    clear,
-    learn,
-    same_handle,
-    share,
-    unbind,
-    vouch,
-)
-from kernelbind.runtime.handles import (
-    Handle,
-    Reference,
-    pointers,
-    require_state,
-    require_states,
-    use,
-    use_all,
-)
+from kernelbind.runtime.handles import Handle, pointers, require_state, require_states, use, use_all
 from kernelbind.runtime.hooking import (
     adopt,
     api_of,
     borrow,
+    c_function,
     c_name,
     check,
     failure,
@@ -68,11 +56,10 @@ from kernelbind.runtime.hooking import (
     handle_of,
     on_last_close,
     own,
-    resource,
-    take,
+    rebind,
 )
 from kernelbind.runtime.library import Functions, Library, ScopedFunctions, Symbol
-from kernelbind.runtime.locks import all_locked, unless_in_a_call
+from kernelbind.runtime.locks import all_locked
 from kernelbind.runtime.memory import (
     MAPPED,
     ON_VIEW,
@@ -81,13 +68,10 @@ from kernelbind.runtime.memory import (
     allocation_of,
     device_span,
     leased_view,
-    light_mapping_class,
     mapping_of,
 )
 from kernelbind.runtime.outputs import ArrayOutput, BytesOutput, StructOutput, listing
-from kernelbind.runtime.pending import Pending, take_turns
 from kernelbind.runtime.queries import (
-    address,
     array_bytes,
     at,
     decode,
@@ -96,10 +80,14 @@ from kernelbind.runtime.queries import (
     one,
     packed,
     query,
+    query_log,
     scalar,
     viewed,
 )
-from kernelbind.runtime.resources import Light, Resource
+from kernelbind.runtime.queue_trackers import HookedTracker, QueueTracker
+from kernelbind.runtime.references import Reference, resource, take
+from kernelbind.runtime.resources import Resource
+from kernelbind.runtime.spans import Span, address, overlap, span_at
 from kernelbind.runtime.statuses import TEXT_OUTPUT, StatusError, message, status_check
 from kernelbind.runtime.structs import (
     Struct,
@@ -118,6 +106,8 @@ from kernelbind.runtime.structs import (
     struct_value,
     update,
 )
+from kernelbind.runtime.tracker import Tracker, resources_in
+from kernelbind.runtime.validation import ValidationCache
 from kernelbind.runtime.values import (
     boolean,
     fixed_items,
@@ -147,30 +137,42 @@ from kernelbind.runtime.values import (
     ulong,
     wrong_type,
 )
-from kernelbind.runtime.waits import hears_signals, wait_aside, wait_in_slices
+from kernelbind.runtime.waits import wait_in_slices
+
+# The manual lists these here. They load on first use, which a package without kernels never makes.
+if TYPE_CHECKING:
+    from kernelbind.kernels import KernelArgument, LocalMemory, ValueType
+else:
+    __getattr__, __dir__ = lazy_exports(
+        __name__,
+        dict.fromkeys(["KernelArgument", "LocalMemory", "ValueType"], "kernelbind.kernels"),
+        INTERFACE,
+    )
 
 __all__ = [
-    "INTERFACE",
-    "MAPPED",
-    "ON_VIEW",
-    "ORIGIN",
-    "TEXT_OUTPUT",
     "Allocation",
     "Api",
     "ArrayOutput",
+    "BoundCall",
     "BytesOutput",
     "Callback",
     "Dispatch",
     "Fact",
     "Functions",
     "Handle",
+    "HookedTracker",
+    "INTERFACE",
+    "KernelArgument",
     "Library",
-    "Light",
+    "LocalMemory",
+    "MAPPED",
     "Mapping",
+    "ON_VIEW",
+    "ORIGIN",
     "OpenEnum",
     "OpenFlags",
     "Origin",
-    "Pending",
+    "QueueTracker",
     "Reference",
     "Resource",
     "ScopedFunctions",
@@ -179,11 +181,12 @@ __all__ = [
     "Struct",
     "StructOutput",
     "Symbol",
+    "TEXT_OUTPUT",
+    "Tracker",
     "Union",
+    "ValidationCache",
+    "ValueType",
     "Vector",
-    "accelerate",
-    "accelerate_handle",
-    "accelerated",
     "address",
     "adopt",
     "all_locked",
@@ -191,21 +194,21 @@ __all__ = [
     "allocation_of",
     "api_of",
     "array_bytes",
+    "as_member",
     "at",
     "at_most_one",
     "boolean",
     "borrow",
-    "bound_call",
     "box_end",
     "byte_count",
     "bytes_left",
+    "c_function",
     "c_name",
     "chain",
     "chain_of",
     "chained",
     "chars",
     "check",
-    "clear",
     "contents",
     "decode",
     "device_span",
@@ -219,21 +222,19 @@ __all__ = [
     "freed_by",
     "from_c",
     "handle_of",
-    "hears_signals",
     "held_array",
     "held_pointer",
     "held_view",
-    "int8",
     "int16",
     "int32",
     "int64",
+    "int8",
     "intptr",
     "items",
     "known_member",
     "lazy_exports",
-    "learn",
     "leased_view",
-    "light_mapping_class",
+    "lent",
     "listing",
     "long",
     "many",
@@ -243,6 +244,7 @@ __all__ = [
     "on_last_close",
     "one",
     "one_or_more",
+    "origin_of",
     "overlap",
     "own",
     "packed",
@@ -250,7 +252,9 @@ __all__ = [
     "pointers",
     "property_list",
     "query",
+    "query_log",
     "readable",
+    "rebind",
     "reclaim",
     "remembered",
     "require_apart",
@@ -265,34 +269,29 @@ __all__ = [
     "require_state",
     "require_states",
     "resource",
-    "same_handle",
+    "resources_in",
     "same_length",
     "scalar",
-    "share",
     "shared_count",
     "size",
+    "span_at",
     "status_check",
     "struct_pointer",
     "struct_value",
     "surrender_allocation",
     "take",
-    "take_turns",
     "terminated",
     "text",
     "text_or_bytes",
-    "uint8",
     "uint16",
     "uint32",
     "uint64",
+    "uint8",
     "ulong",
-    "unbind",
-    "unless_in_a_call",
     "update",
     "use",
     "use_all",
     "viewed",
-    "vouch",
-    "wait_aside",
     "wait_in_slices",
     "writable",
     "wrong_type",

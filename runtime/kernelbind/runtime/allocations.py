@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from kernelbind.errors import InUseError
-from kernelbind.runtime.api import Api
-from kernelbind.runtime.buffers import Span
-from kernelbind.runtime.cdata import ffi
 from kernelbind.runtime.facts import Fact
 from kernelbind.runtime.handles import use
-from kernelbind.runtime.memory import Allocation, allocation_of
-from kernelbind.runtime.queries import address
-from kernelbind.runtime.resources import Destructor, Resource
+from kernelbind.runtime.memory import VOID_POINTER, Allocation, allocation_of
+from kernelbind.runtime.references import resource
+from kernelbind.runtime.resources import Destroy, Resource, flattened, new_resource
+from kernelbind.runtime.spans import Span, span_at
+
+if TYPE_CHECKING:
+    from kernelbind.runtime.api import Api
 
 
 class Origin(NamedTuple):
@@ -30,7 +31,7 @@ ORIGIN = Fact[Origin]()
 
 def allocated(
     api: Api[Any],
-    pointer: Any,
+    start: int,
     nbytes: int,
     context: Resource,
     *parents: object,
@@ -39,19 +40,42 @@ def allocated(
     viewable: bool = False,
 ) -> Allocation:
     """Without ``free`` the memory is a part of ``context``."""
-    resource = Resource(ffi.cast("void *", pointer), context.lib, None, [context, *parents])
-    if free and pointer:
-        function, size = getattr(context.lib, free), [nbytes] * free_takes_size
-        owner = context.pointer
-        resource.destroy = lambda start: api.check(function(owner, start, *size) or 0, free)
-        ORIGIN.set(resource, Origin(free, address(owner), nbytes, viewable))
-    return allocation_of(resource, nbytes, viewable)
+    held = new_resource(start, VOID_POINTER, context.lib, flattened((context, *parents)))
+    if free and start:
+        size, direct = nbytes if free_takes_size else 0, api.destructor(context.lib, free)
+        if direct is None:
+            held.destroy = _freeing(api, context, free, [size] if free_takes_size else [])
+        else:
+            held.destroy = direct.between(context.address, size)
+        held.facts()[ORIGIN] = Origin(free, context.address, nbytes, viewable)
+    return allocation_of(held, nbytes, viewable)
+
+
+def _freeing(api: Api[Any], context: Resource, free: str, sizes: list[int]) -> Destroy:
+    function, owner = getattr(context.lib, free), context.pointer
+    return lambda start: api.check(function(owner, start, *sizes) or 0, free)
+
+
+def lent(span: Span, context: Resource, origin: Origin | None = None) -> Allocation:
+    """Returns host memory as an allocation, for a device that reaches all of the host's."""
+    held = new_resource(span.address, VOID_POINTER, context.lib, [context, span])
+    if origin is not None:
+        held.facts()[ORIGIN] = origin
+    return allocation_of(held, span.nbytes, False)
+
+
+def origin_of(memory: object) -> Origin | None:
+    if not isinstance(memory, Resource):
+        return None
+    held = memory
+    origin: Origin | None = held.fact(ORIGIN)
+    return origin
 
 
 def freed_by(memory: object) -> str | None:
     """The function that frees a resource, or the whole of which it is a part."""
-    origin = ORIGIN.get(memory) if isinstance(memory, Resource) else None
-    return origin.free if origin else None
+    origin = origin_of(memory)
+    return None if origin is None else origin.free
 
 
 def require_freed_by(
@@ -61,7 +85,7 @@ def require_freed_by(
     for span in [given] if isinstance(given, Span) else given or ():
         if not isinstance(span.owner, Resource):
             continue
-        origin = ORIGIN.get(span.owner)
+        origin = origin_of(span.owner)
         if origin is None or origin.free != free:
             own = freed_by(span.owner)
             raise ValueError(
@@ -77,30 +101,30 @@ def surrender_allocation(
     """For a call that frees it. ``waits`` lets the commands that use it complete first."""
     if use(value, Allocation, name, context.lib).destroy is None:
         raise ValueError(f"{name} is a part of something else, and only the whole can be freed")
-    require_freed_by(Span(None, 0, value._use()), name, free, address(context.pointer))
+    require_freed_by(span_at(0, 0, resource(value)), name, free, context.address)
     if waits:
-        api.pending.drain(lambda thing: _is_part(thing, value._use()))
+        api.pending.drain(lambda thing: _is_part(thing, resource(value)))
     try:
-        resource = value._take(name)
+        taken = value._take(name)
     except InUseError:
-        resource = None
-    if resource is None:
+        taken = None
+    if taken is None:
         api.pending.sweep_all()
-        resource = value._take(name)
-    return Span(resource.pointer, value.nbytes, resource)
+        taken = value._take(name)
+    return span_at(taken.address, value.nbytes, taken)
 
 
 def _is_part(thing: object, whole: Resource) -> bool:
     return isinstance(thing, Resource) and thing._facts is whole._facts
 
 
-def disown(surrendered: Span) -> Destructor | None:
+def disown(surrendered: Span) -> Destroy | None:
     """Comes just before the call that frees it, so that an interrupt can't free it twice."""
     assert isinstance(surrendered.owner, Resource)
     return surrendered.owner.disown()
 
 
-def reclaim(surrendered: Span, destroy: Destructor | None) -> None:
+def reclaim(surrendered: Span, destroy: Destroy | None) -> None:
     """That call has failed."""
     assert isinstance(surrendered.owner, Resource)
     surrendered.owner.destroy = destroy

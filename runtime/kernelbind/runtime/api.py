@@ -7,15 +7,16 @@ import sys
 from collections.abc import Callable, Mapping
 from typing import Any, Generic, NamedTuple, TypeVar, cast
 
-from kernelbind import native
 from kernelbind.runtime.callbacks import Callback
 from kernelbind.runtime.library import Functions, Library, Symbol
-from kernelbind.runtime.pending import Pending, Tracker
-from kernelbind.runtime.resources import new_lock
+from kernelbind.runtime.primitives import Lock
+from kernelbind.runtime.resources import Destructor
+from kernelbind.runtime.tracker import Tracker
 
-INTERFACE = 3
+INTERFACE = 4
 """Counts the changes of what generated code expects of this package."""
-_CALLBACK_PATIENCE = 10.0
+
+_CALLBACK_SECONDS = 10.0
 
 
 class Dispatch(NamedTuple):
@@ -31,7 +32,7 @@ class Dispatch(NamedTuple):
     noun: str
 
 
-_T = TypeVar("_T", bound="Tracker")
+_T = TypeVar("_T", bound=Tracker)
 
 
 class Api(Generic[_T]):
@@ -44,27 +45,38 @@ class Api(Generic[_T]):
         check: Callable[[int, str], None] = lambda status, function: None,
         dispatch: Dispatch | None = None,
         pending: _T | None = None,
-        fast_path: tuple[str, str] = ("", ""),
+        success: int = 0,
     ) -> None:
-        """``fast_path`` is the API's name, and the digest of the C that was generated for it."""
-        self.is_fast = native.serves(*fast_path)
         self.library = library
-        self.check = check
-        self.pending = cast(_T, pending or Pending(lambda event: True, lambda event: None))
+        self.check, self._success = check, success
+        self.pending = cast(_T, pending or Tracker())
         # For the calls that no two threads may make at once, whatever their handles.
-        self.lock = new_lock()
-        if self.is_fast:
-            name, shared = fast_path[0], native.extension.shared
-            shared["trackers"].append(self.pending.busy)
-            shared |= {f"{name}.busy": self.pending.busy, f"{name}.lock": self.lock}
+        self.lock = Lock()
         self._lib = lib
         self._dispatch = dispatch
         self._scopes: dict[Any, Functions] = {}
 
+    def destructor(self, lib: Any, name: str, reports: bool = True) -> Destructor | None:
+        """Returns ``None`` if the function's status is no ``int``, so that only cffi can read it."""
+        key = name, reports
+        if key not in lib._derived:
+            ffi, function = self.library.ffi, self.library.function(lib, name)
+            result = ffi.typeof(getattr(type(lib), name).c_type).result
+
+            def check(status: int) -> None:
+                self.check(int(ffi.cast(result, status)), name)
+
+            if not reports or result.kind == "void":
+                lib._derived[key] = Destructor(function, None, 0)
+            elif result.kind in ("primitive", "enum") and ffi.sizeof(result) == 4:
+                lib._derived[key] = Destructor(function, check, self._success)
+        found: Destructor | None = lib._derived.get(key)
+        return found
+
     def finish(self) -> None:
         """Runs at exit. A driver's thread must not use Python's memory or enter it afterwards."""
         self.pending.drain()
-        Callback.await_all(_CALLBACK_PATIENCE)
+        Callback.await_all(_CALLBACK_SECONDS)
 
     def unscoped(self) -> Any:
         """Returns the functions for a call that takes no handle."""

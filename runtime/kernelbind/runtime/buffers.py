@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import sys
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
-from kernelbind.runtime import values
 from kernelbind.runtime.cdata import ffi
+from kernelbind.runtime.primitives import Block, lease
+from kernelbind.runtime.spans import Span, span_in
+from kernelbind.runtime.values import size, text, wrong_type
 
 if TYPE_CHECKING:
     import typing_extensions
@@ -22,14 +24,6 @@ if TYPE_CHECKING:
 _FOREIGN_ORDER = ">!" if sys.byteorder == "little" else "<"
 
 
-class Span(NamedTuple):
-    """Memory for C. Holding the span keeps it alive, and stops a bytearray from resizing."""
-
-    pointer: Any
-    nbytes: int
-    owner: object = None
-
-
 def readable(value: Any, name: str) -> Span:
     """Checks a buffer that C reads. ``name`` is for the error."""
     return _span(value, name, False)
@@ -41,6 +35,9 @@ def writable(value: Any, name: str) -> Span:
 
 
 def _span(value: Any, name: str, will_write: bool) -> Span:
+    leased = lease(value, will_write)
+    if leased is not None:
+        return span_in(leased, leased.address, leased.nbytes, None)
     _check_layout(value, name, will_write)
     try:
         pointer = ffi.from_buffer(value, require_writable=will_write)
@@ -60,7 +57,7 @@ def _check_layout(value: Any, name: str, will_write: bool) -> None:
     try:
         view = memoryview(value)
     except TypeError:
-        raise values.wrong_type(name, "a buffer, such as bytes or a NumPy array", value) from None
+        raise wrong_type(name, "a buffer, such as bytes or a NumPy array", value) from None
     except ValueError as failure:
         # NumPy has no format string for dtypes such as bfloat16, but lends their bytes.
         dtype = getattr(value, "dtype", None)
@@ -86,7 +83,7 @@ def _check_layout(value: Any, name: str, will_write: bool) -> None:
 
 def byte_count(given: int | None, name: str, /, **spans: Span | None) -> int:
     """Returns how many bytes C will use: ``given``, or else all of the first span."""
-    count = None if given is None else values.size(given, name)
+    count = None if given is None else size(given, name)
     for span_name, span in spans.items():
         if span is not None:
             count = span.nbytes if count is None else count
@@ -104,8 +101,10 @@ def require_bytes(span: Span, name: str, count: int) -> Span:
 
 def terminated(value: Any, name: str) -> Span:
     """Returns a copy of a string for C. Its length leaves out the terminator."""
-    encoded = values.text(value, name)
-    return Span(ffi.new("char[]", encoded), len(encoded))
+    encoded = text(value, name)
+    block = Block(len(encoded) + 1)
+    block.store_bytes(encoded)
+    return span_in(block, block.address, len(encoded), None)
 
 
 def contents(span: Span) -> bytes:

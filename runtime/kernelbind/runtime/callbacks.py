@@ -48,7 +48,7 @@ class Callback:
         if not (callable(target) or (optional and target is None)):
             raise values.wrong_type(name, "callable", target)
         self._target, self._decode, self._fired = target, decode, False
-        self._process = process.current
+        self._process = process.current()
         self.function = self.user_data = NULL
         if target is not None:
             number = next(self._numbers)
@@ -101,5 +101,5 @@ class Callback:
 
         key = c_type, user_data_index
         if key not in cls._entry_points:
-            cls._entry_points.setdefault(key, exit_gate.gated(ffi.callback(c_type, enter)))
+            cls._entry_points.setdefault(key, exit_gate.gated_callback(c_type, enter))
         return cls._entry_points[key]

@@ -76,6 +76,14 @@ def member(value: Any, name: str, cls: type[enum.Enum], check: values.Check[int]
     return value if is_ours else number
 
 
+def as_member(value: Any, name: str, cls: type[_E], check: values.Check[int]) -> _E:
+    """Like :func:`member`, but an integer becomes a member too."""
+    if value.__class__ is int and value in cls._value2member_map_:
+        value = cls._value2member_map_[value]
+    found: _E = value if value.__class__ is cls else cls(member(value, name, cls, check))
+    return found
+
+
 def known_member(
     value: Any, name: str, cls: type[OpenEnum | OpenFlags], check: values.Check[int]
 ) -> int:

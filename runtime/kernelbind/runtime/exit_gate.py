@@ -1,40 +1,67 @@
 """Keeps C from calling into a Python that has shut down.
 
 Intel's OpenCL runtime destroys what is left as the process ends, and calls the destructor
-callbacks then. No Python code can decline that call. So C is given a jump to the callback,
-which becomes a return at exit.
+callbacks then. No Python code can decline that call. So C is given a closure of libffi, the library
+under cffi, and at exit that closure is pointed to a function of the C library that does nothing.
 """
 
 import atexit
-import os
+import functools
 import sys
+from collections.abc import Callable
 from typing import Any
 
-from kernelbind.runtime.cdata import ffi
+import _cffi_backend
 
-_LOAD_RAX, _JUMP_TO_RAX, _RETURN = b"\x48\xb8", b"\xff\xe0", 0xC3
-_gates: list[Any] = []
+from kernelbind.runtime.cdata import NULL, ffi
+
+# Both are more than libffi's structs take on any machine.
+_CLOSURE_BYTES = _CIF_BYTES = 256
+_gates: list[tuple[Any, ...]] = []
 
 
-def gated(callback: Any) -> Any:
-    """For a callback without a result. Only Linux on x86-64 has the gate."""
-    if sys.platform != "linux" or os.uname().machine != "x86_64":
-        return callback
-    import ctypes
-    import mmap
+@functools.cache
+def _libffi(name: str, c_type: str) -> Any:
+    library = _cffi_backend.load_library(_cffi_backend.__file__)
+    return library.load_function(ffi.typeof(c_type), name)
 
-    page = mmap.mmap(-1, mmap.PAGESIZE, mmap.MAP_PRIVATE, mmap.PROT_WRITE | mmap.PROT_EXEC)
-    page.write(
-        _LOAD_RAX + int(ffi.cast("uintptr_t", callback)).to_bytes(8, "little") + _JUMP_TO_RAX
-    )
-    # The page must outlast the interpreter.
-    ctypes.pythonapi.Py_IncRef(ctypes.py_object(page))
-    _gates.append((page, callback))
-    return ffi.cast(ffi.typeof(callback), ffi.from_buffer(page))
+
+def gated_callback(c_type: Any, enter: Callable[..., None]) -> Any:
+    """For a callback without a result. Only Linux has such a driver, and so the gate."""
+    if sys.platform != "linux" or not all(map(_is_word, c_type.args)):
+        return ffi.callback(c_type, enter)
+    pointers = [_cffi_backend.new_pointer_type(each) for each in c_type.args]
+
+    def unpack(cif: Any, result: Any, values: Any, user_data: Any) -> None:
+        enter(*(ffi.cast(each, values[index])[0] for index, each in enumerate(pointers)))
+
+    # The driver may use this memory after the interpreter has freed its own.
+    allocate = _libffi("calloc", "void *(*)(size_t, size_t)")
+    cif, types = allocate(1, _CIF_BYTES), ffi.cast("void **", allocate(len(pointers) + 1, 8))
+    types[0 : len(pointers)] = [_libffi("ffi_type_pointer", "void *")] * len(pointers)
+    prepare = _libffi("ffi_prep_cif", "int (*)(void *, int, unsigned, void *, void *)")
+    prepare(cif, c_type.abi, len(pointers), _libffi("ffi_type_void", "void *"), types)
+    code = ffi.new("void **")
+    closure = _libffi("ffi_closure_alloc", "void *(*)(size_t, void **)")(_CLOSURE_BYTES, code)
+    target = ffi.callback("void (*)(void *, void *, void **, void *)", unpack)
+    _aim(closure, cif, code[0], target)
+    _gates.append((closure, cif, code[0], target))
+    return ffi.cast(c_type, code[0])
+
+
+def _is_word(c_type: Any) -> bool:
+    """Integers and pointers travel alike, so the closure declares each as a pointer."""
+    return c_type.kind != "struct" and c_type.cname not in ("float", "double", "long double")
+
+
+def _aim(closure: Any, cif: Any, code: Any, target: Any) -> None:
+    prepare = _libffi("ffi_prep_closure_loc", "int (*)(void *, void *, void *, void *, void *)")
+    if not closure or prepare(closure, cif, ffi.cast("void *", target), NULL, code):
+        raise MemoryError("libffi could not make a callback")
 
 
 @atexit.register
 def _shut() -> None:
     """Registered before any API's own exit function, so it runs after them."""
-    for page, _ in _gates:
-        page[0] = _RETURN
+    for closure, cif, code, _ in _gates:
+        _aim(closure, cif, code, _libffi("getpid", "void *"))

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from kernelbind.runtime.buffers import Span
-from kernelbind.runtime.queries import address
+from kernelbind.runtime.spans import Span, overlap, span_at
 
 
 def require_range(name: str, available: int, offset: int, size: int) -> None:
-    if offset + size > available:
+    if offset > available or size > available - offset:
         start = f" from offset {offset}" * bool(offset)
         raise ValueError(f"{name} has {available} bytes, but this call needs {size}{start}")
 
@@ -44,12 +43,13 @@ def require_box(
     require_range(name, available, 0, packed_box_end(name, origin, region, row, plane))
 
 
-def overlap(first: Span, second: Span) -> bool:
-    return -second.nbytes < address(second.pointer) - address(first.pointer) < first.nbytes
-
-
-def require_apart(size: int | None, /, **both: Span | None) -> None:
+def require_apart(
+    size: int | None, first: Span | None, name: str, second: Span | None, other_name: str
+) -> None:
     """Of each, the first ``size`` bytes count, or else all."""
-    spans = [Span(s.pointer, s.nbytes if size is None else size) for s in both.values() if s]
-    if spans[1:] and overlap(*spans):
-        raise ValueError(f"{' and '.join(both)} overlap")
+    if first is None or second is None:
+        return
+    if size is not None:
+        first, second = span_at(first.address, size, None), span_at(second.address, size, None)
+    if overlap(first, second):
+        raise ValueError(f"{name} and {other_name} overlap")

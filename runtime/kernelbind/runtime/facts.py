@@ -4,15 +4,13 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import Generic, TypeVar
 
+from kernelbind.runtime.references import Reference, resource
 from kernelbind.runtime.resources import Resource
 
-if TYPE_CHECKING:
-    from kernelbind.runtime.handles import Reference
-
 _T = TypeVar("_T")
-_R = TypeVar("_R", bound="Reference")
+_R = TypeVar("_R", bound=Reference)
 
 
 class Fact(Generic[_T]):
@@ -23,16 +21,21 @@ class Fact(Generic[_T]):
 
     def get(self, of: Reference | Resource) -> _T | None:
         """Returns what was noted, if anything was."""
-        return (of if isinstance(of, Resource) else of._use())._facts.get(self)
+        noted: _T | None = _subject(of).fact(self)
+        return noted
 
     def set(self, of: Reference | Resource, value: _T) -> None:
         """Notes ``value``."""
-        (of if isinstance(of, Resource) else of._use())._facts[self] = value
+        _subject(of).facts()[self] = value
 
     def setdefault(self, of: Reference | Resource, value: _T) -> _T:
         """Notes ``value`` unless something is noted already, and returns what is noted."""
-        noted: _T = (of if isinstance(of, Resource) else of._use())._facts.setdefault(self, value)
+        noted: _T = _subject(of).facts().setdefault(self, value)
         return noted
+
+
+def _subject(of: Reference | Resource) -> Resource:
+    return of if isinstance(of, Resource) else resource(of)
 
 
 def remembered(ask: Callable[[_R], _T]) -> Callable[[_R], _T]:
@@ -40,7 +43,7 @@ def remembered(ask: Callable[[_R], _T]) -> Callable[[_R], _T]:
 
     @functools.wraps(ask)
     def recall(handle: _R) -> _T:
-        facts = handle._use()._facts
+        facts = resource(handle).facts()
         answer: _T = facts[ask] if ask in facts else facts.setdefault(ask, ask(handle))
         return answer
 

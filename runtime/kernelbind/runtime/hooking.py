@@ -6,23 +6,16 @@ import weakref
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from kernelbind.runtime import collector
 from kernelbind.runtime.api import Api
-from kernelbind.runtime.handles import PRESENCE, Handle, Reference
+from kernelbind.runtime.handles import PRESENCE, Handle
+from kernelbind.runtime.primitives import Function, hidden
+from kernelbind.runtime.references import resource
 from kernelbind.runtime.resources import Resource
 from kernelbind.runtime.statuses import StatusError
 from kernelbind.runtime.structs import Struct
 
 _H = TypeVar("_H", bound=Handle)
 _S = TypeVar("_S", bound=Struct)
-
-
-def resource(reference: Reference) -> Resource:
-    """Returns what a handle or a memory refers to, or raises if it is closed.
-
-    The C object lives for as long as the resource is referred to.
-    """
-    return reference._use()
 
 
 def own(cls: type[_H], pointer: Any, lib: Any, *parents: object) -> _H:
@@ -36,29 +29,33 @@ def borrow(cls: type[_H], pointer: Any, lib: Any = None) -> _H:
 
 
 def handle_of(cls: type[_H], held: Any) -> _H:
-    """Returns another handle of a resource, or of a light one from the fast path."""
-    handle = cls.__new__(cls)
-    if isinstance(held, Resource):
-        handle._register(held)
-    else:
-        handle._resource, handle._address = held, held.address
+    """Returns another handle of a resource."""
+    if not held.has_type(cls._type.c_type) and not cls._alias_of:
+        raise TypeError(f"This resource is no {cls.__name__}")
+    handle: _H = cls._type.new_handle()
+    cls._type.register(handle, held)
     return handle
+
+
+def rebind(handle: Handle, other: Handle) -> None:
+    """Has a new handle, which the program has not seen yet, refer to another's object."""
+    handle._register(resource(other))
 
 
 def adopt(handle: Handle) -> None:
     """Makes a C object that was borrowed ours to destroy."""
-    held = handle._use()
-    held.destroy = held.destroy or handle._destroyer(held.lib)
-
-
-def take(reference: Reference, name: str) -> Resource:
-    """Closes it, for a call that ends it. Raises ``InUseError`` if anything else holds it."""
-    return reference._take(name)
+    held = resource(handle)
+    held.destroy = held.destroy or handle._type.destructor(held.lib, [], "")
 
 
 def api_of(handle: Handle | type[Handle]) -> Api[Any]:
     """Returns what the handles of one API share."""
     return handle._api
+
+
+def c_function(handle: Handle | type[Handle], lib: Any, name: str) -> Function:
+    """Returns a raw function that takes addresses, and that compiled code calls directly."""
+    return handle._api.library.function(lib, name)
 
 
 def check(handle: Handle | type[Handle], status: int, function: str) -> None:
@@ -88,11 +85,12 @@ class _Presence:
         self._resource, self._farewell = held, farewell
 
     def __del__(self) -> None:
-        if hasattr(self, "_farewell") and self._resource.process.is_current:
+        if getattr(self, "_farewell", None) and self._resource.process.is_current:
             self._farewell(self._resource)
 
 
 def on_last_close(handle: Handle, farewell: Callable[[Resource], object]) -> None:
     """Has ``farewell`` called once no handle of the object is open, though commands hold it."""
-    handle._presence = collector.hidden(_Presence(handle._use(), farewell))
-    PRESENCE.set(handle, weakref.ref(handle._presence))
+    held = resource(handle)
+    handle._presence = presence = hidden(_Presence(held, farewell))
+    held.facts()[PRESENCE] = weakref.ref(presence)

@@ -11,6 +11,7 @@ from typing import Any, Generic, TypeVar
 
 from kernelbind.errors import ForkError, LibraryNotFoundError, MissingSymbolError
 from kernelbind.runtime import process
+from kernelbind.runtime.primitives import Function
 
 if sys.platform == "win32":
     # LOAD_LIBRARY_SEARCH_DEFAULT_DIRS leaves out the working directory, as dlopen does anyway.
@@ -57,6 +58,8 @@ class Functions:
         # Handles with different functions don't mix. Those of the root go with any below it.
         self._noun = noun
         self._root = root or self
+        # What the runtime has made of the functions, by their names.
+        self._derived: dict[object, Any] = {}
 
 
 class Library:
@@ -106,6 +109,17 @@ class Library:
         if not address:
             raise MissingSymbolError(f"The driver has no {symbol.name}{self.requirement(symbol)}")
         return self._traced(self.ffi.cast(symbol.c_type, address), symbol.name)
+
+    def function(self, lib: Functions, name: str) -> Function:
+        """Returns one of ``lib`` for calls that compiled code makes without cffi."""
+        if name not in lib._derived:
+            found = getattr(lib, name)
+            if not isinstance(found, self.ffi.CData):
+                # Python stands in for it, as while calls are traced.
+                found = self.ffi.callback(getattr(type(lib), name).c_type, found)
+            lib._derived[name] = Function(found)
+        function: Function = lib._derived[name]
+        return function
 
     def retyped(self, function: Any, c_type: str) -> Any:
         """For a function whose signature depends on the library's version."""
@@ -167,7 +181,7 @@ class Library:
             if self._probe and not self._exports(loaded, self._probe[0]):
                 failures.append(f"  {candidate} lacks {self._probe[0]}: {self._probe[1]}\n")
                 continue
-            self.path, self._loaded_in = candidate, process.current
+            self.path, self._loaded_in = candidate, process.current()
             return loaded
         raise LibraryNotFoundError(
             f"The {self.title} library could not be loaded. Tried:\n{''.join(failures)}"

@@ -10,7 +10,7 @@ from kernelbind.errors import CallError
 from kernelbind.runtime import queries, structs, values
 from kernelbind.runtime.cdata import NULL
 
-_FIRST_ROOM = 512
+FIRST_ROOM = 512
 _T = TypeVar("_T")
 _S = TypeVar("_S", bound=structs.Struct)
 
@@ -99,7 +99,7 @@ def listing(
         return int(count[0])
 
     # Without a null pointer there is no asking, so the room grows until some is left over.
-    room = total() if takes_null else _FIRST_ROOM
+    room = total() if takes_null else FIRST_ROOM
     while room:
         output = make(room)
         count[0] = room

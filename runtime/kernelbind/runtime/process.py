@@ -4,31 +4,41 @@ import atexit
 import gc
 import os
 import sys
+import threading
+from threading import get_ident
+
+FORK_ADVICE = "start child processes with multiprocessing's 'spawn' method"
 
 
 class Process:
     """Stands for one process. What belongs to a process holds this and asks ``is_current``."""
 
-    __slots__ = ("is_current",)
+    __slots__ = ("is_current", "main_thread")
 
-    def __init__(self, is_current: bool) -> None:
-        self.is_current = is_current
+    def __init__(self, main_thread: int | None) -> None:
+        self.is_current, self.main_thread = True, main_thread
 
 
-current = Process(True)
+_current = Process(threading.main_thread().ident)
 
-FORK_ADVICE = "start child processes with multiprocessing's 'spawn' method"
+
+def current() -> Process:
+    return _current
+
+
+def is_main_thread() -> bool:
+    """Python handles signals only in its main thread."""
+    return get_ident() == _current.main_thread
 
 
 def _enter_child() -> None:
-    global current
-    current.is_current = False
-    current = Process(True)
+    global _current
+    _current.is_current = False
+    _current = Process(get_ident())
 
 
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_enter_child)
-
 
 if sys.version_info[:2] == (3, 12):
     # There a collection that falls due starts even inside the last one, once a finaliser allocates,
@@ -51,6 +61,6 @@ def _end_before_the_modules() -> None:
     No destructor can run on empty modules. So this one becomes the newest, and what is still
     open when it is emptied is left to the operating system.
     """
-    globals()["_end"] = _End(current)
+    globals()["_end"] = _End(_current)
     if module := sys.modules.pop(__name__, None):
         sys.modules[__name__] = module

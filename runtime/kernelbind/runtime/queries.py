@@ -56,6 +56,10 @@ def scalar(
     return answer[0]
 
 
+def query_log(selector: object) -> str:
+    return f"The query was for {selector!r}."
+
+
 def many(ffi: Any, c_type: str, answer: bytes) -> list[Any]:
     if len(answer) % ffi.sizeof(c_type):
         raise Error(f"The driver answered with {len(answer)} bytes, which is no array of {c_type}")
@@ -93,10 +97,6 @@ def decode(string: Any) -> str:
         string = cdata.ffi.string(string) if string else b""
     decoded: str = string.partition(b"\0")[0].decode(errors="replace")
     return decoded
-
-
-def address(pointer: Any) -> int:
-    return int(cdata.ffi.cast("uintptr_t", pointer))
 
 
 def array_bytes(array: Any) -> bytes:

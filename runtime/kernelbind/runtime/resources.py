@@ -5,20 +5,47 @@ To hold a C object is to refer to its :class:`Resource`, and Python's reference 
 
 from __future__ import annotations
 
-import sys
-import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from sys import getrefcount
 from typing import Any
 
-from kernelbind import native
-from kernelbind.runtime import collector, process
 from kernelbind.runtime.callbacks import Callback
 from kernelbind.runtime.cdata import ffi
+from kernelbind.runtime.primitives import Function, Lease, Lock, hidden
+from kernelbind.runtime.process import Process, current
+from kernelbind.runtime.spans import Span, address
 
-new_lock: Callable[[], Any] = native.extension.Lock if native.extension else threading.RLock
-Light: type = native.extension.Light if native.extension else type("Light", (), {})
-"""What a handle that C has made has in place of a resource, until Python uses it."""
-Destructor = Callable[[Any], object]
+Destroy = Callable[[Any], object]
+
+
+class Destructor:
+    """A C function that ends an object. It takes the address, between two optional numbers."""
+
+    __slots__ = ("_after", "_before", "_fail", "_function", "_success")
+
+    def __init__(
+        self, function: Function, fail: Callable[[int], None] | None, success: int
+    ) -> None:
+        self._function, self._fail, self._success = function, fail, success
+        self._before = self._after = 0
+
+    def between(self, before: int, after: int) -> Destructor:
+        other = Destructor(self._function, self._fail, self._success)
+        other._before, other._after = before, after
+        return other
+
+    def __call__(self, pointer: Any) -> None:
+        self.end(address(pointer))
+
+    def end(self, start: int) -> None:
+        if not start:
+            return
+        if self._before:
+            status = self._function.call(self._before, start, self._after)
+        else:
+            status = self._function.call(start, self._after)
+        if self._fail is not None and status != self._success:
+            self._fail(status)
 
 
 class Resource:
@@ -26,71 +53,147 @@ class Resource:
 
     __slots__ = (
         "__weakref__",
-        "_cleared",
+        "_c_type",
         "_ending",
+        "_entry",
         "_facts",
+        "_kept",
+        "_lock",
         "_offers",
+        "_pointer",
+        "_registry",
+        "_slots",
+        "address",
         "destroy",
-        "has_unseen",
-        "kept",
-        "last_lane",
+        "last_queue",
         "lib",
-        "lock",
         "parents",
-        "pointer",
         "process",
-        "slots",
+        "serial",
         "state",
+        "tracker",
     )
-    pointer: Any
-    """The C handle or address."""
-    lib: Any
-    """The raw functions that serve it."""
-    destroy: Destructor | None
-    """Gets the pointer at the end. It is ``None`` if the object is not ours to destroy."""
-    parents: list[object]
-    """What outlasts its destruction."""
-    slots: dict[object, object]
-    """What it holds until that is replaced, such as a kernel's arguments."""
-    kept: dict[object, object]
-    """What it holds until :meth:`let_go`."""
-    has_unseen: object
-    """Whether a queue has taken commands of which Python has no record, as from the fast path."""
-    last_lane: Callable[[], Resource | None] | None
-    """A weak reference to the queue that was last given it, if the API's tracker notes that."""
-    state: str | None
-    """One of its handle's states, unless another library made it."""
 
     def __init__(
-        self, pointer: Any, lib: Any, destroy: Destructor | None, parents: Iterable[object] = ()
+        self, pointer: Any, lib: Any, destroy: Destroy | None, parents: Iterable[object] = ()
     ) -> None:
-        self.pointer, self.lib, self.process, self.state = pointer, lib, process.current, None
-        self.lock = new_lock()
-        self.slots, self.kept = {}, {}
-        self._facts: dict[object, Any] = {}
+        c_type = None if pointer is None else ffi.typeof(pointer)
+        self._start(0 if pointer is None else address(pointer), c_type, lib, flattened(parents))
+        self._pointer, self.destroy = pointer, destroy
+
+    def _start(self, start: int, c_type: Any, lib: Any, parents: list[object]) -> None:
+        """The containers are made on first use, since most objects need none."""
+        self.address = start
+        self.lib: Any = lib
+        """The raw functions that serve it."""
+        self.parents: list[object] = parents
+        """What outlasts its destruction."""
+        self.state: str | None = None
+        """One of its handle's states, unless another library made it."""
+        self.process: Process = current()
+        self._c_type = c_type
+        self._pointer = None
+        self._lock: Any = None
+        self._slots: dict[object, object] | None = None
+        self._kept: dict[object, object] | None = None
+        self._facts: dict[object, Any] | None = None
         self._offers: tuple[tuple[object, object], ...] = ()
         self._ending: _Ending | None = None
-        self.last_lane = None
-        # Whether C may skip the guards. fast_path.clear() grants that, and any change here ends it.
-        self._cleared = self.has_unseen = False
-        self.parents = []
-        for parent in parents:
-            self.parents += [parent] if type(parent) is Resource else _flat([parent], False)
-        self.destroy = destroy
+        # Where its handle's class lists it by its address, and the weak reference that is listed.
+        self._registry: dict[int, Any] | None = None
+        self._entry: object = None
+        # A queue has its tracker, an event its command's number, and what a command has used has a
+        # weak reference to that command's queue.
+        self.tracker: Any = None
+        self.serial = 0
+        self.last_queue: Callable[[], Resource | None] | None = None
+        self.destroy: Destroy | None = None
+        """Gets the pointer at the end. It is ``None`` if the object is not ours to destroy."""
+
+    @property
+    def pointer(self) -> Any:
+        """The C handle or address."""
+        if self._pointer is None and self._c_type is not None:
+            self._pointer = ffi.cast(self._c_type, self.address)
+        return self._pointer
+
+    @property
+    def slots(self) -> dict[object, object]:
+        """What it holds until that is replaced, such as a kernel's arguments."""
+        slots: dict[object, object] = {}
+        if self._slots is None:
+            self._slots = slots
+        return self._slots
+
+    @property
+    def kept(self) -> dict[object, object]:
+        """What it holds until :meth:`let_go`."""
+        kept: dict[object, object] = {}
+        if self._kept is None:
+            self._kept = kept
+        return self._kept
+
+    @property
+    def lock(self) -> Any:
+        return self.own_lock()
+
+    def share_lock(self, other: Resource) -> None:
+        self._lock = other.own_lock()
+
+    def own_lock(self) -> Any:
+        if self._lock is None:
+            lock = Lock()
+            # Another thread may have made one during that call.
+            if self._lock is None:
+                self._lock = lock
+        return self._lock
+
+    def facts(self) -> dict[object, Any]:
+        if self._facts is None:
+            facts: dict[object, Any] = {}
+            if self._facts is None:
+                self._facts = facts
+        return self._facts
+
+    def fact(self, key: object) -> Any:
+        return None if self._facts is None else self._facts.get(key)
 
     def has_type(self, c_type: Any) -> bool:
         """Whether its pointer is of that cffi type."""
-        return self.pointer is not None and ffi.typeof(self.pointer) is c_type
+        return self._c_type is c_type
 
     def keep(self, *things: object) -> list[object]:
         """Holds ``things``, and what is in their slots now. Returns the keys of the new ones."""
-        kept, added = self.kept, list[object]()
-        for thing in _flat(things, True):
-            key = thing if type(thing) is Resource else id(thing)
-            if key not in kept:
-                kept[key] = thing
-                added.append(key)
+        added: list[object] = []
+        self.keep_each(things, added)
         return added
+
+    def keep_each(self, thing: object, added: list[object]) -> None:
+        if isinstance(thing, Resource):
+            held = thing
+            self._keep_one(held, held, added)
+            if held._slots or held._offers:
+                self.keep_each(held.bound(), added)
+        elif isinstance(thing, Span):
+            span = thing
+            if isinstance(span._memory, Lease):
+                # An array that is lent again is held once, since its memory can't move meanwhile.
+                self._keep_one(id(span._memory.source), span, added)
+            elif span._memory is not None:
+                self._keep_one(id(span), span, added)
+            self.keep_each(span.owner, added)
+        elif isinstance(thing, (list, tuple)):
+            for item in thing:
+                if item is not None:
+                    self.keep_each(item, added)
+        elif not (thing is None or isinstance(thing, int)):
+            self._keep_one(id(thing), thing, added)
+
+    def _keep_one(self, key: object, thing: object, added: list[object]) -> None:
+        kept = self.kept if self._kept is None else self._kept
+        if key not in kept:
+            kept[key] = thing
+            added.append(key)
 
     def unkeep(self, added: Iterable[object]) -> None:
         """Undoes one :meth:`keep`, whose call has failed."""
@@ -99,12 +202,11 @@ class Resource:
 
     def let_go(self) -> None:
         """Starts ``kept`` afresh. Whoever holds the old dictionary goes on holding its things."""
-        self.kept = {}
+        self._kept = None
 
     def offer(self, key: object, thing: object) -> None:
         """Holds ``thing`` beside what is in a slot, while it is unknown which of them C has."""
-        self._cleared = False
-        self._offers += ((key, thing),)
+        self._offers += ((key, _to_hold(thing)),)
 
     def withdraw(self) -> None:
         """C has refused the latest offer."""
@@ -112,71 +214,122 @@ class Resource:
 
     def bind(self, key: object, thing: object) -> None:
         """Holds ``thing`` in a slot, which C has taken."""
-        self._cleared = False
-        self.slots[key] = thing
-        self._offers = tuple([offer for offer in self._offers if offer[0] != key])
+        slots = self.slots if self._slots is None else self._slots
+        slots[key] = _to_hold(thing)
+        if self._offers:
+            self._offers = tuple([offer for offer in self._offers if offer[0] != key])
 
-    def bound(self) -> list[tuple[object, object]]:
-        """Returns the keys and things that C may have in its slots."""
-        return [*self.slots.copy().items(), *self._offers]
+    def bound(self) -> list[object]:
+        """Returns all that C may have in its slots."""
+        found = [] if self._slots is None else list(self._slots.values())
+        for offer in self._offers:
+            found.append(offer[1])
+        return found
 
     def enter(self, state: str | Mapping[str, str]) -> None:
         """Takes a state, or the one that follows each state."""
-        self._cleared = False
-        entered = state if isinstance(state, str) else state.get(self.state or "", self.state)
-        self.state = entered and sys.intern(entered)
+        self.state = state if isinstance(state, str) else state.get(self.state or "", self.state)
 
-    def disown(self) -> Destructor | None:
+    def disown(self) -> Destroy | None:
         """Returns the destructor, which this will not call."""
         destroy, self.destroy = self.destroy, None
-        if self._ending:
+        if self._ending is not None:
             self._ending.destroy = None
         return destroy
 
-    def __del__(self, count: Callable[[object], int] = sys.getrefcount) -> None:
-        # An interrupt may have cut __init__ short.
-        if not (hasattr(self, "destroy") and self.process.is_current):
+    def __del__(self) -> None:
+        try:
+            destroy, process = self.destroy, self.process
+        except AttributeError:
+            # An interrupt has cut _start() short.
             return
-        if self._ending or count(self) > collector.WHEN_UNREFERENCED:
+        if process is None or not process.is_current:
+            return
+        if self._ending is not None or getrefcount(self) > _WHEN_UNREFERENCED:
             self._end_later()
-        elif self.destroy is not None:
-            self.destroy(self.pointer)
+            destroy = None
+        # The driver may give the address to another object as soon as this one is destroyed.
+        if self._registry is not None and self._registry.get(self.address) is self._entry:
+            self._registry.pop(self.address, None)
+        if isinstance(destroy, Destructor):
+            _end(destroy, self.address)
+        elif destroy is not None:
+            destroy(self.pointer)
 
     def _end_later(self) -> None:
         """The collector finalises a cycle in any order, and other finalisers may still use this."""
         ending = self._own_ending()
         # A callback may lead back to the cycle, which would then stay. C has only its number.
-        # So may a light resource, which has no finaliser and so needs no holding back.
-        parents = (each for each in self.parents if not isinstance(each, (Callback, Light)))
-        ending.held = [each._own_ending() if type(each) is Resource else each for each in parents]
+        ending.held = [
+            each._own_ending() if isinstance(each, Resource) else each
+            for each in self.parents
+            if not isinstance(each, Callback)
+        ]
         ending.pointer, ending.destroy = self.pointer, self.destroy
 
     def _own_ending(self) -> _Ending:
-        self._ending = self._ending or collector.hidden(_Ending(self.process))
+        self._ending = self._ending or hidden(_Ending(self.process))
         return self._ending
+
+
+def new_resource(start: int, c_type: Any, lib: Any, parents: list[object]) -> Resource:
+    """Unlike the constructor, this takes an address, and takes over a flat list of parents."""
+    resource = Resource.__new__(Resource)
+    resource._start(start, c_type, lib, parents)
+    return resource
 
 
 class _Ending:
     """Destroys a C object once its resource is really gone, and its children's endings are."""
 
     __slots__ = ("destroy", "held", "pointer", "process")
-    held: list[object]
-    pointer: Any
 
-    def __init__(self, origin: process.Process) -> None:
+    def __init__(self, origin: Process) -> None:
         self.process = origin
-        self.destroy: Destructor | None = None
+        self.destroy: Destroy | None = None
+        self.held: list[object] = []
+        self.pointer: Any = None
 
     def __del__(self) -> None:
         if self.destroy is not None and self.process.is_current:
             self.destroy(self.pointer)
 
 
-def _flat(things: Iterable[object], with_slots: bool) -> Iterator[object]:
+def _end(destructor: Destructor, start: int) -> None:
+    """Its declared types let Cython make a direct call."""
+    destructor.end(start)
+
+
+def _to_hold(thing: object) -> object:
+    if isinstance(thing, Span):
+        span = thing
+        return span.owner if span._memory is None else span
+    return thing
+
+
+def flattened(things: Iterable[object]) -> list[object]:
+    """The owners of spans are listed too, so that they count as parents."""
+    found: list[object] = []
     for thing in things:
-        if isinstance(thing, (list, tuple)):
-            yield from _flat(thing, with_slots)
+        if isinstance(thing, Span):
+            span = thing
+            found += flattened([span.owner]) if span.owner is not None else []
+            found += [span.with_owner(None)] if span._memory is not None else []
+        elif isinstance(thing, (list, tuple)):
+            found += flattened(thing)
         elif not (thing is None or isinstance(thing, int)):
-            yield thing
-            if with_slots and type(thing) is Resource and (thing.slots or thing._offers):
-                yield from _flat([bound for _, bound in thing.bound()], with_slots)
+            found.append(thing)
+    return found
+
+
+class _Probe:
+    __slots__ = ()
+
+    def __del__(self) -> None:
+        _counts.append(getrefcount(self))
+
+
+# What a finaliser counts of its object if nothing refers to that. In a cycle it counts more.
+_counts: list[int] = []
+_Probe()
+_WHEN_UNREFERENCED = _counts[0]

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator
 from typing import Any, ClassVar, Self, TypeVar
 
 from kernelbind.runtime import values
-from kernelbind.runtime.buffers import Span, contents, readable
+from kernelbind.runtime.buffers import contents, readable
 from kernelbind.runtime.cdata import NULL
+from kernelbind.runtime.spans import Span
 
 _S = TypeVar("_S", bound="Struct")
 
@@ -99,7 +100,7 @@ class Union(Struct):
         return twin
 
 
-class _Chain(Span):
+class Chain(Span):
     """Its owner lists each extension struct with its own span."""
 
     __slots__ = ()
@@ -132,27 +133,28 @@ def _unlinked(value: Struct, name: str, lib: Any) -> Span:
 
 def chain(members: Iterable[Struct], name: str, host: str, lib: Any) -> Span:
     """Links extension structs."""
-    links = [(item, _unlinked(item, label, lib)) for item, label in _flat(members, name, host)]
+    found = extensions(members, name, host)
+    links = [(item, _unlinked(item, label, lib)) for item, label in found]
     head = NULL
     for item, span in reversed(links):
         setattr(span.pointer, item._link, head)
         head = span.pointer
-    return _Chain(head, 0, links)
+    return Chain(head, 0, links)
 
 
-def _flat(members: Iterable[Struct], name: str, host: str) -> Iterator[tuple[Struct, str]]:
+def extensions(members: Iterable[Struct], name: str, host: str) -> Iterator[tuple[Struct, str]]:
     for index, item in enumerate(values.items(members, name)):
         label = f"{name}[{index}]"
         if not (isinstance(item, Struct) and host in item._extends):
             raise values.wrong_type(label, f"a struct that extends {host}", item)
         yield item, label
-        yield from _flat(item.next, f"{label}.next", item._c_type)  # type: ignore[attr-defined]
+        yield from extensions(item.next, f"{label}.next", item._c_type)  # type: ignore[attr-defined]
 
 
 def chain_of(span: Span) -> list[Any]:
     """Returns the extension structs of a struct that was written to C."""
     assert isinstance(span.owner, list)
-    heads = (held for held in span.owner if isinstance(held, _Chain))
+    heads = (held for held in span.owner if isinstance(held, Chain))
     return [member for head in heads for member, _ in head.owner]  # type: ignore[attr-defined]
 
 

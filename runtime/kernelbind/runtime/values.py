@@ -153,10 +153,10 @@ def same_length(value: Sized | None, name: str, other: Sized, other_name: str) -
         raise ValueError(f"{name} has {len(value)} items, but {other_name} has {len(other)}")
 
 
-def property_list(*pairs: tuple[int, Any]) -> Any:
+def property_list(*keys_and_values: Any, is_never_null: bool = False) -> Any:
     """Flattens keys and values into a list that ends with zero, leaving out those of ``None``."""
     flat: list[int] = []
-    for key, value in pairs:
+    for key, value in zip(keys_and_values[::2], keys_and_values[1::2], strict=True):
         if value is not None:
             flat += [key, *value, 0] if isinstance(value, list) else [key, value]
-    return [*flat, 0] if flat else NULL
+    return [*flat, 0] if flat or is_never_null else NULL

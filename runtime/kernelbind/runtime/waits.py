@@ -1,67 +1,95 @@
-"""Lets Ctrl-C end a wait. Python handles signals only in its main thread, and between C calls."""
+"""The one way to wait, which Ctrl-C can end: poll briefly, and then hand the wait over.
+
+Python handles signals only in its main thread and between C calls, and a driver's wait is
+uninterruptible. Other threads need none of this, and call the driver.
+"""
 
 from __future__ import annotations
 
 import _thread
 import os
 import sys
-import threading
-import time
 from collections.abc import Callable
+from time import perf_counter_ns
+from typing import Any
 
-_SPIN_SECONDS = 250e-6
-_LOOK_SECONDS = 0.02
+from kernelbind.runtime.primitives import Function, await_waiter, handle_signals, start_waiter
+from kernelbind.runtime.process import is_main_thread
+
+# The main thread wakes this often to look for a signal.
+_LOOK_NS = 20_000_000
 # Debian 12's Level Zero driver takes nanoseconds for microseconds, and must still return in time.
-_FIRST_SLICE = 100_000
+_FIRST_SLICE_NS = 100_000
 _NO_LIMIT = 2**64 - 1
 _give_way: Callable[[], None] = getattr(os, "sched_yield", lambda: None)
 
 
-def hears_signals() -> bool:
-    return _thread.get_ident() == threading.main_thread().ident and not sys.is_finalizing()
+def poll(is_done: Callable[[Any], bool], subject: Any, spin_ns: int, gives_way: bool) -> bool:
+    """With ``gives_way`` it never keeps a core from the driver's threads."""
+    deadline = perf_counter_ns() + spin_ns
+    while not is_done(subject):
+        if perf_counter_ns() > deadline:
+            return False
+        if gives_way:
+            _give_way()
+    return True
 
 
-def wait_aside(is_done: Callable[[], bool], wait: Callable[[], object]) -> None:
-    """For a ``wait`` that has no time limit. A short one is polled, and a long one gets a thread.
+def hand_over(wait: Function, first: int, second: int, held: object, spin_ns: int) -> None:
+    """Has another thread call ``wait(first, second)``, and returns when that call does.
 
-    After an interrupt that thread waits on, so ``wait`` must hold what it uses.
+    After an interrupt that thread waits on, and holds ``held``. With ``spin_ns``, neither thread
+    sleeps in a wait that is shorter.
     """
-    deadline = time.perf_counter() + _SPIN_SECONDS
-    while time.perf_counter() < deadline:
-        if is_done():
-            return
-        _give_way()
-    ended, waits = _thread.allocate_lock(), [wait]
+    if start_waiter(wait, first, second, held, spin_ns > 0):
+        while not await_waiter(spin_ns, _LOOK_NS):
+            handle_signals()
+    else:
+        _hand_to_new_thread(wait, first, second, [held])
+
+
+def _hand_to_new_thread(wait: Function, first: int, second: int, held: list[object]) -> None:
+    ended = _thread.allocate_lock()
 
     def run() -> None:
-        try:
-            waits.pop()()
-        finally:
-            ended.release()
+        wait.call(first, second)
+        held.clear()
+        ended.release()
 
     ended.acquire()
     try:
+        if sys.is_finalizing():
+            raise RuntimeError
         _thread.start_new_thread(run, ())
     except RuntimeError:
         # Python is ending, and starts no more threads.
         run()
-    while not ended.acquire(timeout=_LOOK_SECONDS):
-        pass
+    while not ended.acquire(timeout=_LOOK_NS / 1e9):
+        handle_signals()
 
 
 def wait_in_slices(wait: Callable[[int], int], nanoseconds: int, not_yet: int) -> int:
-    """For a ``wait`` that takes a time limit, and returns ``not_yet`` once that has passed."""
-    if nanoseconds <= _FIRST_SLICE:
-        return wait(nanoseconds)
-    start, length = time.perf_counter_ns(), _FIRST_SLICE
-    before = start
-    while (status := wait(length)) == not_yet:
-        now = time.perf_counter_ns()
+    """For a driver's ``wait`` that takes a time limit, and returns ``not_yet`` after that."""
+    status = wait(first_slice(nanoseconds))
+    return status if status != not_yet else wait_on(wait, nanoseconds, not_yet)
+
+
+def first_slice(nanoseconds: int) -> int:
+    return min(nanoseconds, _FIRST_SLICE_NS)
+
+
+def wait_on(wait: Callable[[int], int], nanoseconds: int, not_yet: int) -> int:
+    """Goes on after the first slice has passed."""
+    status, length = not_yet, _FIRST_SLICE_NS
+    start = before = perf_counter_ns() - length
+    while status == not_yet and nanoseconds > _FIRST_SLICE_NS:
+        handle_signals()
+        now = perf_counter_ns()
         left = nanoseconds - (now - start)
         if left <= 0:
             break
-        if not hears_signals():
+        if not is_main_thread():
             return wait(_NO_LIMIT if nanoseconds == _NO_LIMIT else left)
-        length = min(length * (2 if now - before < _LOOK_SECONDS * 1e9 else 1), left, 2**30)
-        before = now
+        length = min(2 * length if now - before < _LOOK_NS else length, left, 2**30)
+        before, status = now, wait(length)
     return status

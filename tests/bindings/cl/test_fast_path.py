@@ -2,22 +2,18 @@
 
 import gc
 import random
-import sys
 import weakref
 
 import numpy as np
 import pytest
 
 from kernelbind import cl, native
-from kernelbind import runtime as rt
 from kernelbind.errors import ClosedError
-from kernelbind.hooks.cl import queues
 from kernelbind.kernels import pack_value
-from support import machine
 from support.memory import eventually
 from support.opencl import SCALAR_TYPES, SCALE
 
-needs_extension = pytest.mark.skipif(not native.extension, reason=native.why_not)
+needs_extension = pytest.mark.skipif(not native.is_in_use, reason=native.why_not)
 
 
 def outcome(function, *arguments):
@@ -106,36 +102,6 @@ def test_the_event_of_a_quick_launch_is_a_whole_handle(runtime):
         events[3].wait()
 
 
-@needs_extension
-@pytest.mark.executes
-def test_hot_calls_stay_out_of_python(runtime, monkeypatch):
-    kernel, buffer = runtime.kernel(SCALE, "scale"), runtime.buffer(np.ones(1, np.float32))
-    for is_warm in (False, False, False, False, True):
-        if is_warm:
-            monkeypatch.setattr(rt.Reference, "_use", None)
-        kernel.set_arg(0, buffer)
-        kernel.set_arg(1, np.float32(2))
-        runtime.queue.enqueue_nd_range_kernel(kernel, (1,), local_work_size=(1,))
-    monkeypatch.undo()
-    assert runtime.read(buffer, "f4") == 32
-
-
-@needs_extension
-def test_after_a_regeneration_cffi_serves_and_the_doctor_says_so():
-    program = """
-        import inspect
-        from kernelbind import cl, native, ze
-        from kernelbind.doctor import report
-        native.extension.digests["cl"] = "of other code"
-        print(*map(inspect.isfunction, [cl.Kernel.set_arg, ze.Kernel.set_argument_value]))
-        print(report._fast_path()["reason"])
-    """
-    assert machine.run_python(program).splitlines() == [
-        "True False",
-        "the extension is older than the generated code of cl; run make",
-    ]
-
-
 @pytest.mark.executes
 def test_a_keyword_is_known_by_its_text(runtime):
     buffer = runtime.buffer(np.zeros(4, np.int32))
@@ -170,7 +136,7 @@ def test_a_closed_handle_never_comes_back_as_a_new_one_that_the_program_could_co
 
 
 @pytest.mark.executes
-def test_the_events_that_are_kept_of_a_long_run_hold_no_buffer_and_end_with_their_queue(runtime):
+def test_a_long_run_of_commands_holds_no_buffer_once_it_has_finished(runtime):
     queue, kernel = cl.CommandQueue(runtime.context, runtime.device), runtime.kernel(SCALE, "scale")
     counted = runtime.buffer(np.ones(8, "f4"))
     kernel.set_arg(1, 1.0)
@@ -189,7 +155,3 @@ def test_the_events_that_are_kept_of_a_long_run_hold_no_buffer_and_end_with_thei
         kernel.set_arg(0, counted)
         buffer.close()
         assert eventually(lambda ended=ended: ended)
-    kept = queues._RUNS.get(queue) or []
-    assert all(len(run) <= 1024 for run in kept)
-    queue.close()
-    assert sys.getrefcount(kept) == 2

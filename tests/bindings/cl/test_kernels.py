@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from kernelbind import cl
+from kernelbind.hooks.cl import quirks
 from support.opencl import SCALE
 from support.spirv import compile_spirv
 
@@ -194,7 +195,8 @@ def test_suggested_local_work_size(runtime):
 
 def test_arguments_are_known_beside_a_kernel_that_has_none(runtime, monkeypatch):
     """On NVIDIA that takes a second build, which any runtime can be made to do."""
-    monkeypatch.setattr("kernelbind.hooks.cl.platforms.is_nvidia", lambda device: True)
+    known = quirks.of_context(runtime.context)._replace(argument_info_needs_parameters=True)
+    monkeypatch.setattr(quirks, "of_context", lambda context: known)
     source = f"__kernel void nothing( void ) {{}} {SCALE} kernel void neither() {{}}"
     assert [a.name for a in runtime.kernel(source, "scale").arguments] == ["x", "factor"]
     assert runtime.kernel(source, "nothing").arguments == ()

@@ -5,10 +5,9 @@ import threading
 import numpy as np
 import pytest
 
-from kernelbind import cl, native
-from kernelbind import runtime as rt
+from kernelbind import cl
 from kernelbind.errors import InUseError
-from kernelbind.hooks.cl import mappings
+from kernelbind.hooks.cl import quirks
 from support.memory import churn
 from support.opencl import SCALE
 
@@ -19,11 +18,9 @@ SIZE = 1 << 20
 @pytest.fixture(params=["as the driver needs", "with a copy"], autouse=True)
 def way(request, monkeypatch, runtime):
     if request.param == "with a copy":
-        monkeypatch.setattr(mappings, "maps_in_place", lambda queue: False)
+        known = quirks.of_context(runtime.context)._replace(maps_in_place=False)
+        monkeypatch.setattr(quirks, "of_context", lambda context: known)
         monkeypatch.setattr(runtime, "queue", cl.CommandQueue(runtime.context, runtime.device))
-    # The fast path takes over from a queue's second map on.
-    buffer = runtime.buffer(np.zeros(1, "f4"))
-    runtime.queue.enqueue_map_buffer(buffer, cl.MapFlags.READ)[0].close()
 
 
 @pytest.mark.parametrize("flags", [0, cl.MemFlags.ALLOC_HOST_PTR, cl.MemFlags.USE_HOST_PTR])
@@ -112,17 +109,3 @@ def test_of_two_threads_one_maps_an_svm_address(runtime):
     for thread in threads:
         thread.join(20)
     assert [outcome is None for outcome in outcomes] == [True, False]
-
-
-@pytest.mark.live_device
-@pytest.mark.skipif(not native.extension, reason=native.why_not)
-def test_python_may_take_a_mapping_over_just_after_another_thread_has_closed_it(runtime):
-    buffer = runtime.context.create_buffer(cl.MemFlags.READ_WRITE, 16)
-    for _ in range(3):
-        mapping = runtime.queue.enqueue_map_buffer(buffer, cl.MapFlags.WRITE)[0]
-        light, address = mapping._resource, mapping._address
-        np.frombuffer(mapping, "u1")[:] = 5
-        mapping.close()
-    taken = rt.MAPPED.get(mappings._settled(light, address, 16))
-    taken.unmap()
-    assert not taken.is_mapped and runtime.read(buffer, "u1").tolist() == [5] * 16

@@ -12,7 +12,7 @@ from support import two_paths
 from support.coverage import in_python, typed_callables
 from support.opencl import SCALE
 
-pytestmark = pytest.mark.skipif(not native.extension, reason=native.why_not)
+pytestmark = pytest.mark.skipif(not native.is_in_use, reason=native.why_not)
 F, SIZES = (
     cl.MemFlags,
     [None, None, None, 4, 8, 64, 60, 256, 257, 0, -1, 2**64 - 1, 2**64, 1.0, True],

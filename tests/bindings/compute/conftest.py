@@ -5,8 +5,8 @@ from unittest import mock
 import pytest
 
 from kernelbind import compute
-from kernelbind.compute.devices.opencl import stages
-from kernelbind.hooks.cl import events, mappings
+from kernelbind.compute.devices.opencl import stages, transfers
+from kernelbind.hooks.cl import events, quirks
 from support import machine, opencl
 from support.spirv import compile_spirv
 
@@ -26,21 +26,22 @@ def pytest_generate_tests(metafunc):
 
 def as_a_gpu():
     """PoCL, on the routes that we take for NVIDIA's driver."""
-    pinning = {"pins": lambda device: True, "LEAST_PINNED_BYTES": 1 << 19}
+    known = quirks.Quirks(events_are_slow=True, unpinned_transfers_are_slow=True)
     with (
-        mock.patch.object(mappings, "maps_in_place", return_value=False),
-        mock.patch.multiple("kernelbind.compute.devices.opencl.transfers", **pinning),
+        mock.patch.object(quirks, "of_context", return_value=known),
+        mock.patch.object(transfers, "LEAST_PINNED_BYTES", 1 << 19),
         mock.patch.multiple(stages, STAGE_BYTES=4 << 20, copying_threads=lambda: 4),
     ):
         device = Target("pocl").device
         device.zeros(1, "f4").numpy()
-        device._backend.expect_arrays()
+        if device._backend._stages:
+            device._backend._stages.take().end()
     return device
 
 
 def as_an_integrated_gpu():
     """Intel's CPU runtime, on the route that lends arrays through buffers."""
-    with mock.patch.object(mappings, "maps_in_place", return_value=False):
+    with mock.patch.object(quirks, "of_context", return_value=quirks.Quirks()):
         device = Target("intel").device
         device.zeros(1, "f4").numpy()
     return device

@@ -12,8 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from kernelbind import cl, compute, native
-from kernelbind.compute.devices import calls
+from kernelbind import cl, compute
 from kernelbind.compute.devices.pool import Pool
 from kernelbind.errors import ClosedError
 from support.long_work import LONG, SLOW, ended_by_ctrl_c
@@ -44,12 +43,13 @@ kernel void tally(global const uint *turns, volatile global uint *total) {
 @contextlib.contextmanager
 def without_its_stage(device):
     """As while another thread's call has it."""
-    stages = getattr(device._backend, "_stages", None) or [None]
-    stage, stages[0] = stages[0], None
+    stages = getattr(device._backend, "_stages", None)
+    stage = stages and stages.take()
     try:
         yield
     finally:
-        stages[0] = stage
+        if stage:
+            stage.end()
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -97,15 +97,11 @@ def test_random_calls_match_numpy_or_are_refused_like_a_first_call(target, seed)
         assert np.array_equal(second, expected)
 
 
-def test_a_call_that_is_like_the_last_stays_out_of_python(target, monkeypatch):
-    if not native.extension or target.device.api != "cl":
-        pytest.skip("only OpenCL has a C method for it")
+def test_calls_that_alternate_are_right_and_a_closed_kernel_is_refused(target):
     kernel, local = target.program(SOURCE).kernel("blend"), compute.LocalMemory(4)
     x, y = placed(np.ones(64, "f4"), 4), placed(np.zeros(64, "f4"), 0)
     on_device = target.device.buffer(x)
-    for turn in range(4):
-        if turn == 2:
-            monkeypatch.setattr(calls, "run", None)
+    for _ in range(4):
         kernel(x, y, 1.0, np.prod(x.shape), local, global_size=64, local_size=8)
         kernel(on_device, y, 1.0, np.prod(x.shape), local, global_size=(64,))
         kernel(on_device, y, 1.0, np.prod(x.shape), local, global_size=64, local_size=8)
@@ -115,14 +111,11 @@ def test_a_call_that_is_like_the_last_stays_out_of_python(target, monkeypatch):
         kernel(x, y, 1.0, 64, local, global_size=64)
 
 
-@pytest.mark.skipif(not native.extension, reason=native.why_not)
-def test_the_pools_memory_is_set_in_c_and_other_memory_is_still_checked(target, monkeypatch):
+def test_after_the_pools_memory_other_memory_is_still_checked(target):
     source = "kernel void scale(global float *x, float a) { x[get_global_id(0)] *= a; }"
     kernel, x = target.kernel(source, "scale"), np.ones(128, "f4")[::2]
     kernel(x, 2.0, global_size=64)
-    with monkeypatch.context() as patched:
-        patched.setattr(compute.Kernel, "_pass", None)
-        kernel(x, 3.0, global_size=64)
+    kernel(x, 3.0, global_size=64)
     assert (x == 6).all()
     (closed := target.device.empty(64, "f4").handle).close()
     with pytest.raises(ClosedError):
@@ -269,8 +262,6 @@ def test_a_call_comes_after_a_launch_that_still_runs(target, takes_the_buffer, n
 def test_a_call_is_submitted_without_a_wait_for_earlier_launches(target):
     if target.device.api != "cl":
         pytest.skip("our stand-in driver runs a kernel as it is appended")
-    if not native.extension and target.is_like_a_gpu:
-        pytest.skip("Python has a record of each launch, and takes it for a transfer")
     fresh = type(target)(target.name)
     device, slow, total = fresh.device, fresh.kernel(SLOW, "slow"), fresh.device.zeros(1, "u4")
     tally, turns = fresh.kernel(TALLY, "tally"), placed(np.ones(1, "u4"), 4)
@@ -287,8 +278,8 @@ def test_a_call_is_submitted_without_a_wait_for_earlier_launches(target):
 
 
 def test_a_call_is_submitted_without_a_wait_for_a_transfer_of_another_array(target):
-    if target.device.api != "cl" or not native.extension:
-        pytest.skip("only OpenCL's fast path tells one array from another")
+    if target.device.api != "cl":
+        pytest.skip("our stand-in driver runs a kernel as it is appended")
     fresh, turns = type(target)(target.name), placed(np.ones(16, "u4"), 0)
     device, slow, tally = fresh.device, fresh.kernel(SLOW, "slow"), fresh.kernel(TALLY, "tally")
     short, long = (device.buffer(np.array([n], "u4")) for n in (1, LONG[device.kind]))

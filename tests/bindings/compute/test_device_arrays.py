@@ -135,10 +135,8 @@ def test_a_slice_and_its_whole_are_closed_apart(target):
     assert second.numpy().tolist() == [7, 7, 0, 0]
 
 
-@pytest.mark.skipif(not native.extension, reason=native.why_not)
-def test_the_commands_of_new_arrays_and_slices_stay_in_c(target):
-    if target.device.api != "cl":
-        pytest.skip("Level Zero's allocations have no C method")
+@pytest.mark.skipif(not native.is_in_use, reason=native.why_not)
+def test_the_commands_of_new_arrays_and_slices_run_no_python_wrapper(target):
     device, modules = target.device, set()
 
     def work():
@@ -152,5 +150,5 @@ def test_the_commands_of_new_arrays_and_slices_stay_in_c(target):
         found = work()
     finally:
         sys.setprofile(None)
-    assert found == [0, 7, 7] and "kernelbind.compute.buffers" in modules
-    assert not [name for name in modules if name.startswith("kernelbind.cl")]
+    assert found == [0, 7, 7] and "kernelbind.compute.arrays" in modules
+    assert not [name for name in modules if name.startswith(("kernelbind.cl.", "kernelbind.ze."))]

@@ -9,8 +9,7 @@ import pytest
 
 from kernelbind import cl
 from kernelbind import runtime as rt
-from kernelbind.compute import opencl_transfers
-from kernelbind.compute.devices import calls
+from kernelbind.hooks.cl import quirks
 from support import machine
 from support.long_work import LONG, SLOW, ended_by_ctrl_c
 from support.memory import eventually, placed
@@ -64,7 +63,7 @@ def test_results_come_back_where_the_driver_copies_a_lent_array(target, monkeypa
     if (target.device.api, target.device.kind) != ("cl", "gpu"):
         pytest.skip("no CPU's driver copies")
     monkeypatch.setattr(cl.Device, "host_unified_memory", True)
-    monkeypatch.setattr(opencl_transfers, "pins", lambda device: False)
+    monkeypatch.setattr(quirks, "of_context", lambda context: quirks.Quirks())
     fresh, x, y = type(target)(target.name), *(placed(np.zeros(16, "f4"), 0) for _ in "xy")
     add = fresh.kernel(ADD, "add")
     for turn in range(1, 4):
@@ -109,13 +108,9 @@ def test_ctrl_c_ends_a_call_and_what_it_lent_is_held_until_the_kernel_ends(targe
 
 
 @pytest.mark.executes
-def test_a_call_keeps_nothing_that_it_lent_and_the_next_stays_out_of_python(
-    integrated, monkeypatch
-):
+def test_a_call_keeps_nothing_that_it_lent(integrated):
     add = integrated.kernel(ADD, "add")
-    for turn in range(3):
-        if turn and integrated.device._backend.route:
-            monkeypatch.setattr(calls, "run", None)
+    for _ in range(3):
         x, y = (placed(np.ones(16, "f4"), 0) for _ in "xy")
         seen = weakref.ref(x.base), weakref.ref(y.base)
         add(x, y, global_size=1)

@@ -209,7 +209,7 @@ def tasks():
 
 
 @pytest.mark.skipif(
-    not native.extension or len(os.sched_getaffinity(0)) < 2, reason="it takes C and two cores"
+    not native.is_in_use or len(os.sched_getaffinity(0)) < 2, reason="it takes C and two cores"
 )
 @pytest.mark.parametrize(("limit", "started"), [("1", 0), ("2", 1)])
 def test_it_uses_the_threads_that_openmp_may(limit, started):

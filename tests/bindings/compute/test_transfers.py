@@ -20,7 +20,7 @@ COUNT = "kernel void count(global uint *x) { x[get_global_id(0)]++; }"
 @pytest.fixture
 def staging(target):
     """A backend that moves large arrays through its stage."""
-    if not (native.extension and getattr(target.device._backend, "_has_copiers", False)):
+    if not (native.is_in_use and getattr(target.device._backend, "_has_copiers", False)):
         pytest.skip("it has no stage")
     return target.device._backend
 

@@ -9,7 +9,7 @@ import pytest
 from kernelbind import native, ze
 from support import level_zero, two_paths
 
-pytestmark = pytest.mark.skipif(not native.extension, reason=native.why_not)
+pytestmark = pytest.mark.skipif(not native.is_in_use, reason=native.why_not)
 SIZES = [None, None, None, 4, 64, 60, 256, 257, -1, 2**64, 1.0]
 
 

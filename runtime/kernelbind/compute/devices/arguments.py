@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from kernelbind import runtime as rt
 from kernelbind.compute import arrays
-from kernelbind.compute.devices.buffers import Buffer
 from kernelbind.kernels import KernelArgument, ValueType, is_made_of, record_difference
+from kernelbind.runtime.primitives import lease
+from kernelbind.runtime.references import Reference
+from kernelbind.runtime.spans import overlap, span_in
 
 Declared = Sequence[KernelArgument]
 POINTERS = ("global", "constant")
@@ -50,21 +51,40 @@ def in_order(
     return [given[argument.position] for argument in declared]
 
 
-def check_array(argument: KernelArgument, array: arrays.Array | Buffer) -> None:
-    target, dtype = argument.value_type, array.dtype
-    if target is None or argument.is_guess:
-        return
+class ArrayCheck:
+    """Holds arrays and buffers against one argument."""
+
+    def __init__(self, argument: KernelArgument) -> None:
+        self.argument, self.name = argument, str(argument)
+        self.is_pointer, self.is_written = argument.kind in POINTERS, not argument.readonly
+        self.is_unknown, self.is_local = argument.kind == "unknown", argument.kind == "local"
+        target = self._target = None if argument.is_guess else argument.value_type
+        self._size, self._has_3_lanes = (target.size, target.lanes == 3) if target else (1, False)
+        # The check of a dtype reads nothing else, so the dtype is the whole validation key.
+        self._dtypes = rt.ValidationCache[Any, bool]()
+
+    def require_suits(self, dtype: Any, nbytes: int, shaped: Any) -> None:
+        if self._target is None:
+            return
+        if dtype not in self._dtypes:
+            _check_dtype(self.argument, self._target, dtype)
+            self._dtypes.mark_validated(dtype, True)
+        if self._has_3_lanes and shaped.shape[-1:] == (3,) and not dtype.names:
+            raise ValueError(
+                f"{self.name}: a vector of 3 takes the room of 4, so pad the last axis"
+            )
+        if nbytes % self._size:
+            count = self._size // dtype.itemsize
+            raise ValueError(f"{self.name} needs a multiple of {count} items, not {shaped.size}")
+
+
+def _check_dtype(argument: KernelArgument, target: ValueType, dtype: np.dtype[Any]) -> None:
     if dtype.kind == "V" and dtype.type.__module__ == "numpy":
         is_sized = dtype.itemsize == target.size
         if why := record_difference(target, dtype, argument) if is_sized else "their sizes differ":
             raise TypeError(f"{argument} needs an array of {_name(target)}, not {dtype}: {why}")
     elif not _holds(target, dtype, argument):
         raise TypeError(f"{argument} needs an array of {_name(target)}, not {dtype}")
-    if target.lanes == 3 and array.shape[-1:] == (3,) and not dtype.names:
-        raise ValueError(f"{argument}: a vector of 3 takes the room of 4, so pad the last axis")
-    if array.nbytes % target.size:
-        count = target.size // dtype.itemsize
-        raise ValueError(f"{argument} needs a multiple of {count} items, not {array.size}")
 
 
 def _name(target: ValueType) -> str:
@@ -80,38 +100,80 @@ def _holds(target: ValueType, dtype: np.dtype[Any], argument: KernelArgument) ->
     return is_made_of(target, dtype, argument) or (is_byte and target == ValueType("signed", 1))
 
 
-class Passed(NamedTuple):
+class Passed:
     """An array among a call's arguments."""
 
-    array: arrays.Array
-    users: list[KernelArgument]
-    is_written: bool
-    stands_alone: bool
-    """Whether it is sure to share no memory with another."""
+    def __init__(self, check: ArrayCheck, position: int, value: Any) -> None:
+        leased = lease(value, True) if type(value) is np.ndarray else None
+        if leased is not None and not leased.address % value.dtype.alignment:
+            self.array: Any = value
+            self.host: Any = value
+            self.span: Any = span_in(leased, leased.address, leased.nbytes, None)
+            check.require_suits(value.dtype, leased.nbytes, value)
+            self.may_be_lent = True
+        else:
+            self.array = arrays.view(value, check.name)
+            check.require_suits(self.array.dtype, self.array.nbytes, self.array)
+            if check.is_written:
+                arrays.require_writable(self.array, check.name)
+            self.host, self.span = None, None
+            self.may_be_lent = self.array.flags.writeable and arrays.is_plain(self.array)
+        self.name, self.positions = check.name, [position]
+        self.writer = check.name if check.is_written else None
+        self.block: Any = None
+        self.pin: Any = None
+
+    def bounds(self) -> rt.Span:
+        """Returns the stretch of memory in which its items lie."""
+        start, end = np.lib.array_utils.byte_bounds(self.array)
+        return rt.span_at(start, end - start)
+
+    def make_plain(self) -> None:
+        """Gives it a ``host`` array in C order and this machine's byte order, and a ``span`` of that."""
+        if self.host is None:
+            self.host = arrays.plain(self.array)
+            self.span = rt.readable(arrays.as_bytes(self.host), self.name)
 
 
-def arrays_among(declared: Declared, values: Sequence[Any]) -> list[Passed]:
+def arrays_among(checks: list[ArrayCheck], values: list[Any]) -> list[Passed]:
     """An array that is given twice counts once, as it would be one pointer in C."""
-    views: dict[Any, tuple[arrays.Array, list[KernelArgument]]] = {}
-    for argument, value in zip(declared, values, strict=True):
-        is_pointer = argument.kind in POINTERS or (
-            argument.kind == "unknown" and isinstance(value, np.ndarray) and value.ndim
-        )
-        if is_pointer and not isinstance(value, (rt.Reference, type(None))):
-            array = arrays.view(value, str(argument))
-            check_array(argument, array)
-            if not argument.readonly:
-                arrays.require_writable(array, str(argument))
-            key = arrays.address(array), array.shape, array.strides, array.dtype
-            views.setdefault(key, (array, []))[1].append(argument)
-    writers = {key: [a for a in users if not a.readonly] for key, (_, users) in views.items()}
-    mingled = set()
-    for first, second in itertools.combinations(views, 2):
-        if np.may_share_memory(views[first][0], views[second][0]):
-            mingled |= {first, second}
-            are_written = writers[first] and writers[second]
-            if are_written and np.shares_memory(views[first][0], views[second][0]):
-                raise ValueError(
-                    f"{writers[first][0]} and {writers[second][0]} overlap, and both may be written"
-                )
-    return [Passed(*views[key], bool(writers[key]), key not in mingled) for key in views]
+    found: list[Passed] = []
+    for position in range(len(values)):
+        check, value = checks[position], values[position]
+        is_array = check.is_unknown and isinstance(value, np.ndarray) and value.ndim
+        if (
+            (check.is_pointer or is_array)
+            and value is not None
+            and not isinstance(value, Reference)
+        ):
+            _add(found, Passed(check, position, value))
+    for later in range(1, len(found)):
+        for earlier in range(later):
+            _check_apart(found[earlier], found[later])
+    return found
+
+
+def _add(found: list[Passed], new: Passed) -> None:
+    for known in found:
+        if _may_overlap(known, new) and _view_key(known.array) == _view_key(new.array):
+            known.positions += new.positions
+            known.writer = known.writer or new.writer
+            return
+    found.append(new)
+
+
+def _view_key(array: arrays.Array) -> object:
+    return arrays.address(array), array.shape, array.strides, array.dtype
+
+
+def _may_overlap(first: Passed, second: Passed) -> bool:
+    if first.span is None or second.span is None:
+        return bool(np.may_share_memory(first.array, second.array))
+    return overlap(first.span, second.span)
+
+
+def _check_apart(first: Passed, second: Passed) -> None:
+    if _may_overlap(first, second):
+        first.may_be_lent = second.may_be_lent = False
+        if first.writer and second.writer and np.shares_memory(first.array, second.array):
+            raise ValueError(f"{first.writer} and {second.writer} overlap, and both may be written")

@@ -10,9 +10,6 @@ from kernelbind.compute.devices.pool import Pool
 from kernelbind.kernels import KernelArgument
 
 Size = tuple[int, ...]
-IS_SHARED = rt.Fact[bool]()
-"""Of a device's queue that the program has asked for, so that another library may use it too."""
-rt.share("compute", is_shared=IS_SHARED)
 
 
 class Limits(NamedTuple):
@@ -40,17 +37,31 @@ class Built(NamedTuple):
     kernels: dict[str, tuple[KernelArgument, ...]]
 
 
-class Route(NamedTuple):
-    """What C needs of a device to take whole calls."""
+class Launch(NamedTuple):
+    """Two functions that launch a kernel with the same geometry."""
 
-    queue: Any
-    stages: list[Any] | None
-    set_pointer: int
-    """The address of the function that lends a kernel the host's memory."""
-    most_bytes: int
-    """Of an array that is transferred as it is."""
-    wrapping_context: int
-    """The address of the context, if it takes a buffer to lend that memory, and else 0."""
+    submit: Callable[[], None]
+    with_event: Callable[[], Any]
+
+
+class Mover(Protocol):
+    """Takes the arrays of one ``kernel(...)`` to the device and back, and waits once."""
+
+    @property
+    def queue(self) -> Any:
+        """The queue to launch on."""
+
+    def copy_in(self, memory: Any, array: Any, span: rt.Span) -> Any:
+        """Returns what :meth:`copy_out` needs of the same array."""
+
+    def before_launch(self) -> None: ...
+
+    def copy_out(self, memory: Any, array: Any, span: rt.Span, pin: Any) -> None: ...
+
+    def finish(self) -> None: ...
+
+    def end(self) -> None:
+        """Comes last, also after a failure or an interrupt."""
 
 
 class Backend(Protocol):
@@ -63,18 +74,11 @@ class Backend(Protocol):
     context: Any
     queue: Any
     limits: Limits
-    likenesses: dict[object, object]
-    """Starts empty. Its buffers keep their tokens for the fast path here."""
     timed: bool
     shares_memory: bool
     dlpack_device: tuple[int, int]
     identity: str
     """All that a built program depends on of the device and its driver."""
-    setter: str
-    """The C function that sets an argument."""
-    caller: str
-    """The C method that takes whole calls, if there is one."""
-    route: Route | None
     pool: Pool
     lending_alignment: int
     """That of a buffer, if a kernel can work on the host's memory, and else 0."""
@@ -84,8 +88,8 @@ class Backend(Protocol):
     def start(self, timed: bool) -> None:
         """Creates the context and the queue. ``timed`` says whether events measure time."""
 
-    def expect_arrays(self) -> None:
-        """Sets up what speeds up many calls on arrays, and is not worth it for a small one."""
+    def share_queue(self) -> None:
+        """The program has asked for the queue, so another library may use it too."""
 
     def build(self, code: str | bytes, options: str) -> Any: ...
 
@@ -103,7 +107,8 @@ class Backend(Protocol):
 
     def describe(self, new_kernel: Any) -> KernelFacts: ...
 
-    def set_argument(self, kernel: Any, position: int, value: Any) -> None: ...
+    def setter(self, kernel: Any) -> Callable[[int, Any], None]:
+        """Returns the typed method that sets an argument."""
 
     def suggest_local_size(self, new_kernel: Any, size: Size) -> Size | None: ...
 
@@ -113,9 +118,10 @@ class Backend(Protocol):
         """Returns their size and their number."""
 
     def prepare(
-        self, kernel: Any, size: Size, local: Size | None, offset: Size | None
-    ) -> tuple[Callable[[], None], Callable[[], Any]]:
-        """Returns two functions that launch it. The second returns an event."""
+        self, queue: Any, kernel: Any, size: Size, local: Size | None, offset: Size | None
+    ) -> Launch: ...
+
+    def launch_and_wait(self, launch: Launch) -> None: ...
 
     def allocate_copy(self, data: Any) -> Any:
         """Returns memory that starts as ``data``, or ``None`` if that takes a transfer."""
@@ -139,18 +145,14 @@ class Backend(Protocol):
     def pin(self, data: Any, is_reused: bool = False) -> Any:
         """Returns what speeds up transfers of ``data`` for as long as it lives, or ``None``."""
 
-    def lend(self, data: Any, is_written: bool) -> Any:
+    def lend(self, array: Any, span: rt.Span, is_written: bool) -> Any:
         """Returns host memory as a kernel takes it, or ``None`` if the driver refuses that."""
 
     def take_back(self, lent: Any) -> None:
         """Comes after a launch that may write it. The host sees the results once it has waited."""
 
-    def await_arrays(self) -> None:
-        """Comes before arrays are lent or written, if that could overtake a read into them."""
-
-    def copy_in(self, memory: Any, data: Any, pin: Any) -> None: ...
-
-    def copy_out(self, memory: Any, target: Any, pin: Any) -> None: ...
+    def mover(self, spans: list[rt.Span], uses_device_memory: bool) -> Mover:
+        """Comes before these arrays are lent or copied, and waits if that could overtake a read."""
 
     def fill(self, memory: Any, offset: int, pattern: bytes, nbytes: int) -> None: ...
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import enum
-import math
 from collections.abc import Callable
 from typing import Any, Self
 
@@ -14,7 +13,7 @@ from kernelbind import runtime as rt
 from kernelbind.compute import arrays
 from kernelbind.compute.devices.backend import Backend
 from kernelbind.compute.devices.events import Event
-from kernelbind.kernels.opencl_c import WIDEST_VECTOR
+from kernelbind.runtime.references import Reference, if_open, resource
 
 _PATTERN_BYTES = (1, 2, 4, 8, 16)
 _DLPACK_CPU = 1, 0
@@ -47,7 +46,7 @@ def require_room(backend: Backend, nbytes: int, label: str) -> int:
     return nbytes
 
 
-class Buffer(rt.Reference):
+class Buffer(Reference):
     """An array in a device's memory, in C order.
 
     It comes from :meth:`Device.empty`, :meth:`Device.zeros` or :meth:`Device.buffer`. An index or a
@@ -58,17 +57,17 @@ class Buffer(rt.Reference):
     __slots__ = (
         "_array",
         "_backend",
+        "_dtype",
+        "_handle",
         "_layout",
-        "_likeness",
         "_memory",
+        "_nbytes",
         "_offset",
         "_pin",
         "_transfer",
         "_transfers",
         "name",
     )
-    name: str | None
-    """The kernel argument that it is for, unless another is named."""
 
     def __init__(
         self, backend: Backend, layout: arrays.Array, memory: Any, offset: int = 0
@@ -78,20 +77,13 @@ class Buffer(rt.Reference):
             return
         self._backend, self._layout, self._memory, self._offset = backend, layout, memory, offset
         self._array: arrays.Array | None = None
-        self._transfer, self.name = Transfer.READ_WRITE, None
+        self._transfer = Transfer.READ_WRITE
+        self.name: str | None = None
+        """The kernel argument that it is for, unless another is named."""
         self._pin: Any = None
         self._transfers = 0
-        self._address = int(memory) + offset
-        # All that a kernel checks of a buffer. It takes one that is alike without a second look.
-        tail = (
-            layout.shape[-1:] == (3,),
-            math.gcd(self.nbytes, WIDEST_VECTOR),
-            math.gcd(offset, WIDEST_VECTOR),
-        )
-        self._likeness = backend.likenesses.setdefault((layout.dtype, tail), object())
-        if not offset:
-            self._inner = memory
-            rt.vouch(self, self._likeness)
+        self._address, self._dtype, self._nbytes = int(memory) + offset, layout.dtype, layout.nbytes
+        self._handle = None if offset else memory
 
     @classmethod
     def _allocate(
@@ -131,7 +123,7 @@ class Buffer(rt.Reference):
     @property
     def dtype(self) -> np.dtype[Any]:
         """The type of its items, in this machine's byte order."""
-        return self._layout.dtype
+        return self._dtype
 
     @property
     def size(self) -> int:
@@ -141,7 +133,7 @@ class Buffer(rt.Reference):
     @property
     def nbytes(self) -> int:
         """The size of its items in bytes."""
-        return self._layout.size * self._layout.itemsize
+        return self._nbytes
 
     def __len__(self) -> int:
         return len(self._layout)
@@ -165,14 +157,14 @@ class Buffer(rt.Reference):
     def handle(self) -> Any:
         """The API's own memory, from its first item on: a ``cl.Mem`` or a ``ze.Allocation``."""
         self._require_open()
-        if self._inner is None:
+        if self._handle is None:
             is_part = self._offset and self.nbytes
-            self._inner = (
+            self._handle = (
                 self._backend.part(self._memory, self._offset, self.nbytes)
                 if is_part
                 else self._memory
             )
-        return self._inner
+        return self._handle
 
     def __getitem__(self, key: Any) -> Buffer:
         part, first = arrays.contiguous_part(self._layout, key)
@@ -281,14 +273,14 @@ class Buffer(rt.Reference):
     @property
     def closed(self) -> bool:
         """Whether :meth:`close` was called, on this or on its :attr:`handle`."""
-        return bool(self._memory.closed or (self._inner and self._inner.closed))
+        return bool(self._memory.closed or (self._handle and self._handle.closed))
 
     def close(self) -> None:
         """Frees the device's memory, once no slice, no kernel and no command uses it."""
         self._pin = None
         self._memory.close()
-        if self._inner:
-            self._inner.close()
+        if self._handle:
+            self._handle.close()
 
     def __repr__(self) -> str:
         name = f" {self.name!r}" if self.name else ""
@@ -298,12 +290,20 @@ class Buffer(rt.Reference):
 
     def _use(self, name: str = "") -> rt.Resource:
         # It has no resource of its own, so the base class raises in the buffer's name.
-        return super()._use(name) if self.closed else rt.resource(self._memory)
+        return Reference._use(self, name) if self.closed else resource(self._memory)
 
     def _require_open(self) -> None:
-        if self.closed:
-            self._use()
-        self._memory._require_open()
+        self._use()
+
+    def _for_kernel(self, backend: Backend, name: str) -> Any:
+        """Returns its handle, if a kernel of ``backend`` can take that."""
+        handle = self._handle
+        if handle is None or if_open(handle) is None or if_open(self._memory) is None:
+            self._use(name)
+            handle = self.handle
+        if backend is not self._backend:
+            raise ValueError(f"{name}: {self!r} comes from another Device than the kernel")
+        return handle
 
     def _sharing(self, layout: arrays.Array, offset: int) -> Buffer:
         self._require_open()

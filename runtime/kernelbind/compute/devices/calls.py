@@ -1,134 +1,70 @@
-"""Runs ``kernel(...)``: arrays go in, the kernel runs, and those that it may write come back.
-
-Each call borrows a kernel object that no other uses meanwhile. One that has succeeded leaves a
-*route*, by which native/cl_calls.h takes the next ones that are like it.
-"""
+"""Runs ``kernel(...)``: arrays go in, the kernel runs, and those that it may write come back."""
 
 from __future__ import annotations
 
-import contextlib
-from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
-from kernelbind.compute import arrays
-from kernelbind.compute.devices import arguments
-from kernelbind.compute.devices.backend import Backend
+from kernelbind.compute.devices.arguments import Passed, arrays_among
 from kernelbind.compute.devices.buffers import require_room
 from kernelbind.compute.devices.definitions import Definition
-from kernelbind.kernels import KernelArgument, LocalMemory
+from kernelbind.runtime.references import Reference
 
 if TYPE_CHECKING:
     from kernelbind.compute.devices.kernel import Kernel
 
 
-def run(definition: Definition, once: Kernel, values: list[Any]) -> None:
-    """``once`` has its geometry."""
-    backend, given = definition.backend, list(values)
-    passed = arguments.arrays_among(definition.facts.arguments, values)
-    copied: list[tuple[arguments.Passed, int, Any]] = []
-    borrowed = []
-    if passed:
-        backend.await_arrays()
+def run(definition: Definition, scratch_kernel: Kernel, values: list[Any]) -> None:
+    """``scratch_kernel`` has the call's geometry, and no other call uses it meanwhile."""
+    backend, passed = definition.backend, arrays_among(definition.checks, values)
+    if not passed:
+        scratch_kernel.set_args(*values)
+        backend.launch_and_wait(scratch_kernel._launch_on(backend.queue))
+        return
+    spans, uses_device_memory = [], False
+    for each in passed:
+        spans.append(each.span or each.bounds())
+    for value in values:
+        uses_device_memory = uses_device_memory or isinstance(value, Reference)
+    mover = backend.mover(spans, uses_device_memory)
     try:
         for each in passed:
-            if not (memory := _lent(definition, each)):
-                nbytes = require_room(backend, each.array.nbytes, str(each.users[0]))
-                memory = backend.pool.take(size := backend.pool.size_for(nbytes))
-                copied.append((each, size, memory))
-            elif each.is_written:
-                borrowed.append(memory)
-            for argument in each.users:
-                given[argument.position] = memory
-        once.set_args(*given)
-        launch = once._launcher()
-        hosts = [(each, m, arrays.plain(each.array)) for each, _, m in copied if each.array.size]
-        _submit(backend, launch, hosts)
-        for memory in borrowed:
-            backend.take_back(memory)
-        backend.finish()
+            _place(definition, each, values)
+        scratch_kernel.set_args(*values)
+        launch = scratch_kernel._launch_on(mover.queue)
+        for each in passed:
+            if each.block is not None and each.span.nbytes:
+                each.pin = mover.copy_in(each.block, each.host, each.span)
+        mover.before_launch()
+        launch.submit()
+        for each in passed:
+            if each.writer and each.block is None:
+                backend.take_back(values[each.positions[0]])
+            elif each.writer and each.span.nbytes:
+                mover.copy_out(each.block, each.host, each.span, each.pin)
+        mover.finish()
     finally:
-        for _, size, memory in copied:
-            backend.pool.give(size, memory)
-    for each, _, host in hosts:
-        if each.is_written and host is not each.array:
-            each.array[...] = host
+        mover.end()
+        for each in passed:
+            if each.block is not None:
+                backend.pool.give(backend.pool.size_for(each.span.nbytes), each.block)
+    for each in passed:
+        if each.writer and each.host is not each.array:
+            each.array[...] = each.host
 
 
-def _submit(
-    backend: Backend,
-    launch: Callable[[], None],
-    hosts: list[tuple[arguments.Passed, Any, arrays.Array]],
-) -> None:
-    """To pin an array takes as long as a transfer, so it overlaps that of the one before."""
-    returning = []
-    for each, memory, host in hosts:
-        pin = backend.pin(data := arrays.as_bytes(host))
-        backend.copy_in(memory, data, pin)
-        if each.is_written:
-            returning.append((memory, data, pin))
-    launch()
-    for memory, data, pin in returning:
-        backend.copy_out(memory, data, pin)
-
-
-def _lent(definition: Definition, passed: arguments.Passed) -> Any:
-    """Returns the array's own memory, if the kernel may work on that and be none the wiser."""
-    array, alignment, backend = passed.array, definition.lending_alignment, definition.backend
-    is_whole = array.size and array.flags.writeable and arrays.is_plain(array)
-    if not (alignment and is_whole and passed.stands_alone):
-        return None
-    if arrays.address(array) % alignment or array.nbytes % backend.lending_unit:
-        return None
-    return backend.lend(arrays.as_bytes(array), passed.is_written)
-
-
-def note_route(
-    route: list[tuple[Any, ...]],
-    definition: Definition,
-    once: Kernel,
-    values: Sequence[Any],
-    idle: list[Kernel],
-) -> None:
-    if (shared := definition.backend.route) is None:
-        return
-    accepted = list(route[0][-1]) if route else [None] * len(values)
-    for argument, value in zip(definition.facts.arguments, values, strict=True):
-        if isinstance(value, LocalMemory):
-            accepted[argument.position] = value
-        elif isinstance(value, np.ndarray):
-            accepted[argument.position] = _accepted(argument, value)
-    if route and any(isinstance(value, np.ndarray) for value in values):
-        definition.backend.expect_arrays()
-    queue, stages, set_pointer, most_bytes, wrapping_context = shared
-    required = definition.facts.required_local_size
-    local = once._local or (required and required[: len(once._size())])
-    pool, alignment = definition.backend.pool.idle, definition.lending_alignment
-    route[:] = [
-        (
-            idle,
-            queue,
-            stages,
-            pool,
-            alignment,
-            set_pointer,
-            most_bytes,
-            wrapping_context,
-            bool(required),
-            local,
-            (*accepted,),
-        )
-    ]
-
-
-def _accepted(argument: KernelArgument, value: arrays.Array) -> tuple[type, str, int, bool] | None:
-    """What the next array must have in common with this one, to pass the same checks."""
-    target = None if argument.is_guess else argument.value_type
-    if value.ndim and not (target and target.lanes == 3):
-        # NumPy has no format for such as bfloat16.
-        with contextlib.suppress(ValueError):
-            layout = value.data.format
-            if argument.kind in arguments.POINTERS and value.flags.aligned:
-                return type(value), layout, target.size if target else 1, not argument.readonly
-    return None
+def _place(definition: Definition, passed: Passed, values: list[Any]) -> None:
+    """Gives the kernel the array's own memory if it would be none the wiser, and else a block."""
+    backend, memory = definition.backend, None
+    if not passed.may_be_lent:
+        # A broadcast array may stand for more memory than the host has.
+        require_room(backend, passed.array.nbytes, passed.name)
+    passed.make_plain()
+    span, alignment = passed.span, definition.lending_alignment
+    is_aligned = alignment and not (span.address % alignment or span.nbytes % backend.lending_unit)
+    if passed.may_be_lent and span.nbytes and is_aligned:
+        memory = backend.lend(passed.host, span, passed.writer is not None)
+    if memory is None:
+        size = backend.pool.size_for(require_room(backend, span.nbytes, passed.name))
+        memory = passed.block = backend.pool.take(size)
+    for position in passed.positions:
+        values[position] = memory

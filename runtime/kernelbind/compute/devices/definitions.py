@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Any
 
 from kernelbind.compute.devices import geometry
+from kernelbind.compute.devices.arguments import ArrayCheck
 from kernelbind.compute.devices.backend import Backend, Size
 from kernelbind.kernels import Module
 from kernelbind.kernels.opencl_c import BUILT_IN
@@ -26,6 +27,7 @@ class Definition:
     def __init__(self, backend: Backend, program: Any, code: str | Module, name: str) -> None:
         self.backend, self.program, self.code, self.name = backend, program, code, name
         self.facts = backend.describe(self.create())
+        self.checks = [ArrayCheck(argument) for argument in self.facts.arguments]
 
     def create(self) -> Any:
         return self.backend.create_kernel(self.program, self.name)

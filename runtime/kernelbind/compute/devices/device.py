@@ -14,10 +14,10 @@ from numpy.typing import DTypeLike
 
 from kernelbind import runtime as rt
 from kernelbind.compute.devices import cache
-from kernelbind.compute.devices.backend import IS_SHARED, Backend
+from kernelbind.compute.devices.backend import Backend
 from kernelbind.compute.devices.buffers import Buffer, Transfer
 from kernelbind.compute.devices.definitions import Definition
-from kernelbind.compute.devices.kernel import Kernel, new_kernel
+from kernelbind.compute.devices.kernel import Kernel
 from kernelbind.errors import ClosedError, ForkError, NotAvailableError
 from kernelbind.kernels import read_module
 
@@ -63,10 +63,10 @@ class Device:
     @property
     def queue(self) -> Any:
         """Its ``cl.CommandQueue``, or its immediate ``ze.CommandList``."""
-        queue = self._started().queue
+        backend = self._started()
         with contextlib.suppress(ClosedError, ForkError):
-            IS_SHARED.set(queue, True)
-        return queue
+            backend.share_queue()
+        return backend.queue
 
     def program(self, code: str | bytes | os.PathLike[str], options: str = "") -> Program:
         """Builds OpenCL C from a ``str``, SPIR-V from ``bytes``, or either from a ``Path``.
@@ -158,7 +158,7 @@ class Program:
                 listed = ", ".join(self.kernel_names) or "none"
                 raise ValueError(f"The program has no kernel {name!r}. Its kernels are: {listed}")
             self._definitions[name] = Definition(self._backend, self._handle, self._code, name)
-        return new_kernel(self._definitions[name])
+        return Kernel(self._definitions[name])
 
     def __repr__(self) -> str:
         return f"<Program with {', '.join(self.kernel_names)} on {self._backend.name}>"

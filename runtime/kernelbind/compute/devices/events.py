@@ -12,11 +12,11 @@ class Event:
     """Tells when a command is done, and how long the device took."""
 
     __slots__ = ("_backend", "handle")
-    handle: Any
-    """The API's own event."""
 
     def __init__(self, backend: Backend, handle: Any) -> None:
-        self._backend, self.handle = backend, handle
+        self._backend = backend
+        self.handle: Any = handle
+        """The API's own event."""
 
     @property
     def done(self) -> bool:

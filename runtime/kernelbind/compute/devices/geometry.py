@@ -10,13 +10,24 @@ from kernelbind import runtime as rt
 from kernelbind.compute.devices.backend import KernelFacts, Limits, Size
 
 _USUAL_LOCAL_SIZE = 256
+_LARGEST_COUNT = 2**63 - 1
 
 
 def sizes(given: Sequence[Any], name: str) -> Size:
     """Takes one to three integers, or one sequence of them."""
-    if len(given) == 1 and hasattr(given[0], "__iter__") and getattr(given[0], "ndim", True):
+    is_one = len(given) == 1 and type(given[0]) is not int
+    if is_one and hasattr(given[0], "__iter__") and getattr(given[0], "ndim", True):
         given = given[0]
+    if type(given) is tuple and 1 <= len(given) <= 3 and _are_counts(given):
+        return tuple(given)
     return tuple(rt.items(given, name, _count, at_least=1, at_most=3))
+
+
+def _are_counts(given: Sequence[Any]) -> bool:
+    for each in given:  # noqa: SIM110
+        if type(each) is not int or not 0 <= each <= _LARGEST_COUNT:
+            return False
+    return True
 
 
 def _count(value: Any, name: str) -> int:

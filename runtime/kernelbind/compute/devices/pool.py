@@ -20,7 +20,7 @@ class Pool:
         """The blocks of each size. The size that came back last is the last."""
 
     def size_for(self, nbytes: int) -> int:
-        """At most a quarter more. native/cl_calls.h rounds alike."""
+        """At most a quarter more."""
         step = max(_LEAST_BLOCK, 1 << max((nbytes - 1).bit_length() - 3, 0))
         return min(max(-(-nbytes // step), 1) * step, self._largest)
 

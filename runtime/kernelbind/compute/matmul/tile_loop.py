@@ -71,7 +71,7 @@ class TileJob(NamedTuple):
 
 
 def is_native() -> bool:
-    return native.extension is not None
+    return native.is_in_use
 
 
 def prepare(
@@ -88,7 +88,8 @@ def prepare(
     addresses += [0] * (20 - len(addresses))
     sizes = (size % 2**64 for size in job)
     words = [*openmp.functions(), *functions, *addresses, dnnl.Status.OUT_OF_MEMORY, *sizes]
-    return functools.partial(native.extension.multiply_tiles, array.array("Q", words).tobytes())
+    multiply = native.compiled("threads").multiply_tiles
+    return functools.partial(multiply, array.array("Q", words).tobytes())
 
 
 def _multiply(job: TileJob, kernels: list[int], *operands: Any) -> int:

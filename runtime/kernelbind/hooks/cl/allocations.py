@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any
 
 from kernelbind import cl
 from kernelbind import runtime as rt
@@ -26,14 +25,6 @@ def require_svm(context: cl.Context, flags: int) -> None:
 
 def is_fine_grained(flags: int) -> bool:
     return bool(flags & cl.SVMMemFlags.FINE_GRAIN_BUFFER)
-
-
-def lent(context: cl.Context, array: Any) -> rt.Allocation:
-    """Returns host memory as an allocation, for a device that reaches all of the host's."""
-    span, owner = rt.writable(array, "array"), rt.resource(context)
-    resource = rt.Resource(cl.raw.ffi.cast("void *", span.pointer), owner.lib, None, [owner, span])
-    rt.ORIGIN.set(resource, rt.Origin(SVM, int(context), span.nbytes, True))
-    return rt.allocation_of(resource, span.nbytes)
 
 
 def require_granted(allocation: rt.Allocation) -> None:

@@ -7,73 +7,117 @@ from typing import Any
 from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.errors import NotAvailableError
-from kernelbind.hooks.cl import allocations, declarations, mem, platforms
-from kernelbind.kernels import (
-    ArgumentKind,
-    KernelArgument,
-    LocalMemory,
-    check_alignment,
-    declared_at,
-    pack_by_type,
-    pack_value,
-)
+from kernelbind.hooks.cl import allocations, declarations, platforms, quirks
+from kernelbind.hooks.cl.mem import Facts, facts
+from kernelbind.kernels import ArgumentKind, LocalMemory, pack_by_type
+from kernelbind.kernels.packer import Packer, packer_at, packers_for
+from kernelbind.runtime.allocations import origin_of
 from kernelbind.runtime.cdata import ffi
+from kernelbind.runtime.handles import use
+from kernelbind.runtime.memory import Allocation
+from kernelbind.runtime.references import resource
+from kernelbind.runtime.resources import Resource
+from kernelbind.runtime.spans import Span
 
-_POINTER_SIZE = ffi.sizeof("void *")
 # A kernel's slots hold what set_exec_info was given too, under numbers that no argument has.
 _EXEC_INFO = range(0x1000, 0x10000)
 
 
-def pack(kernel: cl.Kernel, position: int, value: Any) -> rt.Span:
-    declared = declarations.of_kernel(kernel)
-    span = _pack(kernel, declared_at(declared, position, "arg_index"), value)
-    is_plain = isinstance(value, cl.Mem) and mem.note_if_plain(value)
-    rt.learn(kernel, declared, position, value, mem.token(kernel) if is_plain else None)
-    return span
+class _Signature:
+    """All that a kernel's arguments are held against."""
+
+    def __init__(self, kernel: cl.Kernel) -> None:
+        self.packers = packers_for(declarations.of_kernel(kernel))
+        self.context, self.lib = platforms.context_address(kernel), resource(kernel).lib
+        self.mem_class = cl.Mem
 
 
-def _pack(kernel: cl.Kernel, declared: KernelArgument, value: Any) -> rt.Span:
-    name = str(declared)
-    if declared.kind == "unknown":
-        declared = declared._replace(
-            kind=_kind_of(value), type_name="sampler_t" * isinstance(value, cl.Sampler)
-        )
-    if declared.kind == "value":
-        if declared.value_type is None:
-            return rt.readable(pack_by_type(value, name), name)
-        return rt.readable(pack_value(declared.value_type, value, name), name)
-    if declared.kind == "local":
-        if not isinstance(value, LocalMemory):
-            raise rt.wrong_type(name, "LocalMemory", value)
-        return rt.Span(ffi.NULL, value.nbytes, value)
-    if value is None and declared.kind in ("global", "constant"):
-        return rt.Span(ffi.new("void **"), _POINTER_SIZE)
-    if isinstance(value, rt.Allocation) and declared.kind in ("global", "constant"):
+def _signature(kernel: cl.Kernel) -> _Signature:
+    held = resource(kernel)
+    known: _Signature | None = held.fact(_Signature)
+    if known is None:
+        known = held.facts().setdefault(_Signature, _Signature(kernel))
+    return known
+
+
+def pack(kernel: cl.Kernel, position: int, value: Any) -> Span:
+    signature = _signature(kernel)
+    packer = packer_at(signature.packers, position)
+    if packer.is_value:
+        return packer.of_value(value)
+    if packer.is_pointer:
+        return _pack_pointer(signature, packer, value)
+    kind = _kind_of(value) if packer.kind == "unknown" else packer.kind
+    if kind == "global":
+        return _pack_pointer(signature, packer, value)
+    if kind == "value":
+        return rt.readable(pack_by_type(value, packer.name), packer.name)
+    if kind == "local":
+        return packer.of_local_memory(value)
+    return _pack_handle(kernel, signature, packer, kind, value)
+
+
+def _pack_pointer(signature: _Signature, packer: Packer, value: Any) -> Span:
+    if value is None:
+        return packer.of_address(0, None)
+    if type(value) is not signature.mem_class and isinstance(value, Allocation):
         # clSetKernelArg takes no allocation, so it gets a null pointer, and set_pointer() follows.
-        held = rt.use(value, rt.Allocation, name, rt.resource(kernel).lib)
-        span = rt.Span(ffi.new("void **"), _POINTER_SIZE, held)
-        rt.require_freed_by(span, name, str(rt.freed_by(held)), platforms.context_address(kernel))
-        check_alignment(declared, int(value))
+        held = use(value, Allocation, packer.name, signature.lib)
+        span, origin = packer.of_address(0, held), origin_of(held)
+        if origin is None or origin.context != signature.context:
+            rt.require_freed_by(span, packer.name, str(rt.freed_by(held)), signature.context)
+        packer.require_aligned(held.address)
         return span
-    classes = {"sampler": cl.Sampler, "queue": cl.CommandQueue}
-    resource = rt.use(value, classes.get(declared.kind, cl.Mem), name, rt.resource(kernel).lib)
-    platforms.require_same_context(kernel, value, name)
-    if isinstance(value, cl.Mem):
-        _check_memory(declared, mem.facts(value))
-    elif declared.kind == "sampler" and declared.type_name != "sampler_t":
-        if any(map(platforms.is_pocl, kernel.program.devices)):
-            raise NotAvailableError(f"PoCL crashes on {name}: declare it without the typedef")
-    elif declared.kind == "queue" and cl.CommandQueueProperties.ON_DEVICE not in value.properties:
+    held = use(value, signature.mem_class, packer.name, signature.lib)
+    known = _facts_in_context(signature, packer, value)
+    if not known.is_buffer:
+        raise TypeError(f"{packer.name} must be a Mem of type BUFFER, not {known.type.name}")
+    packer.require_aligned(known.host_address)
+    return packer.of_address(held.address, held)
+
+
+def _facts_in_context(signature: _Signature, packer: Packer, memory: cl.Mem) -> Facts:
+    known = facts(memory)
+    if known.context != signature.context:
+        raise ValueError(f"{packer.name} belongs to another context than this Kernel")
+    return known
+
+
+def _pack_handle(
+    kernel: cl.Kernel, signature: _Signature, packer: Packer, kind: str, value: Any
+) -> Span:
+    name = packer.name
+    cls = cl.Sampler if kind == "sampler" else cl.CommandQueue if kind == "queue" else cl.Mem
+    held = use(value, cls, name, signature.lib)
+    if cls is cl.Mem:
+        _check_type(packer, kind, _facts_in_context(signature, packer, value).type.name)
+    else:
+        platforms.require_same_context(kernel, value, name)
+    is_typedef = packer.kind == "sampler" and packer.declared.type_name != "sampler_t"
+    if is_typedef and quirks.of_context(kernel.context).crashes_on_a_sampler_typedef:
+        raise NotAvailableError(f"PoCL crashes on {name}: declare it without the typedef")
+    if kind == "queue" and cl.CommandQueueProperties.ON_DEVICE not in value.properties:
         raise TypeError(f"{name} must be a queue on the device")
-    return rt.Span(ffi.new("void **", resource.pointer), _POINTER_SIZE, resource)
+    return packer.of_address(held.address, held)
+
+
+def _check_type(packer: Packer, kind: str, found: str) -> None:
+    wanted = "PIPE"
+    if kind == "image":
+        wanted = packer.declared.type_name.removesuffix("_t").removesuffix("_depth").upper()
+        if wanted not in cl.MemObjectType.__members__:
+            # A typedef hides which kind of image it is.
+            wanted = found if found.startswith("IMAGE") else "IMAGE"
+    if found != wanted:
+        raise TypeError(f"{packer.name} must be a Mem of type {wanted}, not {found}")
 
 
 def _kind_of(value: object) -> ArgumentKind:
     """What an argument is taken for where the driver won't tell."""
-    if isinstance(value, cl.Mem) and (kind := mem.facts(value).type) != cl.MemObjectType.BUFFER:
+    if isinstance(value, cl.Mem) and (kind := facts(value).type) != cl.MemObjectType.BUFFER:
         return "pipe" if kind == cl.MemObjectType.PIPE else "image"
     kinds: dict[Any, ArgumentKind] = {
-        (cl.Mem, rt.Allocation, type(None)): "global",
+        (cl.Mem, Allocation, type(None)): "global",
         LocalMemory: "local",
         cl.Sampler: "sampler",
         cl.CommandQueue: "queue",
@@ -81,54 +125,48 @@ def _kind_of(value: object) -> ArgumentKind:
     return next((kind for classes, kind in kinds.items() if isinstance(value, classes)), "value")
 
 
-def set_pointer(kernel: cl.Kernel, position: int, bound: rt.Span | None) -> None:
-    held = bound.owner if bound else None
-    if isinstance(held, rt.Resource) and (free := rt.freed_by(held)):
-        function, own = allocations.ARGUMENT_SETTERS[free], rt.resource(kernel)
-        rt.check(kernel, getattr(own.lib, function)(own.pointer, position, held.pointer), function)
+def set_pointer(kernel: cl.Kernel, position: int, bound: Span | None) -> None:
+    if bound is not None:
+        _set_if_allocation(kernel, position, bound.owner)
 
 
-def _check_memory(declared: KernelArgument, known: mem.Facts) -> None:
-    wanted = "PIPE" if declared.kind == "pipe" else "BUFFER"
-    if declared.kind == "image":
-        wanted = declared.type_name.removesuffix("_t").removesuffix("_depth").upper()
-        if wanted not in cl.MemObjectType.__members__:
-            # A typedef hides which kind of image it is.
-            wanted = known.type.name if known.type.name.startswith("IMAGE") else "IMAGE"
-    if known.type.name != wanted:
-        raise TypeError(f"{declared} must be a Mem of type {wanted}, not {known.type.name}")
-    check_alignment(declared, known.host_address)
+def _set_if_allocation(kernel: cl.Kernel, position: int, bound: object) -> None:
+    origin = origin_of(bound)
+    if origin is not None and isinstance(bound, Resource):
+        name, own = allocations.ARGUMENT_SETTERS[origin.free], resource(kernel)
+        status = rt.c_function(kernel, own.lib, name).call(own.address, position, bound.address)
+        if status:
+            rt.check(kernel, status, name)
 
 
-def check_pointer(kernel: cl.Kernel, position: int, memory: rt.Span | None) -> None:
-    declared = declared_at(declarations.of_kernel(kernel), position, "arg_index")
-    if declared.kind not in ("global", "constant", "unknown"):
-        raise TypeError(f"{declared} is no pointer to global or constant memory")
+def check_pointer(kernel: cl.Kernel, position: int, memory: Span | None) -> None:
+    packer = packer_at(_signature(kernel).packers, position)
+    if not packer.is_pointer and packer.kind != "unknown":
+        raise TypeError(f"{packer.name} is no pointer to global or constant memory")
     if memory is not None:
-        check_alignment(declared, rt.address(memory.pointer))
+        packer.require_aligned(memory.address)
 
 
 def copy_bindings(clone: cl.Kernel, source: cl.Kernel) -> None:
     """PoCL's clone takes an allocation for a buffer and crashes, so those are set again."""
-    kernel = rt.resource(clone)
-    kernel.slots.update(rt.resource(source).slots)
-    kernel.keep(rt.resource(source).bound()[len(kernel.slots) :])
+    kernel = resource(clone)
+    kernel.slots.update(resource(source).slots)
+    kernel.keep(resource(source).bound()[len(kernel.slots) :])
     for key, bound in kernel.slots.items():
         if isinstance(key, int) and key not in _EXEC_INFO:
-            owner = getattr(bound, "owner", bound)
-            set_pointer(clone, key, rt.Span(None, 0, owner))
+            _set_if_allocation(clone, key, bound)
 
 
-def exec_info(kernel: cl.Kernel, selector: int, value: Any) -> rt.Span:
+def exec_info(kernel: cl.Kernel, selector: int, value: Any) -> Span:
     info = cl.KernelExecInfo
     if selector in (info.SVM_PTRS, info.USM_PTRS_INTEL):
-        given, lib = rt.items(value, "param_value"), rt.resource(kernel).lib
-        resources = rt.use_all(given, rt.Allocation, "param_value", lib)
+        given, lib = rt.items(value, "param_value"), resource(kernel).lib
+        resources = rt.use_all(given, Allocation, "param_value", lib)
         free = allocations.SVM if selector == info.SVM_PTRS else allocations.USM
-        spans = [rt.Span(resource.pointer, 0, resource) for resource in resources]
+        spans = [rt.span_at(each.address, 0, each) for each in resources]
         rt.require_freed_by(spans, "param_value", free, platforms.context_address(kernel))
-        pointers = ffi.new("void *[]", [resource.pointer for resource in resources])
-        return rt.Span(pointers, ffi.sizeof(pointers), resources)
+        pointers = ffi.new("void *[]", [each.pointer for each in resources])
+        return Span(pointers, ffi.sizeof(pointers), resources)
     switches = (
         info.SVM_FINE_GRAIN_SYSTEM,
         info.INDIRECT_HOST_ACCESS_INTEL,
@@ -137,4 +175,4 @@ def exec_info(kernel: cl.Kernel, selector: int, value: Any) -> rt.Span:
     )
     if selector not in switches:
         raise ValueError(f"param_name: the typed layer does not know {info(selector).name}")
-    return rt.Span(ffi.new("uint32_t *", rt.boolean(value, "param_value")), 4)
+    return Span(ffi.new("uint32_t *", rt.boolean(value, "param_value")), 4)

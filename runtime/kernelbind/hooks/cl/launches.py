@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import contextlib
-import math
 from collections.abc import Sequence
 
 from kernelbind import cl
 from kernelbind import runtime as rt
-from kernelbind.errors import ClosedError, NotAvailableError
-from kernelbind.hooks.cl import mem, queues
+from kernelbind.errors import NotAvailableError
 from kernelbind.kernels import LocalMemory
+from kernelbind.runtime.references import resource
+
+_MOST_IN_A_GROUP, _MOST_ITEMS = 2**31 - 1, 2**63 - 1
 
 
 @rt.remembered
@@ -19,35 +19,11 @@ def _local_memory_limit(target: cl.CommandQueue | cl.CommandBufferKHR) -> int:
     return min(queue.device.local_mem_size for queue in queues)
 
 
-@rt.remembered
-def _least_local_memory(kernel: cl.Kernel) -> int:
-    return min(device.local_mem_size for device in kernel.context.devices)
-
-
-def _bound(kernel: cl.Kernel) -> list[object]:
-    return [getattr(bound, "owner", bound) for _, bound in rt.resource(kernel).bound()]
-
-
-def _local_memory(kernel: cl.Kernel) -> int:
-    return sum(owner.nbytes for owner in _bound(kernel) if isinstance(owner, LocalMemory))
-
-
-def clear(queue: cl.CommandQueue, kernel: cl.Kernel) -> None:
-    """Lets C launch the kernel again, if no guard could refuse it and nothing must be kept."""
-    # Another thread may have closed either since the launch.
-    with contextlib.suppress(ClosedError):
-        is_plain = all(isinstance(o, LocalMemory) or mem.is_plain(o) for o in _bound(kernel) if o)
-        if (
-            is_plain
-            and rt.api_of(queue).is_fast
-            and _local_memory(kernel) <= _least_local_memory(kernel)
-        ):
-            queues.clear(queue)
-            rt.clear(rt.resource(kernel))
-
-
 def check_local_memory(target: cl.CommandQueue | cl.CommandBufferKHR, kernel: cl.Kernel) -> None:
-    wanted = _local_memory(kernel)
+    wanted = 0
+    for bound in resource(kernel).bound():
+        if isinstance(bound, LocalMemory):
+            wanted += bound.nbytes
     if wanted and wanted > _local_memory_limit(target):
         raise ValueError(
             f"The kernel's LocalMemory arguments take {wanted} bytes, "
@@ -58,11 +34,20 @@ def check_local_memory(target: cl.CommandQueue | cl.CommandBufferKHR, kernel: cl
 def check_range(offset: Sequence[int], size: Sequence[int], local: Sequence[int] = ()) -> None:
     if not 1 <= len(size) <= 3:
         raise ValueError(f"global_work_size must have 1 to 3 items, not {len(size)}")
-    if 0 in local or math.prod(local) >= 2**31:
+    if not 0 < _product(local) <= _MOST_IN_A_GROUP:
         raise ValueError("local_work_size must be positive, and less than 2**31 in all")
-    ends = map(sum, zip(offset, size, strict=False))
-    if max(math.prod(size), *size, *ends) >= 2**63:
+    largest = _product(size)
+    for axis in range(len(size)):
+        largest = max(largest, size[axis] + offset[axis] if offset else size[axis])
+    if largest > _MOST_ITEMS:
         raise OverflowError("global_work_size and global_work_offset reach past 2**63")
+
+
+def _product(numbers: Sequence[int]) -> int:
+    product = 1
+    for number in numbers:
+        product *= number
+    return product
 
 
 def suggestion_function(queue: cl.CommandQueue) -> str:

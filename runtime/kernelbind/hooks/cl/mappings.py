@@ -13,10 +13,18 @@ from typing import Any
 from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.errors import ClosedError, InUseError
-from kernelbind.hooks.cl import allocations, events, images, mem, platforms
+from kernelbind.hooks.cl import allocations, images, platforms
+from kernelbind.hooks.cl.events import tracker_of
+from kernelbind.hooks.cl.mem import facts
 from kernelbind.runtime.cdata import ffi
+from kernelbind.runtime.memory import VOID_POINTER, mapping_of
+from kernelbind.runtime.primitives import Block
+from kernelbind.runtime.references import resource
+from kernelbind.runtime.resources import Resource, new_resource
+from kernelbind.runtime.spans import Span, span_at
 
 _ALIGNMENT = 4096
+_uninitialised = ffi.new_allocator(should_clear_after_alloc=False)
 _svm_mappings: weakref.WeakValueDictionary[int, _Mapped] = weakref.WeakValueDictionary()
 
 
@@ -24,139 +32,99 @@ class _Mapped:
     """Where unmapping may take the driver's memory away, views see a copy of it instead."""
 
     def __init__(
-        self,
-        span: rt.Span,
-        queue: rt.Resource,
-        events: list[rt.Resource],
-        is_written: bool,
-        lasts: bool,
+        self, span: Span, queue: cl.CommandQueue, flags: int, event: cl.Event, is_hosts: bool
     ) -> None:
-        """``events`` has that of the map, unless that is known to have ended."""
-        assert isinstance(span.owner, rt.Resource)
-        self.pointer, self.nbytes, self.source = span.pointer, span.nbytes, span.owner
-        self.queue, self.events, self.is_written, self.lasts = queue, events, is_written, lasts
-        self.is_svm, self.is_mapped = bool(rt.freed_by(self.source)), True
-        self.copy: rt.Span | None = None
+        assert isinstance(span.owner, Resource)
+        self.address, self.nbytes, self.source = span.address, span.nbytes, span.owner
+        self.queue, self.event, self.tracker = resource(queue), resource(event), tracker_of(queue)
+        lib = self.queue.lib
+        self.is_written = bool(int(flags) & (lib.CL_MAP_WRITE | lib.CL_MAP_WRITE_INVALIDATE_REGION))
+        self.lasts = is_hosts or self.tracker.quirks.maps_in_place
+        self.is_svm, self.is_mapped = rt.origin_of(self.source) is not None, True
+        self.is_ready = False
+        self.copy: Span | None = None
         # Looked up now, since nothing can be loaded while the interpreter shuts down.
         self.function = "clEnqueueSVMUnmap" if self.is_svm else "clEnqueueUnmapMemObject"
-        self.enqueue, self.flush = getattr(queue.lib, self.function), queue.lib.clFlush
-        self.event_class, self.new, self.null = cl.Event, cl.raw.ffi.new, ffi.NULL
+        self.event_class, self.api = type(event), rt.api_of(queue)
+        self.enqueue = self.api.library.function(lib, self.function)
 
-    def visible(self) -> Any:
-        for event in self.events:
-            rt.handle_of(cl.Event, event).wait()
+    def visible(self) -> int:
+        if not self.is_ready:
+            self.tracker.wait(self.event)
+            self.api.pending.note_done(self.event)
+            self.tracker.check(self.event, "clWaitForEvents")
+            self.is_ready = True
         if self.lasts:
-            return self.pointer
-        with rt.api_of(cl.Event).lock:
+            return self.address
+        with self.api.lock:
             if not self.is_mapped:
                 raise ClosedError("This Mapping is closed")
             if self.copy is None:
-                memory = ffi.new_allocator(should_clear_after_alloc=False)(
-                    "char[]", self.nbytes + _ALIGNMENT
-                )
-                ffi.memmove((copy := self.copy_in(memory)).pointer, self.pointer, self.nbytes)
-                self.copy = copy
-            return self.copy.pointer
-
-    def copy_in(self, memory: Any) -> rt.Span:
-        """The part of ``memory`` that is aligned as the driver's is."""
-        start = memory + (rt.address(self.pointer) - rt.address(memory)) % _ALIGNMENT
-        return rt.Span(start, self.nbytes, memory)
+                # The copy is aligned as the driver's memory is.
+                memory = _uninitialised("char[]", self.nbytes + _ALIGNMENT)
+                start = memory + (self.address - rt.address(memory)) % _ALIGNMENT
+                ffi.memmove(start, ffi.cast(VOID_POINTER, self.address), self.nbytes)
+                self.copy = Span(start, self.nbytes, memory)
+            return self.copy.address
 
     def release(self) -> bool:
         """Hands the driver what was written. Returns whether the caller is the one to unmap."""
-        if self.is_mapped and self.copy and self.is_written:
-            ffi.memmove(self.pointer, self.copy.pointer, self.nbytes)
+        if self.is_mapped and self.copy is not None and self.is_written:
+            ffi.memmove(ffi.cast(VOID_POINTER, self.address), self.copy.pointer, self.nbytes)
         was_mapped, self.is_mapped = self.is_mapped, False
         return was_mapped
 
     def await_writers(self) -> None:
         """A command may have been given the copy to read into."""
-        if (copy := self.copy) and self.is_written and self.is_mapped:
-            events.pending().drain(lambda thing: _lies_in(thing, copy))
+        if self.copy is not None and self.is_written and self.is_mapped:
+            self.api.pending.drain(self._lies_in_copy)
+
+    def _lies_in_copy(self, thing: object) -> bool:
+        return isinstance(thing, Span) and self.copy is not None and rt.overlap(thing, self.copy)
 
     def unmap(self) -> None:
         self.await_writers()
         self.end()
 
     def end(self) -> None:
-        api, queue, written = rt.api_of(self.event_class), self.queue, self.new("cl_event *")
-        target = [] if self.is_svm else [self.source.pointer]
-        after = [event.pointer for event in self.events]
-        with api.lock:
+        if not self.is_mapped:
+            return
+        after, is_last = Block(8), sys.is_finalizing()
+        after.store_word(self.event.address)
+        waits = [0, 0] if self.is_ready else [1, after.address]
+        target = [self.address] if self.is_svm else [self.source.address, self.address]
+        with self.api.lock:
             if not self.is_mapped:
                 return
-            done = api.pending.begin(self.event_class, written, queue, self.source, *self.events)
+            command = self.api.pending.begin(self.event_class, self.queue, (self.source,), is_last)
             self.release()
-            status = self.enqueue(
-                queue.pointer, *target, self.pointer, len(after), after or self.null, written
-            )
-            if status:
-                api.pending.withdraw(done, written)
-            api.check(status, self.function)
-        self.flush(queue.pointer)
-        api.pending.issued(done)
-        if sys.is_finalizing():
-            api.pending.wait(done)
+            words = self.queue.address, *target, *waits, command.event_address()
+            if status := self.enqueue.call_with(words):
+                command.withdraw()
+                self.api.check(status, self.function)
+        self.tracker.flush()
+        event = command.issue()
+        if is_last:
+            self.tracker.wait(resource(event))
+
+    def __call__(self, pointer: object) -> None:
+        """It is its mapping's destructor."""
+        self.end()
 
 
-def _lies_in(thing: object, memory: rt.Span) -> bool:
-    is_address = isinstance(thing, ffi.CData) and ffi.typeof(thing).kind in ("array", "pointer")
-    return is_address and rt.overlap(rt.Span(thing, 1), memory)
-
-
-@rt.remembered
-def maps_in_place(queue: cl.CommandQueue) -> bool:
-    """Whether a map points into the object's own storage. No query tells, so this goes by name."""
-    return all(
-        device.type & cl.DeviceType.CPU
-        and (platforms.is_pocl(device) or device.platform.vendor.startswith("Intel"))
-        for device in queue.context.devices
-    )
-
-
-def _mapping(
-    span: rt.Span,
-    queue: cl.CommandQueue,
-    flags: int,
-    event: cl.Event,
-    is_hosts: bool,
-    pitches: tuple[int, int] = (0, 0),
-) -> rt.Mapping:
-    is_written = bool(flags & (cl.MapFlags.WRITE | cl.MapFlags.WRITE_INVALIDATE_REGION))
-    lasts = is_hosts or maps_in_place(queue)
-    mapped = _Mapped(span, rt.resource(queue), [rt.resource(event)], is_written, lasts)
-    resource = rt.Resource(span.pointer, mapped.queue.lib, lambda _: mapped.end(), [span.owner])
+def _mapping(mapped: _Mapped, pitches: tuple[int, int] = (0, 0)) -> rt.Mapping:
+    held = new_resource(mapped.address, VOID_POINTER, mapped.queue.lib, [mapped.source])
+    held.destroy = mapped
     if mapped.is_svm:
-        _svm_mappings[rt.address(span.pointer)] = mapped
-    return rt.mapping_of(resource, mapped, span.nbytes, not is_written, pitches)
-
-
-def _settled(light: Any, address: int, nbytes: int) -> rt.Resource:
-    """Takes over a mapping that C has made."""
-    source, event = rt.handle_of(cl.Mem, light.source), light.event
-    waited = [rt.resource(rt.handle_of(cl.Event, event))] if event.address else []
-    span = rt.Span(ffi.cast("void *", address), nbytes, rt.resource(source))
-    mapped = _Mapped(span, event.parent, waited, light.is_written, light.lasts)
-    resource = rt.Resource(span.pointer, mapped.queue.lib, None, [span.owner])
-    rt.MAPPED.set(resource, mapped)
-    with rt.api_of(source).lock:
-        if light.successor is None:
-            mapped.copy = light.copy and mapped.copy_in(ffi.from_buffer(light.copy))
-            mapped.is_mapped, light.successor = light.is_mapped, resource
-            resource.destroy = lambda _: mapped.end()
-    successor: rt.Resource = light.successor
-    return successor
-
-
-rt.share("cl", Mapping=rt.light_mapping_class(_settled))
+        _svm_mappings[mapped.address] = mapped
+    return mapping_of(held, mapped, mapped.nbytes, not mapped.is_written, pitches)
 
 
 def of_buffer(
     pointer: Any, queue: cl.CommandQueue, buffer: cl.Mem, flags: int, size: int, event: cl.Event
 ) -> rt.Mapping:
-    span = rt.Span(pointer, size, rt.resource(buffer))
-    return _mapping(span, queue, flags, event, bool(mem.facts(buffer).host_address))
+    span = span_at(rt.address(pointer), size, resource(buffer))
+    return _mapping(_Mapped(span, queue, flags, event, facts(buffer).host_address != 0))
 
 
 def of_image(
@@ -170,25 +138,24 @@ def of_image(
     event: cl.Event,
 ) -> rt.Mapping:
     size = images.span_of(image, region, row_pitch, slice_pitch if region[1:] != [1, 1] else 0)
-    span, is_hosts = rt.Span(pointer, size, rt.resource(image)), bool(mem.facts(image).host_address)
-    return _mapping(span, queue, flags, event, is_hosts, (row_pitch, slice_pitch))
+    span = span_at(rt.address(pointer), size, resource(image))
+    mapped = _Mapped(span, queue, flags, event, facts(image).host_address != 0)
+    return _mapping(mapped, (row_pitch, slice_pitch))
 
 
-def require_unmapped(memory: rt.Span) -> None:
+def require_unmapped(memory: Span) -> None:
     """NVIDIA's driver doesn't count the maps of an address, so the first unmap would end all."""
-    mapped = _svm_mappings.get(rt.address(memory.pointer))
+    mapped = _svm_mappings.get(memory.address)
     if mapped and mapped.is_mapped:
         raise InUseError("svm_ptr is mapped already. Close that mapping first.")
 
 
 def of_svm(
-    queue: cl.CommandQueue, memory: rt.Span, flags: int, size: int, event: cl.Event
+    queue: cl.CommandQueue, memory: Span, flags: int, size: int, event: cl.Event
 ) -> rt.Mapping:
-    assert isinstance(memory.owner, rt.Resource)
-    origin = rt.ORIGIN.get(memory.owner)
-    return _mapping(
-        memory._replace(nbytes=size), queue, flags, event, bool(origin and origin.viewable)
-    )
+    origin = rt.origin_of(memory.owner)
+    is_hosts = origin is not None and origin.viewable
+    return _mapping(_Mapped(memory.first(size), queue, flags, event, is_hosts))
 
 
 def _state(mapping: Any) -> _Mapped:
@@ -197,35 +164,35 @@ def _state(mapping: Any) -> _Mapped:
     return mapped
 
 
-def surrender(mapping: Any, memory: cl.Mem) -> rt.Span:
-    if _state(mapping).source.pointer != rt.resource(memory).pointer:
+def surrender(mapping: Any, memory: cl.Mem) -> Span:
+    if _state(mapping).source.address != resource(memory).address:
         raise ValueError("mapping is not one of memobj")
     return _surrender(mapping)
 
 
-def surrender_svm(queue: cl.CommandQueue, mapping: Any) -> rt.Span:
+def surrender_svm(queue: cl.CommandQueue, mapping: Any) -> Span:
     if not _state(mapping).is_svm:
         raise ValueError("mapping is not one of an SVM allocation")
-    source, context = rt.Span(None, 0, _state(mapping).source), platforms.context_address(queue)
+    source, context = span_at(0, 0, _state(mapping).source), platforms.context_address(queue)
     rt.require_freed_by(source, "mapping", allocations.SVM, context)
     return _surrender(mapping)
 
 
-def _surrender(mapping: rt.Mapping) -> rt.Span:
+def _surrender(mapping: rt.Mapping) -> Span:
     """It counts as unmapped before the call, so that an interrupt can't unmap it twice."""
     mapped = _state(mapping)
     mapped.await_writers()
     if not mapped.release():
         raise ClosedError("mapping: the Mapping is closed")
-    return rt.Span(mapped.pointer, mapped.nbytes, [mapped.source, mapped, weakref.ref(mapping)])
+    return span_at(mapped.address, mapped.nbytes, [mapped.source, mapped, weakref.ref(mapping)])
 
 
-def reclaim(surrendered: rt.Span) -> None:
+def reclaim(surrendered: Span) -> None:
     """The unmapping has failed."""
     assert isinstance(surrendered.owner, list)
     surrendered.owner[1].is_mapped = True
 
 
-def close(surrendered: rt.Span) -> None:
+def close(surrendered: Span) -> None:
     assert isinstance(surrendered.owner, list)
     surrendered.owner[2]().close()

@@ -2,74 +2,43 @@
 
 from __future__ import annotations
 
-import contextlib
-import sys
-from typing import Any, NamedTuple
+from typing import Any
 
 from kernelbind import cl
 from kernelbind import runtime as rt
-from kernelbind.errors import ClosedError
 from kernelbind.hooks.cl import platforms
+from kernelbind.runtime.references import resource
 
 _CORE_FLAGS = (1 << 13) - 1
 _PATTERN_SIZES = [1 << power for power in range(8)]
-_IS_PLAIN, _IS_SPLIT = rt.Fact[bool](), rt.Fact[bool]()
+_IS_SPLIT = rt.Fact[bool]()
 
 
-class Facts(NamedTuple):
-    type: cl.MemObjectType
-    size: int
-    host_address: int
+class Facts:
+    """What never changes about a memory object."""
+
+    def __init__(self, memory: cl.Mem) -> None:
+        self.type, self.size, self.host_address = memory.type, memory.size, memory.host_ptr
+        self.is_buffer = self.type == cl.MemObjectType.BUFFER
+        self.context = platforms.context_address(memory)
 
 
-@rt.remembered
 def facts(memory: cl.Mem) -> Facts:
-    return Facts(memory.type, memory.size, memory.host_ptr)
-
-
-def note_if_plain(memory: cl.Mem) -> bool:
-    """A plain buffer lies in the driver's own memory, which the driver keeps for its commands."""
-    known = facts(memory)
-    is_plain = known.type == cl.MemObjectType.BUFFER and not known.host_address
-    if _IS_PLAIN.setdefault(memory, is_plain):
-        rt.vouch(memory, token(memory), known.size)
-    return is_plain
-
-
-def token(handle: rt.Handle) -> object:
-    """What the plain buffers of one context have in common."""
-    return sys.intern(f"cl {platforms.context_address(handle)}")
-
-
-def note_created(created: cl.Mem, context: cl.Context, flags: int, size: int) -> None:
-    """The context gets the token too, for the buffers that C makes of it."""
-    if rt.api_of(context).is_fast and not int(flags) & (
-        ~_CORE_FLAGS | int(cl.MemFlags.USE_HOST_PTR)
-    ):
-        with contextlib.suppress(ClosedError):
-            rt.vouch(context, token(context))
-            rt.vouch(created, token(context), size)
-            _IS_PLAIN.set(created, True)
-
-
-def is_plain(bound: object) -> bool:
-    """C makes only plain buffers, and light ones of them."""
-    if not isinstance(bound, rt.Resource):
-        return isinstance(bound, rt.Light)
-    known = _IS_PLAIN.get(bound)
-    return any(isinstance(each, rt.Light) for each in bound.parents) if known is None else known
+    held = resource(memory)
+    known: Facts | None = held.fact(Facts)
+    if known is None:
+        known = held.facts()[Facts] = Facts(memory)
+    return known
 
 
 def require_buffer(memory: cl.Mem, name: str = "buffer") -> Facts:
     known = facts(memory)
-    if known.type != cl.MemObjectType.BUFFER:
+    if not known.is_buffer:
         raise TypeError(f"{name} must be a buffer, not {known.type.name}")
     return known
 
 
 def buffer_size(memory: cl.Mem, name: str) -> int:
-    if _IS_PLAIN.get(memory) is not False and rt.api_of(memory).is_fast:
-        note_if_plain(memory)
     return require_buffer(memory, name).size
 
 
@@ -92,20 +61,26 @@ def check_pipe_size(packet_size: int, packets: int) -> None:
 
 def host_memory(value: Any, flags: int) -> rt.Span:
     """The driver goes on using the memory only under USE_HOST_PTR, and may then write to it."""
-    if flags & ~_CORE_FLAGS:
+    if int(flags) & ~_CORE_FLAGS:
         raise ValueError("flags has an extension's bits, which may change what host_ptr means")
-    if flags & cl.MemFlags.USE_HOST_PTR:
+    if _uses_host_memory(flags):
         return rt.writable(value, "host_ptr")
     return rt.readable(value, "host_ptr")
 
 
+def _uses_host_memory(flags: int) -> bool:
+    # The operators of Python's flags take longer than the driver's call.
+    return bool(int(flags) & cl.raw.Lib.CL_MEM_USE_HOST_PTR)
+
+
 def keep_host_memory(created: cl.Mem, flags: int, host: rt.Span | None) -> None:
-    if host is not None and flags & cl.MemFlags.USE_HOST_PTR:
+    if host is not None and _uses_host_memory(flags):
         rt.resource(created).parents.append(host)
 
 
 def check_sub_buffer(buffer: cl.Mem, region: rt.Span) -> None:
-    end, size = region.pointer.origin + region.pointer.size, require_buffer(buffer).size
+    c = region.pointer
+    end, size = c.origin + c.size, require_buffer(buffer).size
     if end > size:
         raise ValueError(f"region ends at byte {end}, but the buffer has {size}")
     _IS_SPLIT.set(buffer, True)
@@ -118,8 +93,6 @@ def shares_storage(buffer: cl.Mem) -> bool:
 
 def refuse_surface_query(selector: int) -> None:
     """Intel's GPU driver crashes unless the object is a video surface, which only raw can make."""
-    if selector in (cl.MemInfo.VA_API_MEDIA_SURFACE_INTEL, cl.ImageInfo.VA_API_PLANE_INTEL):
+    lib = cl.raw.Lib
+    if selector in (lib.CL_MEM_VA_API_MEDIA_SURFACE_INTEL, lib.CL_IMAGE_VA_API_PLANE_INTEL):
         raise ValueError("param_name: only the raw layer can ask about a VA-API surface")
-
-
-rt.share("cl", note_created=note_created)

@@ -8,7 +8,7 @@ from typing import Any
 from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.errors import NotAvailableError
-from kernelbind.hooks.cl import mem, platforms
+from kernelbind.hooks.cl import mem, platforms, quirks
 from kernelbind.runtime.cdata import ffi
 
 # The argument block is an array of pointers: the callback's number, then one for each buffer.
@@ -35,16 +35,15 @@ def argument_block(queue: cl.CommandQueue, target: Any, buffers: Sequence[cl.Mem
     held = [
         (rt.resource(buffer), mem.require_buffer(buffer, "mem_list").size) for buffer in buffers
     ]
-    # PoCL hands over each buffer once, and its relatives too, whatever the list says.
     is_tangled = len(set(buffers)) < len(buffers) or any(map(mem.shares_storage, buffers))
-    if is_tangled and platforms.is_pocl(queue.device):
+    if is_tangled and quirks.of_device(queue.device).merges_a_native_kernels_buffers:
         raise NotAvailableError(
             "PoCL can't give a native kernel a buffer twice, a sub-buffer, or the parent of one"
         )
 
     def views(slots: Any) -> tuple[memoryview, ...]:
         return tuple(
-            rt.leased_view(slots[index], size, resource)
+            rt.leased_view(rt.address(slots[index]), size, resource)
             for index, (resource, size) in enumerate(held, 1)
         )
 

@@ -99,12 +99,3 @@ def context_address(handle: Any) -> int:
 def require_same_context(owner: rt.Handle, other: rt.Handle, name: str) -> None:
     if context_address(owner) != context_address(other):
         raise ValueError(f"{name} belongs to another context than this {type(owner).__name__}")
-
-
-def is_pocl(device: cl.Device) -> bool:
-    """For the faults of PoCL's that no query reveals."""
-    return device.platform.name == "Portable Computing Language"
-
-
-def is_nvidia(device: cl.Device) -> bool:
-    return device.platform.name == "NVIDIA CUDA"

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.errors import Error, NotAvailableError
-from kernelbind.hooks.cl import platforms
+from kernelbind.hooks.cl import platforms, quirks
 from kernelbind.kernels import Module, pack_value, read_module
 
 ARGUMENT_INFO = "-cl-kernel-arg-info"
@@ -53,7 +53,7 @@ def require_spirv(context: cl.Context) -> None:
 def spirv(il: Any) -> rt.Span:
     """Reads the module first: Intel's runtime ends the process if it is cut short."""
     binary = rt.contents(rt.readable(il, "il"))
-    return rt.readable(binary, "il")._replace(owner=Unit(binary, read_module(binary, "il")))
+    return rt.readable(binary, "il").with_owner(Unit(binary, read_module(binary, "il")))
 
 
 def note_spirv(program: cl.Program, il: rt.Span) -> None:
@@ -62,9 +62,9 @@ def note_spirv(program: cl.Program, il: rt.Span) -> None:
 
 
 def refuses_argument_info(program: cl.Program) -> bool:
-    """With that option NVIDIA's compiler fails on a kernel that has no parameters."""
     sources = (unit.code for unit in units(program) if isinstance(unit.code, str))
-    return any(map(NO_PARAMETERS.search, sources)) and platforms.is_nvidia(program.devices[0])
+    is_bare = any(map(NO_PARAMETERS.search, sources))
+    return is_bare and quirks.of_context(program.context).argument_info_needs_parameters
 
 
 def options_with_argument_info(program: cl.Program | None, options: Any) -> rt.Span:
@@ -76,8 +76,7 @@ def options_with_argument_info(program: cl.Program | None, options: Any) -> rt.S
 
 
 def link_options(context: cl.Context, options: Any) -> rt.Span:
-    """PoCL drops the argument info unless the link asks for it. Intel's runtime refuses that."""
-    if platforms.is_pocl(context.devices[0]):
+    if quirks.of_context(context).link_drops_argument_info:
         return options_with_argument_info(None, options)
     return rt.terminated(options, "options")
 

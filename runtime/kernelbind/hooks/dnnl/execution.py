@@ -40,7 +40,7 @@ def _result(shape: Shape, value: Any, name: str, ld: int, data_type: int) -> rt.
     kind = tiles.element(data_type, name)
     needed = tiles.extent(shape.m, shape.n, ld, kind.size)
     span = rt.require_bytes(tiles.typed(value, name, kind, is_written=True), name, needed)
-    return span._replace(nbytes=needed)
+    return span.first(needed)
 
 
 def _pair(value: Any, name: str) -> list[int]:

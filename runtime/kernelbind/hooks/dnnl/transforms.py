@@ -58,10 +58,10 @@ def output_size(transform: dnnl.Transform) -> int:
 def source(transform: dnnl.Transform, value: Any) -> rt.Span:
     known = tiles.facts(transform, _PACKING)
     span = rt.require_bytes(tiles.typed(value, "source", known.element), "source", known.input_size)
-    return span._replace(nbytes=known.input_size)
+    return span.first(known.input_size)
 
 
 def target(transform: dnnl.Transform, value: Any) -> rt.Span:
     known = tiles.facts(transform, _PACKING)
     span = tiles.typed(value, "target", known.element, is_written=True)
-    return rt.require_bytes(span, "target", known.output_size)._replace(nbytes=known.output_size)
+    return rt.require_bytes(span, "target", known.output_size).first(known.output_size)

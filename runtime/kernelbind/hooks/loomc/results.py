@@ -47,7 +47,7 @@ def parsed(
     """A module lives in its workspace, which takes one thread at a time. So they share a lock."""
     _require_success(result, "loomc_module_deserialize_from_source")
     assert module is not None
-    rt.resource(module).lock = rt.resource(workspace).lock
+    rt.resource(module).share_lock(rt.resource(workspace))
     return module, result
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from kernelbind import runtime as rt
 from kernelbind import ze
-from kernelbind.hooks.ze.work import bring_home, viewed
+from kernelbind.hooks.ze.queues import migrate_to_host, viewed
 
 _BLOCKING_FREE = 1
 
@@ -38,12 +38,12 @@ _MAPPED = rt.Fact[_Mapped]()
 
 
 def follow_views(allocation: rt.Allocation) -> None:
-    whole = weakref.ref(rt.resource(allocation))
+    whole = weakref.ref(rt.resource(allocation), lambda gone, known=viewed: known.pop(gone, None))
 
     def note_view(lease: Any) -> None:
         if resource := whole():
-            viewed.setdefault(resource, weakref.WeakValueDictionary())[id(lease)] = lease
-            bring_home(resource)
+            viewed.setdefault(whole, weakref.WeakValueDictionary())[id(lease)] = lease
+            migrate_to_host(resource)
 
     rt.ON_VIEW.set(allocation, note_view)
 
@@ -89,10 +89,10 @@ def unmap_all(memory: rt.Span) -> None:
 
 
 def note_mapped(memory: rt.Span, size: int, physical: ze.PhysicalMem) -> None:
-    start = rt.address(memory.pointer)
+    start = memory.address
     _mapped(memory).ranges[start, start + size] = rt.resource(physical)
 
 
 def note_unmapped(memory: rt.Span, size: int) -> None:
-    start = rt.address(memory.pointer)
+    start = memory.address
     _mapped(memory).forget(start, start + size)

@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
-import contextlib
-from collections.abc import Iterable
 from typing import Any
 
 from kernelbind import runtime as rt
 from kernelbind import ze
-from kernelbind.errors import ClosedError, NotAvailableError
+from kernelbind.errors import NotAvailableError
 from kernelbind.hooks.ze import modules
-from kernelbind.kernels import KernelArgument, LocalMemory, check_alignment, declared_at, pack_value
-from kernelbind.kernels.opencl_c import WIDEST_VECTOR
+from kernelbind.kernels import KernelArgument, LocalMemory
+from kernelbind.kernels.packer import POINTER_SIZE, packer_at, packers_for
 from kernelbind.runtime.cdata import ffi
+from kernelbind.runtime.handles import use
+from kernelbind.runtime.memory import Allocation
+from kernelbind.runtime.references import resource
+from kernelbind.runtime.spans import Span, span_at
 
-_POINTER_SIZE = ffi.sizeof("void *")
 # No value at all, since Debian 12's driver refuses a pointer to a null pointer.
-_NULL_POINTER = rt.Span(ffi.NULL, _POINTER_SIZE)
+_NULL_POINTER = span_at(0, POINTER_SIZE)
+_PACKERS = object()
 
 
 @rt.remembered
@@ -33,10 +35,10 @@ def of_kernel(kernel: ze.Kernel) -> tuple[KernelArgument, ...]:
 
 def module_of(kernel: ze.Kernel) -> ze.Module:
     """Only a kernel from another library is asked, since that takes a recent driver."""
-    resource = rt.resource(kernel)
-    if resource.destroy is None:
+    held = resource(kernel)
+    if held.destroy is None:
         return kernel.get_module_handle()
-    return rt.handle_of(ze.Module, resource.parents[0])
+    return rt.handle_of(ze.Module, held.parents[0])
 
 
 @rt.remembered
@@ -47,55 +49,41 @@ def _count(kernel: ze.Kernel) -> int:
         return kernel.get_properties().num_kernel_args
 
 
-def pack(kernel: ze.Kernel, position: int, value: Any) -> rt.Span:
-    declared = of_kernel(kernel)
-    span = _pack(kernel, declared_at(declared, position, "arg_index"), value)
-    rt.learn(kernel, declared, position, value, token(value))
-    return span
+def pack(kernel: ze.Kernel, position: int, value: Any) -> Span:
+    own = resource(kernel)
+    packers = own.fact(_PACKERS)
+    if packers is None:
+        packers = own.facts().setdefault(_PACKERS, packers_for(of_kernel(kernel)))
+    packer = packer_at(packers, position)
+    if packer.is_value:
+        return packer.of_value(value)
+    if packer.is_pointer:
+        if value is None:
+            return _NULL_POINTER
+        held = use(value, Allocation, packer.name, own.lib)
+        packer.require_aligned(held.address)
+    elif packer.kind == "local":
+        return packer.of_local_memory(value)
+    elif packer.kind in ("image", "sampler"):
+        held = use(value, ze.Image if packer.kind == "image" else ze.Sampler, packer.name, own.lib)
+    else:
+        raise NotAvailableError(f"{packer.name} can't be checked: use set_argument_value_unchecked")
+    return packer.of_address(held.address, held)
 
 
-def token(value: object) -> object:
-    """What memory has in common if any pointer of its context can take it."""
-    is_plain = isinstance(value, rt.Allocation) and not int(value) % WIDEST_VECTOR
-    return rt.resource(value).lib if isinstance(value, rt.Allocation) and is_plain else None
-
-
-def _pack(kernel: ze.Kernel, declared: KernelArgument, value: Any) -> rt.Span:
-    name, lib = str(declared), rt.resource(kernel).lib
-    if declared.kind == "value" and declared.value_type:
-        return rt.readable(pack_value(declared.value_type, value, name), name)
-    if declared.kind == "local":
-        if not isinstance(value, LocalMemory):
-            raise rt.wrong_type(name, "LocalMemory", value)
-        return rt.Span(ffi.NULL, value.nbytes, value)
-    if declared.kind in ("image", "sampler"):
-        cls = ze.Image if declared.kind == "image" else ze.Sampler
-        return _by_address(rt.use(value, cls, name, lib))
-    if declared.kind not in ("global", "constant"):
-        raise NotAvailableError(f"{name} can't be checked: use set_argument_value_unchecked")
-    if value is None:
-        return _NULL_POINTER
-    resource = rt.use(value, rt.Allocation, name, lib)
-    check_alignment(declared, int(value))
-    return _by_address(resource)
-
-
-def _by_address(resource: rt.Resource) -> rt.Span:
-    return rt.Span(ffi.new("void **", resource.pointer), _POINTER_SIZE, resource)
-
-
-def unchecked(value: Any, name: str = "arg_value", lib: Any = None) -> rt.Span:
+def unchecked(value: Any, name: str = "arg_value", lib: Any = None) -> Span:
     """Packs a value by what it is, with no declaration to hold it against."""
     if isinstance(value, LocalMemory):
-        return rt.Span(ffi.NULL, value.nbytes, value)
-    if isinstance(value, (rt.Allocation, ze.Image, ze.Sampler)):
-        return _by_address(rt.use(value, type(value), name, lib))
+        return span_at(0, value.nbytes, value)
+    if isinstance(value, (Allocation, ze.Image, ze.Sampler)):
+        held = use(value, type(value), name, lib)
+        return Span(ffi.new("void **", held.pointer), POINTER_SIZE, held)
     if value is None:
         return _NULL_POINTER
     return rt.readable(rt.contents(rt.readable(value, name)), name)
 
 
-def pack_all(kernel: ze.Kernel, given: Any) -> rt.Span:
+def pack_all(kernel: ze.Kernel, given: Any) -> Span:
     """An array of pointers to the values. For local memory that is a pointer to its size."""
     count = len(of_kernel(kernel))
     found = rt.items(given, "arguments")
@@ -106,27 +94,20 @@ def pack_all(kernel: ze.Kernel, given: Any) -> rt.Span:
         span.pointer or ffi.new("size_t *", span.nbytes if span.owner else 0) for span in spans
     ]
     for position, span in enumerate(spans):
-        rt.resource(kernel).offer(position, span)
-    return rt.Span(ffi.new("void *[]", targets or [ffi.NULL]), 0, [spans, targets])
+        resource(kernel).offer(position, span)
+    return Span(ffi.new("void *[]", targets or [ffi.NULL]), 0, [spans, targets])
 
 
-def note_all(kernel: ze.Kernel, packed: rt.Span) -> None:
+def note_all(kernel: ze.Kernel, packed: Span) -> None:
     assert isinstance(packed.owner, list)
     for position, span in enumerate(packed.owner[0]):
-        rt.resource(kernel).bind(position, span)
+        resource(kernel).bind(position, span)
 
 
-def require_all(kernels: ze.Kernel | Iterable[ze.Kernel]) -> None:
+def require_all(kernels: ze.Kernel | list[ze.Kernel]) -> None:
     """A driver launches a kernel with whatever its unset arguments hold."""
-    for kernel in [kernels] if isinstance(kernels, ze.Kernel) else kernels:
-        resource, count = rt.resource(kernel), _count(kernel)
-        if resource.destroy is not None and len(resource.slots) < count:
-            unset = [index for index in range(count) if index not in resource.slots]
+    for kernel in kernels if isinstance(kernels, list) else (kernels,):
+        held, count = resource(kernel), _count(kernel)
+        if held.destroy is not None and len(held.slots) < count:
+            unset = [index for index in range(count) if index not in held.slots]
             raise ValueError(f"{kernel.get_name()} has no value yet for the arguments {unset}")
-
-
-def clear(commands: ze.CommandList, kernel: ze.Kernel) -> None:
-    """Lets C append the launch again, for as long as the list keeps what the kernel has."""
-    # Another thread may have closed either since the launch.
-    with contextlib.suppress(ClosedError):
-        rt.clear(rt.resource(commands), rt.resource(kernel))

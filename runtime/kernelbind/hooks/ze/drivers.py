@@ -59,11 +59,3 @@ def locate(pointer: Any) -> Any:
 def require_identifier(identifier: int) -> None:
     if identifier == 2**32 - 1:
         raise Error("The default driver does not know this device")
-
-
-def api_version(handle: rt.Handle) -> int:
-    """That of the driver which the handle was made from."""
-    resource = rt.resource(handle)
-    while resource.parents and isinstance(resource.parents[0], rt.Resource):
-        resource = resource.parents[0]
-    return rt.borrow(ze.Driver, locate(resource.pointer)).get_api_version()

@@ -5,14 +5,13 @@ from __future__ import annotations
 from kernelbind import runtime as rt
 from kernelbind import ze
 from kernelbind.errors import InUseError
-from kernelbind.hooks.ze.lanes import is_a, is_list
-from kernelbind.hooks.ze.work import tracker
+from kernelbind.hooks.ze.queues import captures, is_a, is_list, tracker
 
 
 def require_idle(graph: ze.Graph) -> None:
     """Intel's driver takes a second list, and then can't end the capture of one of the two."""
     target = rt.resource(graph)
-    for commands, keeper in tuple(tracker.captures.items()):
+    for commands, keeper in tuple(captures.items()):
         # A graph that the driver made for a capture is only borrowed until that capture ends.
         if target in keeper.parents or (target.destroy is None and _fills(commands, target)):
             raise InUseError("A list is capturing into this graph already")
@@ -26,10 +25,10 @@ def _fills(commands: rt.Resource, graph: rt.Resource) -> bool:
 
 def require_primary(commands: ze.CommandList) -> None:
     """On a list that joined, Intel's driver returns a subgraph, which the whole graph destroys."""
-    if not tracker.captures or rt.resource(commands) in tracker.captures:
+    if not captures or rt.resource(commands) in captures:
         return
     if commands.is_graph_capture_enabled_ext() and (
-        rt.resource(commands.get_graph_ext().get_primary_command_list_ext()) in tracker.captures
+        rt.resource(commands.get_graph_ext().get_primary_command_list_ext()) in captures
     ):
         raise ValueError("This CommandList joined a capture: end that on the list that began it")
 
@@ -37,24 +36,23 @@ def require_primary(commands: ze.CommandList) -> None:
 def begin(commands: ze.CommandList, graph: ze.Graph | None = None) -> None:
     """The keeper's parent is the graph that is captured into, if there is one."""
     keeper = rt.Resource(None, None, None, [rt.resource(graph)] if graph else [])
-    for holder, lane in list(tracker.busy.items()):
-        keeper.keep([list(kept.values()) for kept in lane.held(holder)])
-    tracker.captures[rt.resource(commands)] = keeper
+    keeper.keep([list(kept.values()) for kept in tracker.held()])
+    captures[rt.resource(commands)] = keeper
 
 
 def end(commands: ze.CommandList, address: int) -> ze.Graph:
     """The graph is new, unless the capture was into one that exists."""
-    lane = rt.resource(commands)
-    keeper = tracker.captures.get(lane)
-    graph = rt.borrow(ze.Graph, ze.raw.ffi.cast("ze_graph_handle_t", address), lane.lib)
+    primary = rt.resource(commands)
+    keeper = captures.get(primary)
+    graph = rt.borrow(ze.Graph, ze.raw.ffi.cast("ze_graph_handle_t", address), primary.lib)
     # The driver may run a branch of the graph on the list that captured that branch. Every list
     # that joined the capture is still busy, because no list is settled during a capture.
-    lists = [lane, *filter(is_list, list(tracker.busy))]
+    lists = [primary, *filter(is_list, list(tracker.busy))]
     _hold(rt.resource(graph), [*lists, *(list(keeper.kept.values()) if keeper else ())])
     if not (keeper and keeper.parents):
         # get_graph_ext() may have borrowed it already, so ownership goes to that resource.
         rt.adopt(graph)
-    tracker.captures.pop(lane, None)
+    captures.pop(primary, None)
     return graph
 
 

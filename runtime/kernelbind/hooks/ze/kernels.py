@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from kernelbind import runtime as rt
 from kernelbind import ze
 from kernelbind.errors import NotAvailableError
-from kernelbind.hooks.ze import drivers
+from kernelbind.hooks.ze import quirks
 
 
 @rt.remembered
@@ -24,7 +24,7 @@ def suggestion(kernel: ze.Kernel, x: int, y: int, z: int) -> tuple[int, int, int
 
 def check_chain(kernel: ze.Kernel, extensions: Sequence[object]) -> None:
     is_long = len(extensions) > 1 or any(getattr(each, "next", ()) for each in extensions)
-    if is_long and drivers.api_version(kernel) <= ze.ApiVersion.VERSION_1_3:
+    if is_long and quirks.of(kernel).hangs_on_a_long_chain:
         raise NotAvailableError(
             "A driver this old may hang on a chain: ask for one struct at a time"
         )

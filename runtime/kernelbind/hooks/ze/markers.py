@@ -16,7 +16,7 @@ class Marker:
             context, ze.EventPoolDesc(flags=ze.EventPoolFlags.HOST_VISIBLE, count=1)
         )
         event = ze.Event(pool, ze.EventDesc(signal=ze.EventScopeFlags.HOST))
-        self._event, self._list = rt.resource(event), None
+        self.event, self._list = rt.resource(event), None
         if queue:
             desc = ze.CommandListDesc(command_queue_group_ordinal=queue[1])
             commands = ze.CommandList(context, queue[0], desc)
@@ -25,7 +25,7 @@ class Marker:
             self._list = rt.resource(commands)
 
     def submit(self, lane: Any) -> bool:
-        lib, event, null = self._event.lib, self._event.pointer, ze.raw.ffi.NULL
+        lib, event, null = self.event.lib, self.event.pointer, ze.raw.ffi.NULL
         if lib.zeEventHostReset(event):
             return False
         if self._list is None:
@@ -33,4 +33,4 @@ class Marker:
         return not lib.zeCommandQueueExecuteCommandLists(lane, 1, [self._list.pointer], null)
 
     def is_reached(self) -> bool:
-        return not self._event.lib.zeEventQueryStatus(self._event.pointer)
+        return not self.event.lib.zeEventQueryStatus(self.event.pointer)

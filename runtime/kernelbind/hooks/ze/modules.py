@@ -22,7 +22,7 @@ def describe(context: ze.Context, desc: Any) -> rt.Span:
     for name, code, constants in _inputs(desc) if desc.format == ze.ModuleFormat.IL_SPIRV else ():
         found.append(read_module(rt.contents(rt.readable(code, name)), name))
         _check_constants(found[-1], constants)
-    return span._replace(owner=[span.owner, found])
+    return span.with_owner([span.owner, found])
 
 
 def _completed(desc: ze.ModuleDesc) -> ze.ModuleDesc:

@@ -7,13 +7,13 @@ from collections.abc import Sequence, Sized
 from kernelbind import runtime as rt
 from kernelbind import ze
 from kernelbind.errors import NotAvailableError
-from kernelbind.hooks.ze import drivers
+from kernelbind.hooks.ze import quirks
 
 _TIMESTAMP_BYTES, _GROUP_COUNT_BYTES = 32, 12
 
 
 def require_bytes(commands: ze.CommandList, size: int) -> None:
-    if not size and drivers.api_version(commands) <= ze.ApiVersion.VERSION_1_3:
+    if not size and quirks.of(commands).exits_on_an_empty_copy:
         raise NotAvailableError("A driver this old may end the process on a copy of no bytes")
 
 

@@ -1,4 +1,4 @@
-format: 2
+format: 3
 name: toy
 title: Toy
 version: 1.10

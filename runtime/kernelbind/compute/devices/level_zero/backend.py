@@ -10,10 +10,10 @@ from typing import Any
 from kernelbind import runtime as rt
 from kernelbind import ze
 from kernelbind.compute.arrays import CACHE_LINE, as_bytes
-from kernelbind.compute.devices.backend import Built, KernelFacts, Limits, Route, Size
+from kernelbind.compute.devices.backend import Built, KernelFacts, Launch, Limits, Size
 from kernelbind.compute.devices.pool import Pool
 from kernelbind.errors import NotAvailableError
-from kernelbind.hooks.ze import modules, work
+from kernelbind.hooks.ze import interface
 from kernelbind.kernels.opencl_c import WIDEST_VECTOR
 
 _KINDS = {ze.DeviceType.GPU: "gpu", ze.DeviceType.CPU: "cpu"}
@@ -36,8 +36,7 @@ def discover() -> list[LevelZero]:
 
 
 class LevelZero:
-    api, setter, caller = "ze", "zeKernelSetArgumentValue", ""
-    route: Route | None = None
+    api = "ze"
     shares_memory, dlpack_device = False, (14, 0)
     context: ze.Context
     queue: ze.CommandList
@@ -52,12 +51,11 @@ class LevelZero:
         self.timed, computes = timed, ze.CommandQueueGroupPropertyFlags.COMPUTE
         groups = enumerate(self.device.get_command_queue_group_properties())
         ordinal = next((ordinal for ordinal, group in groups if group.flags & computes), 0)
-        # An older driver has no in-order lists, and can't wait for one. There each command waits.
-        self.is_synchronous = self.driver.get_api_version() < ze.ApiVersion.VERSION_1_7
+        # Without in-order lists, each command waits.
+        self.is_synchronous = interface.quirks_of(self.driver).lacks_in_order_lists
         desc = ze.CommandQueueDesc(ordinal=ordinal, mode=ze.CommandQueueMode.SYNCHRONOUS)
         if not self.is_synchronous:
             desc.flags, desc.mode = ze.CommandQueueFlags.IN_ORDER, ze.CommandQueueMode.ASYNCHRONOUS
-        self.likenesses: dict[object, object] = {}
         self._places: list[tuple[ze.EventPool, ze.EventDesc]] = []
         self.context = ze.Context(self.driver)
         own, version = self.properties, self.driver.get_properties().driver_version
@@ -82,7 +80,7 @@ class LevelZero:
         self.lending_alignment = WIDEST_VECTOR if lends else 0
         self.lending_unit = 1 if access & ze.MemoryAccessCapFlags.CONCURRENT else CACHE_LINE
 
-    def expect_arrays(self) -> None:
+    def share_queue(self) -> None:
         pass
 
     def build(self, code: str | bytes, options: str) -> ze.Module:
@@ -103,16 +101,18 @@ class LevelZero:
             ) from refusal
 
     def export(self, program: ze.Module) -> Built:
-        return Built(self.binary(program), self.log(program), dict(modules.kernels(program)))
+        return Built(
+            self.binary(program), self.log(program), dict(interface.declared_kernels(program))
+        )
 
     def restore(self, built: Built, source: str, options: str) -> ze.Module:
         desc = ze.ModuleDesc(format=ze.ModuleFormat.NATIVE, input_module=built.binary)
         program = ze.Module(self.context, self.device, desc)
-        modules.DECLARED.set(program, built.kernels)
+        interface.note_restored(program, built.kernels)
         return program
 
     def log(self, program: ze.Module) -> str:
-        return modules.build_log(program)
+        return interface.build_log(program)
 
     def binary(self, program: ze.Module) -> bytes:
         return program.get_native_binary()
@@ -134,8 +134,8 @@ class LevelZero:
             own.local_mem_size,
         )
 
-    def set_argument(self, kernel: ze.Kernel, position: int, value: Any) -> None:
-        kernel.set_argument_value(position, value)
+    def setter(self, kernel: ze.Kernel) -> Callable[[int, Any], None]:
+        return kernel.set_argument_value
 
     def suggest_local_size(self, new_kernel: ze.Kernel, size: Size) -> Size:
         return new_kernel.suggest_group_size(*size)[: len(size)]
@@ -151,8 +151,8 @@ class LevelZero:
         return size, -(-math.prod(local) // size)
 
     def prepare(
-        self, kernel: ze.Kernel, size: Size, local: Size | None, offset: Size | None
-    ) -> tuple[Callable[[], None], Callable[[], ze.Event]]:
+        self, queue: Any, kernel: ze.Kernel, size: Size, local: Size | None, offset: Size | None
+    ) -> Launch:
         local = local or self.suggest_local_size(kernel, size)
         counts = tuple(items // each for items, each in zip(size, local, strict=True))
         if any(count > most for count, most in zip(counts, self.max_counts, strict=False)):
@@ -161,8 +161,12 @@ class LevelZero:
         if offset or _HAD_OFFSET.get(kernel):
             _HAD_OFFSET.set(kernel, True)
             kernel.set_global_offset_exp(*(*(offset or ()), 0, 0, 0)[:3])
-        append = partial(self.queue.append_launch_kernel, kernel, counts)
-        return append, partial(self._with_event, append)
+        append = partial(queue.append_launch_kernel, kernel, counts)
+        return Launch(append, partial(self._with_event, append))
+
+    def launch_and_wait(self, launch: Launch) -> None:
+        launch.submit()
+        self.finish()
 
     def _with_event(self, append: Callable[..., None], *arguments: Any) -> ze.Event:
         append(*arguments, signal_event=(event := self._new_event()))
@@ -208,22 +212,28 @@ class LevelZero:
     def pin(self, data: Any, is_reused: bool = False) -> None:
         """Nothing is known to help here."""
 
-    def lend(self, data: Any, is_written: bool) -> ze.Allocation:
-        span = rt.writable(data, "array")
-        context = rt.resource(self.context)
-        return rt.allocated(rt.api_of(self.context), span.pointer, span.nbytes, context, span)
+    def lend(self, array: Any, span: rt.Span, is_written: bool) -> ze.Allocation:
+        return rt.lent(span, rt.resource(self.context))
 
     def take_back(self, lent: ze.Allocation) -> None:
         pass
 
-    def await_arrays(self) -> None:
+    # It is its own mover, since the arrays need no other way than its list.
+
+    def mover(self, spans: list[rt.Span], uses_device_memory: bool) -> LevelZero:
+        return self
+
+    def copy_in(self, memory: ze.Allocation, array: Any, span: rt.Span) -> None:
+        self.queue.append_memory_copy(memory, as_bytes(array))
+
+    def before_launch(self) -> None:
         pass
 
-    def copy_in(self, memory: ze.Allocation, data: Any, pin: None) -> None:
-        self.queue.append_memory_copy(memory, data)
+    def copy_out(self, memory: ze.Allocation, array: Any, span: rt.Span, pin: None) -> None:
+        self.queue.append_memory_copy(as_bytes(array), memory, size=span.nbytes)
 
-    def copy_out(self, memory: ze.Allocation, target: Any, pin: None) -> None:
-        self.queue.append_memory_copy(target, memory, size=target.nbytes)
+    def end(self) -> None:
+        pass
 
     def fill(self, memory: ze.Allocation, offset: int, pattern: bytes, nbytes: int) -> None:
         self.queue.append_memory_fill(self.part(memory, offset, nbytes), pattern, size=nbytes)
@@ -251,6 +261,6 @@ class LevelZero:
 
     def finish(self) -> None:
         if self.is_synchronous:
-            work.sweep(self.queue)
+            rt.api_of(self.queue).pending.settle(rt.resource(self.queue))
         else:
             self.queue.host_synchronize()

@@ -10,16 +10,10 @@ from typing import Any
 
 from kernelbind import cl
 from kernelbind import runtime as rt
-from kernelbind.compute.devices.backend import Built, KernelFacts, Limits, Size
+from kernelbind.compute.devices.backend import Built, KernelFacts, Launch, Limits, Size
 from kernelbind.compute.devices.opencl.transfers import Transfers
 from kernelbind.errors import NotAvailableError
-from kernelbind.hooks.cl import (
-    declarations,
-    platforms,
-    programs,
-    subgroups,
-    versions,
-)
+from kernelbind.hooks.cl import interface
 
 
 def discover() -> list[OpenCL]:
@@ -28,7 +22,7 @@ def discover() -> list[OpenCL]:
 
 
 class OpenCL(Transfers):
-    api, setter, caller = "cl", "clSetKernelArg", "cl_call"
+    api = "cl"
     dlpack_device = 4, 0
 
     def __init__(self, device: cl.Device) -> None:
@@ -38,12 +32,11 @@ class OpenCL(Transfers):
 
     def start(self, timed: bool) -> None:
         device, self.timed = self.device, timed
-        self.likenesses: dict[object, object] = {}
         self.context = cl.Context([device])
         properties = cl.CommandQueueProperties.PROFILING_ENABLE if timed else 0
         self.queue = cl.CommandQueue(self.context, device, properties)
-        major = versions.parse(device.version).major
-        lists_sizes = platforms.has_extension(device, "cl_intel_required_subgroup_size")
+        major = interface.parse_version(device.version).major
+        lists_sizes = interface.has_extension(device, "cl_intel_required_subgroup_size")
         self.limits = Limits(
             tuple(device.max_work_item_sizes),
             device.local_mem_size,
@@ -73,21 +66,18 @@ class OpenCL(Transfers):
 
     def _with_standard(self, options: str) -> str:
         """Without it a driver takes the source for OpenCL C 1.2, which has no subgroups."""
-        major = versions.parse(self.device.version).major
+        major = interface.parse_version(self.device.version).major
         is_open = "-cl-std=" not in options and major >= 2
         return f"{options} -cl-std=CL{min(major, 3)}.0" if is_open else options
 
     def export(self, program: cl.Program) -> Built:
-        kernels = {
-            n: declarations.of_kernel(cl.Kernel(program, n)) for n in self.kernel_names(program)
-        }
+        kernels = {n: cl.Kernel(program, n).arguments for n in self.kernel_names(program)}
         return Built(self.binary(program), self.log(program), kernels)
 
     def restore(self, built: Built, source: str, options: str) -> cl.Program:
         program = self.context.create_program_with_binary([self.device], [built.binary])
         program.build(self._with_standard(options))
-        programs.note_origin(program, source, self._with_standard(options))
-        declarations.KERNELS.set(program, built.kernels)
+        interface.note_restored(program, source, self._with_standard(options), built.kernels)
         return program
 
     def log(self, program: cl.Program) -> str:
@@ -105,14 +95,14 @@ class OpenCL(Transfers):
     def describe(self, new_kernel: cl.Kernel) -> KernelFacts:
         required = tuple(new_kernel.compile_work_group_size(self.device))
         return KernelFacts(
-            declarations.of_kernel(new_kernel),
+            new_kernel.arguments,
             max(new_kernel.work_group_size(self.device), math.prod(required)),
             required if all(required) else None,
             new_kernel.local_mem_size(self.device),
         )
 
-    def set_argument(self, kernel: cl.Kernel, position: int, value: Any) -> None:
-        kernel.set_arg(position, value)
+    def setter(self, kernel: cl.Kernel) -> Callable[[int, Any], None]:
+        return kernel.set_arg
 
     def suggest_local_size(self, new_kernel: cl.Kernel, size: Size) -> Size | None:
         # Some drivers lack the call, and others answer only once the arguments are set.
@@ -125,7 +115,7 @@ class OpenCL(Transfers):
             return 0
         with contextlib.suppress(NotAvailableError):
             return new_kernel.compile_sub_group_size_intel(self.device)
-        return subgroups.overlooked_size(new_kernel)
+        return interface.overlooked_size(new_kernel)
 
     def subgroups(self, new_kernel: cl.Kernel, local: Size) -> tuple[int, int]:
         return (
@@ -134,16 +124,23 @@ class OpenCL(Transfers):
         )
 
     def prepare(
-        self, kernel: cl.Kernel, size: Size, local: Size | None, offset: Size | None
-    ) -> tuple[Callable[[], None], Callable[[], cl.Event]]:
+        self, queue: Any, kernel: cl.Kernel, size: Size, local: Size | None, offset: Size | None
+    ) -> Launch:
         start: dict[str, Any] = {"global_work_offset": offset} if offset else {}
-        return (
-            partial(self.queue.submit_nd_range_kernel, kernel, size, local, **start),
-            partial(self.queue.enqueue_nd_range_kernel, kernel, size, local, **start),
+        return Launch(
+            partial(queue.submit_nd_range_kernel, kernel, size, local, **start),
+            partial(queue.enqueue_nd_range_kernel, kernel, size, local, **start),
         )
 
+    def launch_and_wait(self, launch: Launch) -> None:
+        if self.quirks.events_are_slow:
+            launch.submit()
+            self.queue.finish()
+        else:
+            launch.with_event().wait()
+
     def another(self, memory: cl.Mem, nbytes: int) -> cl.Mem:
-        return rt.same_handle(memory)
+        return rt.handle_of(cl.Mem, rt.resource(memory))
 
     def part(self, memory: cl.Mem, offset: int, nbytes: int) -> cl.Mem:
         if offset % (step := self.device.mem_base_addr_align // 8):
@@ -172,6 +169,3 @@ class OpenCL(Transfers):
 
     def nanoseconds(self, event: cl.Event) -> int:
         return event.profiling_command_end - event.profiling_command_start
-
-    def finish(self) -> None:
-        self.queue.finish()

@@ -11,21 +11,16 @@ import numpy as np
 from kernelbind import cl, native
 from kernelbind import runtime as rt
 from kernelbind.compute import arrays
-from kernelbind.compute.devices.backend import IS_SHARED, Limits, Route
+from kernelbind.compute.devices.backend import Limits, Mover
 from kernelbind.compute.devices.opencl import stages
 from kernelbind.compute.devices.pool import Pool
-from kernelbind.hooks.cl import allocations, events, mappings, queues, versions
+from kernelbind.hooks.cl import interface
 
 # From this size on, pinning an array takes less time than it saves.
 LEAST_PINNED_BYTES = 6 << 20
 # An array that is transferred again and again may be so many times smaller.
 _PIN_REUSES = 12
 _COPIED = cl.MemFlags.READ_WRITE | cl.MemFlags.COPY_HOST_PTR
-
-
-def pins(device: cl.Device) -> bool:
-    """Whether a buffer on the host's memory pins that, which makes any transfer of it faster."""
-    return device.platform.vendor.startswith("NVIDIA")
 
 
 class _Pinned(np.ndarray[Any, Any]):
@@ -51,43 +46,39 @@ class Transfers:
     limits: Limits
 
     def _start_transfers(self) -> None:
-        device, major = self.device, versions.parse(self.device.version).major
-        self.shares_memory = mappings.maps_in_place(self.queue)
+        device, major = self.device, interface.parse_version(self.device.version).major
+        self._tracker = interface.tracker_of(self.queue)
+        self.quirks = self._tracker.quirks
+        self.shares_memory, pins = (
+            self.quirks.maps_in_place,
+            self.quirks.unpinned_transfers_are_slow,
+        )
         self.pool = Pool(
             partial(self.context.create_buffer, cl.MemFlags.READ_WRITE), self.limits.allocation
         )
         everywhere = cl.DeviceSVMCapabilities.FINE_GRAIN_SYSTEM
         lends = self.shares_memory and major >= 2 and everywhere in device.svm_capabilities
-        can_pin = pins(device)
-        self._wraps = not (lends or can_pin) and device.host_unified_memory
+        self._origin = interface.lent_origin(self.context)
+        self._wraps = not (lends or pins) and device.host_unified_memory
         self.lending_alignment = device.mem_base_addr_align // 8 if lends or self._wraps else 0
         # Intel's driver would copy an array that has only a part of one.
         self.lending_unit = arrays.CACHE_LINE if self._wraps else 1
-        self.least_pinned = LEAST_PINNED_BYTES if can_pin else math.inf
-        self._blocks = not queues.polls(self.queue)
-        self.route: Route | None = None
-        self._has_copiers = can_pin and stages.has_enough_threads()
-        self._stages: list[stages.Stage | None] | None = [] if can_pin else None
-        if rt.api_of(device).is_fast:
-            set_pointer = (
-                rt.address(rt.resource(device).lib.clSetKernelArgSVMPointer) if lends else 0
-            )
-            most_bytes = int(min(self.pool.limit, self.least_pinned - 1))
-            wrapping_context = int(self.context) if self._wraps else 0
-            self.route = Route(self.queue, self._stages, set_pointer, most_bytes, wrapping_context)
+        self.least_pinned = LEAST_PINNED_BYTES if pins else math.inf
+        # NVIDIA's driver copies a small array at once, and any driver may copy a lent one.
+        self._reads_arrays_early = pins or self._wraps
+        self._stages = stages.Stages(self.queue, self.device) if pins and native.is_in_use else None
+        self._has_copiers = self._stages is not None and stages.has_enough_threads()
+        self._most_staged = min(
+            self.pool.limit, math.inf if self._has_copiers else self.least_pinned
+        )
 
-    def expect_arrays(self) -> None:
-        if self.route and self._stages == []:
-            sizes = self.route.most_bytes, self.pool.limit
-            stage = stages.new_stage(self.context, self.device, *sizes)
-            with rt.resource(self.queue).lock:
-                if not self._stages:
-                    self._stages.append(stage)
+    def share_queue(self) -> None:
+        self._tracker.is_shared = True
 
     def allocate_copy(self, data: Any) -> cl.Mem | None:
         is_quicker = self.shares_memory and 0 < data.nbytes < stages.LEAST_MOVED_BYTES
         # It would not wait for an earlier command that reads into the array.
-        if not is_quicker or self._may_use_arrays():
+        if not is_quicker or self._may_be_in_use([rt.readable(data, "array")]):
             return None
         return self.context.create_buffer(_COPIED, host_ptr=data)
 
@@ -105,52 +96,48 @@ class Transfers:
         return self.queue.enqueue_read_buffer(memory, target, offset=offset, blocking=False)
 
     def move(self, memory: cl.Mem, offset: int, array: Any, is_read: bool) -> None:
-        queue, is_large = self.queue, array.nbytes >= stages.LEAST_MOVED_BYTES
-        is_quick = self.route and self._blocks and not is_large
-        if is_quick and native.extension.cl_move_at_once(queue, memory, array, is_read, offset):
+        is_large = array.nbytes >= stages.LEAST_MOVED_BYTES
+        if is_large and self._has_copiers and self._move_staged(memory, offset, array, is_read):
             return
-        data = arrays.as_bytes(array)
-        if is_large and self._has_copiers and self._move_staged(memory, offset, data, is_read):
-            return
-        if not (is_read or self._wraps):
-            self.await_arrays()
-        may_block = self._blocks and not is_large and not IS_SHARED.get(queue)
-        # A blocking transfer is deaf to Ctrl-C, so nothing may be ahead of it.
-        if may_block and not events.may_be_busy(queue):
-            transfer = queue.enqueue_read_buffer if is_read else queue.enqueue_write_buffer
-            transfer(memory, data, offset=offset)
-            return
-        event = (self.read if is_read else self.write)(memory, offset, data, self.pin(data))
-        if may_block:
-            # Only this tells the next transfer that the queue is idle.
-            queue.finish()
-        event.wait()
+        if self._reads_arrays_early and not (is_read or self._wraps):
+            self._await_users([rt.readable(array, "array")])
+        if is_large:
+            data = arrays.as_bytes(array)
+            (self.read if is_read else self.write)(memory, offset, data, self.pin(data)).wait()
+        elif is_read:
+            self.queue.enqueue_read_buffer(memory, array, offset=offset)
+        else:
+            self.queue.enqueue_write_buffer(memory, array, offset=offset)
 
-    def _move_staged(self, memory: cl.Mem, offset: int, data: Any, is_read: bool) -> bool:
+    def _move_staged(self, memory: cl.Mem, offset: int, array: Any, is_read: bool) -> bool:
         """Returns whether it could.
 
         The parts meet in a block, so another thread's kernel comes before all of them or after.
         """
-        queue, pool, nbytes = self.queue, self.pool, data.nbytes
-        if not self.route or nbytes > pool.limit:
+        queue, pool, span = self.queue, self.pool, rt.readable(array, "array")
+        stage = self._stages.take() if self._stages and span.nbytes <= pool.limit else None
+        if stage is None:
             return False
-        self.expect_arrays()
-        if not is_read:
-            # Ctrl-C in a later wait would free the block, and that waits for the running kernel.
-            queue.finish()
         # A large block is not kept, since a program may have counted on that memory.
-        size, is_kept = pool.size_for(nbytes), nbytes <= stages.STAGE_BYTES
+        size, is_kept = pool.size_for(span.nbytes), span.nbytes <= stages.STAGE_BYTES
         try:
-            block = pool.take(size) if is_kept else pool.allocate(nbytes)
-            if is_read:
-                queue.submit_copy_buffer(memory, block, src_offset=offset, size=nbytes)
-            if not native.extension.cl_move_staged(queue, block, data, is_read, self._stages):
-                return False
             if not is_read:
-                queue.submit_copy_buffer(block, memory, dst_offset=offset, size=nbytes)
+                # Ctrl-C in a later wait would free the block, which waits for the running kernel.
+                queue.finish()
+            block = pool.take(size) if is_kept else pool.allocate(span.nbytes)
+            if is_read:
+                queue.submit_copy_buffer(memory, block, src_offset=offset, size=span.nbytes)
+                queue.finish()
+            stage.begin(is_in_line=False)
+            stage.move(block, span, is_read)
+            stage.finish()
+            if not is_read:
+                queue.submit_copy_buffer(block, memory, dst_offset=offset, size=span.nbytes)
                 queue.finish()
         except cl.MemObjectAllocationFailureError:
             return False
+        finally:
+            stage.end()
         if is_kept:
             pool.give(size, block)
         return True
@@ -161,12 +148,12 @@ class Transfers:
             return None
         return self.context.create_buffer(cl.MemFlags.USE_HOST_PTR, host_ptr=data)
 
-    def lend(self, data: Any, is_written: bool) -> rt.Allocation | cl.Mem | None:
+    def lend(self, array: Any, span: rt.Span, is_written: bool) -> rt.Allocation | cl.Mem | None:
         if not self._wraps:
-            return allocations.lent(self.context, data)
+            return rt.lent(span, rt.resource(self.context), self._origin)
         access = cl.MemFlags.READ_WRITE if is_written else cl.MemFlags.READ_ONLY
         try:
-            return self.context.create_buffer(access | cl.MemFlags.USE_HOST_PTR, host_ptr=data)
+            return self.context.create_buffer(access | cl.MemFlags.USE_HOST_PTR, host_ptr=array)
         except cl.Error:
             return None
 
@@ -176,16 +163,46 @@ class Transfers:
             # close() names the map's event, for which Intel's driver would wait, deaf to Ctrl-C.
             self.queue.enqueue_unmap_mem_object(lent, mapping)
 
-    def await_arrays(self) -> None:
-        """NVIDIA's driver copies a small array at once, and any driver may copy a lent one."""
-        if (self._wraps or self._stages is not None) and self._may_use_arrays():
+    def mover(self, spans: list[rt.Span], uses_device_memory: bool) -> Mover:
+        if not self._reads_arrays_early:
+            return self
+        fits = all(span.nbytes < self._most_staged for span in spans)
+        stage = self._stages.take_if_reused() if self._stages and fits else None
+        if stage is None:
+            self._await_users(spans)
+            return self
+        try:
+            self._await_users([*spans, stage.span])
+        except BaseException:
+            stage.end()
+            raise
+        # Other threads' commands must not meet a kernel that works on the device's own memory.
+        stage.begin(is_in_line=uses_device_memory or self._tracker.has_running_commands())
+        return stage
+
+    def _await_users(self, spans: list[rt.Span]) -> None:
+        if self._may_be_in_use(spans):
             self.queue.finish()
 
-    def _may_use_arrays(self) -> bool:
-        return not events.pending().is_empty or bool(IS_SHARED.get(self.queue))
+    def _may_be_in_use(self, spans: list[rt.Span]) -> bool:
+        return self._tracker.is_shared or interface.may_be_in_use(spans)
 
-    def copy_in(self, memory: cl.Mem, data: Any, pin: Any) -> None:
-        self.write(memory, 0, data, pin)
+    # Without a stage it is its own mover. To pin an array takes as long as a transfer, and so
+    # overlaps that of the array before.
 
-    def copy_out(self, memory: cl.Mem, target: Any, pin: Any) -> None:
-        self.read(memory, 0, target, pin)
+    def copy_in(self, memory: cl.Mem, array: Any, span: rt.Span) -> cl.Mem | None:
+        pin = self.pin(array)
+        self.write(memory, 0, array, pin)
+        return pin
+
+    def before_launch(self) -> None:
+        pass
+
+    def copy_out(self, memory: cl.Mem, array: Any, span: rt.Span, pin: Any) -> None:
+        self.read(memory, 0, array, pin)
+
+    def finish(self) -> None:
+        self.queue.finish()
+
+    def end(self) -> None:
+        pass

@@ -1,0 +1,10 @@
+cimport cython
+
+from kernelbind.compute.devices.arguments cimport Passed, arrays_among
+from kernelbind.runtime.references cimport Reference
+from kernelbind.runtime.spans cimport Span
+
+
+@cython.locals(each=Passed)
+cpdef run(definition, scratch_kernel, list values)
+cdef _place(definition, Passed passed, list values)

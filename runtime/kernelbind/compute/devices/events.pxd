@@ -1,0 +1,3 @@
+cdef class Event:
+    cdef object _backend
+    cdef public object handle

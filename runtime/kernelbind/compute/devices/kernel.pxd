@@ -1,0 +1,26 @@
+cimport cython
+
+from kernelbind.compute.devices.arguments cimport ArrayCheck
+from kernelbind.compute.devices.buffers cimport Buffer
+from kernelbind.compute.devices.calls cimport run
+from kernelbind.compute.devices.geometry cimport sizes
+from kernelbind.runtime.references cimport Reference, resource
+from kernelbind.runtime.resources cimport Resource
+
+cdef object _UNKNOWN
+
+
+cdef class Kernel(Reference):
+    cdef public object _backend, _definition, _global, _handle, _local, _mode, _offset, _setter
+    cdef object _launch, _launch_queue
+    cdef readonly list _checks, _scratch_kernels, _values
+    cdef bint _is_shared
+    @cython.locals(check=ArrayCheck, buffer=Buffer, is_unchanged=bint)
+    cdef _set(self, Py_ssize_t position, value)
+    cdef _pass(self, Py_ssize_t position, value, passed)
+    @cython.locals(position=Py_ssize_t)
+    cdef _forget_memory(self)
+    cdef _take_geometry(self, Kernel owner, size, local, offset)
+
+
+cdef _call(Kernel owner, Kernel scratch_kernel, tuple values, dict named, size, local, offset)

@@ -1,0 +1,52 @@
+cimport cython
+from libc.stdint cimport uint64_t
+
+from kernelbind.runtime.primitives cimport Block, Function
+from kernelbind.runtime.process cimport is_main_thread
+from kernelbind.runtime.queue_trackers cimport QueueTracker
+from kernelbind.runtime.references cimport Reference, if_open, resource
+from kernelbind.runtime.resources cimport Resource, new_resource
+from kernelbind.runtime.tracker cimport Tracker
+from kernelbind.runtime.waits cimport hand_over, poll
+
+
+@cython.final
+cdef class _Events:
+    cdef Function get_info, wait, flush, finish, mark
+    cdef object release, c_type, failure
+    cdef size_t execution_status
+    @cython.locals(word=uint64_t)
+    cdef int state(self, Resource event) except? -2
+    cpdef bint is_done(self, Resource event) except -1
+    cpdef wait_for(self, Resource event)
+    cdef block_on(self, Resource event, spin_ns, bint gives_way)
+
+
+cdef class CommandQueueTracker(QueueTracker):
+    cdef readonly object quirks
+    cdef Tracker pending
+    cdef dict awaited
+    cdef _Events _events
+    cdef size_t _address
+    cdef bint _is_on_a_cpu
+    cdef object _spin_ns
+    cpdef bint is_done(self, Resource event) except -1
+    cpdef wait(self, Resource event)
+    cpdef check(self, Resource event, function)
+    cpdef bint may_block(self, bint is_serial, bint has_wait_list) except -1
+    cpdef Resource mark(self, Resource queue)
+    cpdef flush(self)
+    cdef await_event(self, Resource event)
+    cdef await_idle(self, Resource queue)
+    @cython.locals(event=Resource)
+    cdef Resource _last_event(self)
+
+
+cdef Block _listed(Resource event)
+cdef _Events _events_of(lib)
+cpdef Tracker pending()
+cpdef CommandQueueTracker tracker_of(Reference queue)
+@cython.locals(queue=Resource)
+cdef CommandQueueTracker _tracker_of_event(Resource event)
+@cython.locals(own=CommandQueueTracker)
+cpdef note_finished(queue)

@@ -1,0 +1,78 @@
+"""What is known of each driver. No query reveals any of it, so this goes by the driver's name."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from kernelbind import cl
+from kernelbind import runtime as rt
+
+
+class Quirks(NamedTuple):
+    """The defaults are those of a driver that keeps to the specification, and is not known to us."""
+
+    crashes_on_a_sampler_typedef: bool = False
+    merges_a_native_kernels_buffers: bool = False
+    """It hands over each buffer once, and its relatives too, whatever the list says."""
+    link_drops_argument_info: bool = False
+    """That is, unless the link asks for it too. Intel's runtime refuses the option there."""
+    argument_info_needs_parameters: bool = False
+    """With that option the compiler fails on a kernel that has no parameters."""
+    maps_in_place: bool = False
+    """A map points into the object's own storage, and the kernels run on the host's cores."""
+    blocking_calls_wake_slowly: bool = False
+    """They sleep, and take twice as long as polling does."""
+    runs_kernels_on_the_waiting_thread: bool = False
+    """So a thread that polls leaves its core without work."""
+    events_are_slow: bool = False
+    """An event costs the device microseconds."""
+    unpinned_transfers_are_slow: bool = False
+    """A buffer on the host's memory pins that memory, which speeds up each transfer of it."""
+
+
+class _Driver(NamedTuple):
+    platform: str
+    """How the platform's name starts."""
+    seen_in: str
+    """The versions that were tried. A quirk holds for later ones until one is seen without it."""
+    quirks: Quirks
+    on_a_cpu: Quirks
+
+
+_POCL = Quirks(
+    crashes_on_a_sampler_typedef=True,
+    merges_a_native_kernels_buffers=True,
+    link_drops_argument_info=True,
+)
+_NVIDIA = Quirks(
+    argument_info_needs_parameters=True, events_are_slow=True, unpinned_transfers_are_slow=True
+)
+_DRIVERS = (
+    _Driver(
+        "Portable Computing Language",
+        "3.1, 5.0 and 7.1",
+        _POCL,
+        _POCL._replace(maps_in_place=True, blocking_calls_wake_slowly=True),
+    ),
+    _Driver(
+        "Intel",
+        "the CPU runtime 2026.2",
+        Quirks(),
+        Quirks(maps_in_place=True, runs_kernels_on_the_waiting_thread=True),
+    ),
+    _Driver("NVIDIA", "580", _NVIDIA, _NVIDIA),
+)
+
+
+@rt.remembered
+def of_device(device: cl.Device) -> Quirks:
+    for driver in _DRIVERS:
+        if device.platform.name.startswith(driver.platform):
+            return driver.on_a_cpu if device.type & cl.DeviceType.CPU else driver.quirks
+    return Quirks()
+
+
+@rt.remembered
+def of_context(context: cl.Context) -> Quirks:
+    """Its devices have one driver. What holds for a CPU counts only if all of them are CPUs."""
+    return min(map(of_device, context.devices), key=lambda quirks: quirks.maps_in_place)

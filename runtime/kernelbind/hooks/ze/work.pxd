@@ -1,0 +1,5 @@
+from kernelbind.runtime.references cimport if_open, resource
+from kernelbind.runtime.resources cimport Resource
+from kernelbind.runtime.tracker cimport Tracker
+
+cpdef note_waited(waited_for, status)

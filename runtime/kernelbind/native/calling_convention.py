@@ -1,0 +1,105 @@
+"""Says where this machine's C expects each argument of a function."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from kernelbind.runtime.cdata import ffi
+
+# The runner has a prototype for each of these shapes of call.
+NARROW, WIDE, WITH_REALS, GIVING_REAL = range(4)
+_MOST_WORDS = {NARROW: 6, WIDE: 24, WITH_REALS: 12, GIVING_REAL: 12}
+_FIRST_REAL, _REAL_REGISTERS = 24, 8
+_MACHINE = os.uname().machine if hasattr(os, "uname") else ""
+_IS_SYSTEM_V = _MACHINE == "x86_64"
+# These pass floating numbers in registers of their own, and count them apart from the others.
+_HAS_REAL_REGISTERS = _IS_SYSTEM_V or _MACHINE in ("aarch64", "arm64")
+_SYSTEM_V_REGISTERS, _APPLE_REGISTERS = 6, 8
+
+
+class UnsupportedError(Exception):
+    """The runner can't make this call here, so the Python wrapper does."""
+
+
+class Part(NamedTuple):
+    position: int
+    """Which parameter it is of."""
+    place: int
+    offset: int = 0
+    """With ``length``, which bytes it is of a struct that is passed by value."""
+    length: int = 0
+
+
+def is_real(c_type: Any) -> bool:
+    return c_type.cname in ("float", "double")
+
+
+def arrange(function: Any) -> tuple[list[Part], int]:
+    """Takes cffi's type of a function, and returns the parts of a call and its shape."""
+    if (
+        function.ellipsis
+        or function.result.kind in ("struct", "union")
+        or sys.byteorder != "little"
+    ):
+        raise UnsupportedError
+    if any(each.kind == "primitive" and ffi.sizeof(each) > 8 for each in function.args):
+        raise UnsupportedError
+    parts: list[Part] = []
+    # Only System V puts an argument on the stack while registers are free.
+    words, stacked, reals = 0, _SYSTEM_V_REGISTERS, 0
+    for position, c_type in enumerate(function.args):
+        pieces = _pieces(c_type)
+        wanted = sum(is_floating for is_floating, _, _ in pieces)
+        fits = len(pieces) <= 2 and reals + wanted <= _REAL_REGISTERS
+        if _IS_SYSTEM_V:
+            fits = fits and words + len(pieces) - wanted <= _SYSTEM_V_REGISTERS
+        elif not fits:
+            raise UnsupportedError
+        for is_floating, offset, length in pieces:
+            if not fits:
+                place, stacked = stacked, stacked + 1
+            elif is_floating:
+                place, reals = _FIRST_REAL + reals, reals + 1
+            else:
+                place, words = words, words + 1
+            parts.append(Part(position, place, offset, length))
+    used = stacked if stacked > _SYSTEM_V_REGISTERS else words
+    shape = NARROW if used <= _MOST_WORDS[NARROW] else WIDE
+    if reals or is_real(function.result):
+        shape = GIVING_REAL if is_real(function.result) else WITH_REALS
+    # Apple's arm64 packs what lies on the stack.
+    is_packed = sys.platform == "darwin" and not _IS_SYSTEM_V and used > _APPLE_REGISTERS
+    if used > _MOST_WORDS[shape] or is_packed or (shape > WIDE and not _HAS_REAL_REGISTERS):
+        raise UnsupportedError
+    return parts, shape
+
+
+def _pieces(c_type: Any) -> list[tuple[bool, int, int]]:
+    """For each eight bytes: whether they are floating, and which bytes of a struct they are."""
+    if c_type.kind not in ("struct", "union"):
+        return [(is_real(c_type), 0, 0)]
+    if not _IS_SYSTEM_V or ffi.alignof(c_type) > 8:
+        raise UnsupportedError
+    size, leaves = ffi.sizeof(c_type), list(_leaves(c_type, 0))
+    return [
+        (all(real for at, real in leaves if start <= at < start + 8), start, min(8, size - start))
+        for start in range(0, size, 8)
+    ]
+
+
+def _leaves(c_type: Any, offset: int) -> Iterator[tuple[int, bool]]:
+    if c_type.kind == "struct":
+        for _, field in c_type.fields:
+            if field.bitsize >= 0 or (offset + field.offset) % ffi.alignof(field.type):
+                raise UnsupportedError
+            yield from _leaves(field.type, offset + field.offset)
+    elif c_type.kind == "array":
+        for index in range(c_type.length or 0):
+            yield from _leaves(c_type.item, offset + index * ffi.sizeof(c_type.item))
+    elif c_type.kind == "union":
+        raise UnsupportedError
+    else:
+        yield offset, is_real(c_type)

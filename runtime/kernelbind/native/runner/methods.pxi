@@ -1,0 +1,153 @@
+# What takes a Python wrapper's place in its class or its module.
+
+cdef extern from *:
+    """
+    static void make_method_type(PyObject *type, Py_ssize_t offset) {
+        ((PyTypeObject *)type)->tp_vectorcall_offset = offset;
+        ((PyTypeObject *)type)->tp_call = PyVectorcall_Call;
+        ((PyTypeObject *)type)->tp_flags |= Py_TPFLAGS_HAVE_VECTORCALL | Py_TPFLAGS_METHOD_DESCRIPTOR;
+    }
+    """
+    void make_method_type(object type, Py_ssize_t offset)
+
+cdef enum:
+    FIRST_PARAMETER = 2
+
+cdef object REQUIRED = object()
+
+
+@cython.final
+cdef class Plan:
+    cdef tuple names, defaults, steps, results, untouched
+    cdef list codecs
+    cdef Py_ssize_t positional, count, variables
+    cdef bint is_constant, is_constructor
+
+    def __init__(self, names, positional, defaults, codecs, steps, results, untouched, kind):
+        """The parameters in ``untouched`` must have their defaults, or the wrapper serves."""
+        self.names, self.count, self.positional = names, len(names), positional
+        self.defaults = tuple([defaults.get(name, REQUIRED) for name in names])
+        self.codecs, self.variables, self.steps, self.results = codecs, len(codecs), steps, results
+        self.untouched = tuple([names.index(name) for name in untouched])
+        self.is_constant, self.is_constructor = kind == "constant", kind == "constructor"
+
+    cdef bint gather(self, PyObject **given, Py_ssize_t count, tuple keywords, PyObject **found):
+        """Sorts the arguments, and tells whether they suit the signature."""
+        cdef Py_ssize_t index, at
+        if count > self.positional:
+            return False
+        for index in range(self.count):
+            found[index] = given[index] if index < count else NULL
+        for at in range(0 if keywords is None else len(keywords)):
+            index = count
+            while index < self.count and <PyObject *>self.names[index] != <PyObject *>keywords[at]:
+                index += 1
+            if index == self.count and keywords[at] in self.names[count:]:
+                index = self.names.index(keywords[at])
+            if index == self.count:
+                return False
+            found[index] = given[count + at]
+        for index in range(count, self.count):
+            if not found[index]:
+                found[index] = <PyObject *>self.defaults[index]
+                if found[index] == <PyObject *>REQUIRED:
+                    return False
+        for at in range(len(self.untouched)):
+            index = self.untouched[at]
+            if found[index] != <PyObject *>self.defaults[index]:
+                return False
+        return not (self.is_constructor and (<Reference>found[0])._address)
+
+    cdef object run(self, Frame *f):
+        cdef Py_ssize_t index
+        for index in range(FIRST_PARAMETER, FIRST_PARAMETER + self.count):
+            Py_INCREF(<object>f.objects[index])
+        for index in range(FIRST_PARAMETER + self.count, self.variables):
+            f.objects[index] = NULL
+        f.objects[LIB], f.objects[HELD], f.codecs, f.used = NULL, NULL, <PyObject *>self.codecs, 0
+        put(f, LIB, None)
+        try:
+            run_all(self.steps, f)
+            if len(self.results) == 1:
+                return get(f, self.results[0])
+            return gathered(f, self.results) if self.results else None
+        finally:
+            for index in range(self.variables - 1, -1, -1):
+                Py_XDECREF(f.objects[index])
+
+
+@cython.final
+cdef class Method:
+    """Runs a wrapper's plan, which ``load`` makes ready on the first call."""
+
+    cdef void *vectorcall
+    cdef readonly object __wrapped__
+    cdef type owner
+    cdef object load
+    cdef Plan plan
+    cdef object __weakref__
+
+    def __init__(self, wrapper, owner, load):
+        self.vectorcall = <void *>call_method
+        self.__wrapped__, self.owner, self.load = wrapper, owner, load
+
+    cpdef bint is_planned(self):
+        """Whether the runner serves it on this machine."""
+        if self.load is not None:
+            self.plan = self.load()
+            self.load = None
+        return self.plan is not None
+
+    def __get__(self, instance, owner):
+        return self if instance is None else MethodType(self, instance)
+
+    def __getattr__(self, name):
+        return getattr(self.__wrapped__, name)
+
+    @property
+    def __doc__(self):
+        return self.__wrapped__.__doc__
+
+    @property
+    def __module__(self):
+        return self.__wrapped__.__module__
+
+    @__module__.setter
+    def __module__(self, name):
+        self.__wrapped__.__module__ = name
+
+    def __reduce__(self):
+        return self.__wrapped__.__qualname__
+
+    def __repr__(self):
+        return repr(self.__wrapped__)
+
+
+cdef object call_method(Method self, PyObject **given, size_t flags, PyObject *keywords):
+    cdef Frame frame
+    cdef Py_ssize_t count = PyVectorcall_NARGS(flags)
+    cdef Resource held = None
+    cdef Plan plan = self.plan if self.plan is not None or self.is_planned() else None
+    if plan is None or (
+        self.owner is not None
+        and not (count and PyObject_TypeCheck(<object>given[0], <PyTypeObject *>self.owner))
+    ):
+        return PyObject_Vectorcall(self.__wrapped__, given, flags, keywords)
+    if plan.is_constant and count == 1 and not keywords:
+        # The spec declares that one object always gives the same answer.
+        held = (<Reference>given[0])._resource
+        answer = held.fact(plan) if held is not None and held.process.is_current else None
+        if answer is not None:
+            return answer
+    if not plan.gather(
+        given, count, <tuple>keywords if keywords else None, frame.objects + FIRST_PARAMETER
+    ):
+        return PyObject_Vectorcall(self.__wrapped__, given, flags, keywords)
+    answer = plan.run(&frame)
+    if held is not None:
+        held.facts()[plan] = answer
+    return answer
+
+
+cdef Method example = Method(None, None, None)
+make_method_type(Method, <char *>&example.vectorcall - <char *><PyObject *>example)

@@ -1,0 +1,10 @@
+cimport cython
+
+from kernelbind.runtime.memory cimport allocation_of
+from kernelbind.runtime.references cimport resource
+from kernelbind.runtime.resources cimport Resource, flattened, new_resource
+from kernelbind.runtime.spans cimport Span, span_at
+
+cpdef lent(Span span, Resource context, origin=*)
+@cython.locals(held=Resource)
+cpdef origin_of(memory)

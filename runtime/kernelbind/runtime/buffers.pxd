@@ -1,0 +1,8 @@
+from kernelbind.runtime.primitives cimport Block, Lease, lease
+from kernelbind.runtime.spans cimport Span, span_in
+from kernelbind.runtime.values cimport text
+
+cpdef Span readable(value, name)
+cpdef Span writable(value, name)
+cdef Span _span(value, name, bint will_write)
+cpdef Span terminated(value, name)

@@ -1,0 +1,27 @@
+cimport cython
+
+from kernelbind.runtime.references cimport Reference, resource
+from kernelbind.runtime.resources cimport Resource, flattened, new_resource
+
+cdef object ref
+
+
+@cython.final
+cdef class HandleType:
+    cdef readonly type cls
+    cdef readonly object c_type
+    cdef public dict known
+    cdef object state
+    cdef tuple _last
+    cdef bint takes_any_lib
+    cpdef Reference new_handle(self)
+    cpdef register(self, Reference handle, Resource held)
+    cpdef Resource own(self, size_t start, lib, list parents, destroy=*)
+    @cython.locals(held=Resource)
+    cpdef Reference borrow(self, size_t start, lib, list parents)
+    cpdef destructor(self, lib, list parents, name)
+
+
+cdef _drop(Reference handle)
+cpdef Resource use(value, type cls, name, lib=*)
+cpdef require_state(Resource held, cls, name, tuple states)

@@ -1,0 +1,59 @@
+cimport cython
+from cpython.pythread cimport PyThread_type_lock
+from libc.stdint cimport int64_t, uint64_t
+
+
+cdef class Initialised:
+    pass
+
+
+@cython.final
+cdef class Lock:
+    cdef long owner
+    cdef int depth, waiters
+    cdef PyThread_type_lock gate
+    cdef int enter(self) except -1
+    cdef void leave(self) noexcept
+    cpdef bint acquire(self, bint blocking=*) except -1
+    cpdef release(self)
+    cpdef bint _is_owned(self) noexcept
+
+
+@cython.final
+cdef class Block:
+    cdef readonly size_t address
+    cdef Py_ssize_t nbytes
+    cdef uint64_t room[8]
+    cpdef uint64_t word(self) noexcept
+    cpdef void store_word(self, uint64_t word) noexcept
+    cpdef void store_integer(self, size_t offset, size_t width, int64_t number) noexcept
+    cpdef void store_real(self, size_t offset, size_t width, double number) noexcept
+    cpdef store_bytes(self, bytes data)
+
+
+@cython.final
+@cython.no_gc
+cdef class Lease:
+    cdef Py_buffer view
+    cdef readonly object source
+    cdef readonly size_t address, nbytes
+
+
+@cython.final
+@cython.no_gc
+cdef class Function:
+    cdef object function
+    cdef size_t address
+    cpdef int call(
+        self, size_t a=*, size_t b=*, size_t c=*, size_t d=*, size_t e=*, size_t f=*
+    ) noexcept
+    cpdef int call_with(self, tuple words) except? -1
+
+
+cdef Block new_block(Py_ssize_t nbytes)
+cpdef Lease lease(value, bint will_write)
+cpdef hidden(thing)
+cpdef tuple window(size_t address, Py_ssize_t nbytes, owner)
+cpdef bint start_waiter(Function wait, size_t first, size_t second, held, bint lingers) except -1
+cpdef bint await_waiter(int64_t spin_ns, int64_t sleep_ns) except -1
+cpdef handle_signals()

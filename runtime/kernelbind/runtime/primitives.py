@@ -1,0 +1,118 @@
+"""What the runtime needs of C, done through cffi. native/primitives.pyx takes this file's place."""
+
+from __future__ import annotations
+
+import ctypes
+import struct
+import sys
+import threading
+from typing import Any, Self, TypeVar
+
+from kernelbind.runtime.cdata import ffi
+
+_T = TypeVar("_T")
+_untrack = ctypes.PYFUNCTYPE(None, ctypes.py_object)(("PyObject_GC_UnTrack", ctypes.pythonapi))
+
+Lock: Any = threading.RLock
+
+
+def hidden(thing: _T) -> _T:
+    """Keeps the collector from finalising ``thing``, which then ends with its last reference."""
+    _untrack(thing)
+    return thing
+
+
+class Initialised:
+    """Calls ``__cinit__`` on each new object, as Cython does for a class that it has compiled."""
+
+    __slots__ = ()
+
+    def __new__(cls, *args: Any, **kwargs: Any) -> Self:
+        self = super().__new__(cls)
+        self.__cinit__()  # type: ignore[attr-defined]
+        return self
+
+
+class Block(bytearray):
+    """Zeroed memory for C to read or write."""
+
+    def __init__(self, nbytes: int) -> None:
+        super().__init__(nbytes)
+        self.address = int(ffi.cast("uintptr_t", ffi.from_buffer(self)))
+
+    def word(self) -> int:
+        """Returns its first eight bytes as a number."""
+        return int.from_bytes(self[:8], sys.byteorder)
+
+    def store_word(self, word: int) -> None:
+        self.store_bytes(word.to_bytes(8, sys.byteorder))
+
+    def store_integer(self, offset: int, width: int, number: int) -> None:
+        self[offset : offset + width] = number.to_bytes(width, sys.byteorder, signed=number < 0)
+
+    def store_real(self, offset: int, width: int, number: float) -> None:
+        struct.pack_into("f" if width == 4 else "d", self, offset, number)
+
+    def store_bytes(self, data: bytes) -> None:
+        self[: len(data)] = data
+
+
+class Lease:
+    """Keeps a buffer's memory in its place."""
+
+    source: Any
+    address: int
+    nbytes: int
+
+
+def lease(value: Any, will_write: bool) -> Lease | None:
+    """Leases a buffer that is plainly fit for C. Here all are left to the caller's own checks."""
+    return None
+
+
+def window(address: int, nbytes: int, owner: object) -> tuple[memoryview, object]:
+    """Returns a view of C memory that holds ``owner``, and an object that lives as long."""
+    holder = hidden(ffi.gc(ffi.cast("char *", address), lambda _, held=owner: None))
+    return memoryview(ffi.buffer(holder, nbytes)), holder
+
+
+class Exporter:
+    """Gives the buffer protocol to a class that has ``__buffer__``, which Python 3.11 doesn't."""
+
+    __slots__ = ()
+
+    def _export(self, is_viewable: bool) -> None:
+        if sys.version_info < (3, 12):
+            from kernelbind.runtime.buffer_slot import set_exported
+
+            set_exported(self, is_viewable)
+
+
+class Function:
+    """A C function that takes integers and pointers, and returns an ``int`` or nothing."""
+
+    def __init__(self, function: Any) -> None:
+        self._function, self._count = function, len(ffi.typeof(function).args)
+        self._call = ffi.cast(f"int(*)({', '.join(['uintptr_t'] * self._count)})", function)
+
+    def call(self, *words: int) -> int:
+        """It releases the GIL. The extension takes up to six arguments, and only as many count."""
+        return self.call_with(words[: self._count])
+
+    def call_with(self, words: tuple[int, ...]) -> int:
+        status: int = self._call(*words)
+        return status
+
+
+def start_waiter(wait: Function, first: int, second: int, held: object, lingers: bool) -> bool:
+    """Has the waiter's thread make a call, if that thread is free. Only the extension has one."""
+    return False
+
+
+def await_waiter(spin_ns: int, sleep_ns: int) -> bool:
+    """Spins and then sleeps, and tells whether the waiter's call has ended."""
+    return True
+
+
+def handle_signals() -> None:
+    """The interpreter does so at each call, and compiled code only when it is told to."""

@@ -1,0 +1,14 @@
+cimport cython
+
+
+@cython.final
+@cython.no_gc
+cdef class Process:
+    cdef public bint is_current
+    cdef object main_thread
+
+
+cdef Process _current
+
+cpdef Process current()
+cpdef bint is_main_thread() except -1

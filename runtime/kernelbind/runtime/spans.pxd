@@ -1,0 +1,15 @@
+cimport cython
+
+from kernelbind.runtime.primitives cimport Lease
+
+
+cdef class Span:
+    cdef readonly size_t address, nbytes
+    cdef readonly object owner
+    cdef object _pointer, _memory, _c_type
+
+
+@cython.locals(span=Span)
+cpdef Span span_in(memory, size_t start, size_t nbytes, owner)
+cpdef Span span_at(size_t start, size_t nbytes, owner=*)
+cpdef bint overlap(Span first, Span second) except -1

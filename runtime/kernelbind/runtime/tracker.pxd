@@ -1,0 +1,56 @@
+cimport cython
+
+from kernelbind.runtime.handles cimport HandleType
+from kernelbind.runtime.primitives cimport Block, Initialised
+from kernelbind.runtime.queue_trackers cimport QueueTracker
+from kernelbind.runtime.resources cimport Resource, new_resource
+from kernelbind.runtime.spans cimport Span
+
+cdef size_t _SEAL_WEIGHT, _SWEEP_WEIGHT
+
+
+cdef class Tracker:
+    cdef object _adapter
+    cdef readonly object busy
+    cpdef QueueTracker of(self, Resource queue)
+    @cython.locals(own=QueueTracker, made=Submission, event=Resource, is_recorded=bint)
+    cpdef Submission submission(
+        self, HandleType event_type, Resource queue, tuple things,
+        bint wants_event, bint blocking, bint is_serial,
+    )
+    cpdef record(self, Resource queue, QueueTracker own, Resource event)
+    cpdef note_done(self, Resource event)
+    @cython.locals(own=QueueTracker)
+    cdef _note_reached(self, Resource queue, size_t serial)
+    @cython.locals(own=QueueTracker)
+    cpdef bint settle(self, Resource queue, bint is_thorough=*) except -1
+    cdef bint _release(self, Resource queue, QueueTracker own, bint is_thorough) except -1
+    @cython.locals(met=Py_ssize_t)
+    cpdef sweep(self)
+
+
+@cython.final
+@cython.no_gc
+cdef class Submission(Initialised):
+    cdef readonly bint blocks
+    cdef bint _is_awaited, _wants_event
+    cdef size_t _serial
+    cdef Tracker _tracker
+    cdef QueueTracker _own
+    cdef Resource _queue, _event
+    cdef HandleType _type
+    cdef Block _written
+    cpdef size_t event_address(self) noexcept
+    @cython.locals(own=QueueTracker, event=Resource, serial=size_t)
+    cpdef issue(self)
+    cpdef withdraw(self)
+    cpdef finish(self, function)
+
+
+cpdef oldest(items)
+cdef bint _has_wait_list(tuple things) except -1
+@cython.locals(held=Resource)
+cdef bint _uses_memory(thing, event_type) except -1
+cdef bint _rests_on_memory(Resource held) except -1
+@cython.locals(each=Resource)
+cpdef list resources_in(list held)

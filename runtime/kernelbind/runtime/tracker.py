@@ -1,0 +1,312 @@
+"""Holds what an asynchronous call uses, from before the call until its command completes.
+
+Nothing else could hold the queues, since a program may drop them, and closing must not block. Nor
+does a callback end a command: the driver's threads would need the GIL for each. Instead later
+submissions, waits and closes sweep up some that are done.
+"""
+
+from __future__ import annotations
+
+import math
+from collections import OrderedDict
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+from kernelbind.runtime.callbacks import Callback
+from kernelbind.runtime.cdata import ffi
+from kernelbind.runtime.handles import Handle, HandleType
+from kernelbind.runtime.primitives import Block, Initialised
+from kernelbind.runtime.queue_trackers import PROBES, QueueTracker
+from kernelbind.runtime.resources import Resource, new_resource
+from kernelbind.runtime.spans import Span
+
+_K = TypeVar("_K")
+_SEAL_WEIGHT = 32
+# To ask about a running command costs a good part of giving one. So a queue is swept after this
+# many commands, and each 32 KiB of the host's memory counts as one more.
+_SWEEP_WEIGHT, _BYTES_PER_COMMAND = 8, 32 << 10
+
+
+class Tracker:
+    """Knows which commands of one API may still be running."""
+
+    def __init__(self, adapter: Callable[[Resource], QueueTracker | None] = QueueTracker) -> None:
+        """``adapter`` returns a new queue's tracker, or ``None`` if commands are only recorded."""
+        self._adapter = adapter
+        self.busy: OrderedDict[Resource, QueueTracker] = OrderedDict()
+
+    def of(self, queue: Resource) -> Any:
+        if queue.tracker is None:
+            made = self._adapter(queue)
+            # Another thread may have been quicker.
+            if queue.tracker is None:
+                queue.tracker = made
+        return queue.tracker
+
+    def begin(
+        self,
+        cls: type[Handle],
+        queue: Resource,
+        things: tuple[Any, ...],
+        wants_event: bool = True,
+        blocking: bool = False,
+        is_serial: bool = False,
+    ) -> Submission:
+        """Comes before a call that can give an event of ``cls``."""
+        return self.submission(cls._type, queue, things, wants_event, blocking, is_serial)
+
+    def submission(
+        self,
+        event_type: HandleType,
+        queue: Resource,
+        things: tuple[Any, ...],
+        wants_event: bool,
+        blocking: bool,
+        is_serial: bool,
+    ) -> Submission:
+        own, made = self.of(queue), Submission.__new__(Submission)
+        made.blocks = blocking and own.may_block(is_serial, _has_wait_list(things))
+        made._is_awaited = blocking and not made.blocks
+        own.submitted += 1
+        made._tracker, made._queue, made._own, made._serial = self, queue, own, own.submitted
+        made._type, made._wants_event = event_type, wants_event
+        needed = []
+        for thing in () if made.blocks else things:
+            if not own.retains_handles or _uses_memory(thing, event_type.c_type):
+                needed.append(thing)
+                own.weight += thing.nbytes // _BYTES_PER_COMMAND if isinstance(thing, Span) else 0
+        is_recorded = bool(needed) or not (made.blocks or own.retains_handles)
+        if wants_event or is_recorded or made._is_awaited:
+            event = made._event = new_resource(0, event_type.c_type, queue.lib, [queue])
+            event.destroy = event_type.destructor(queue.lib, event.parents, "")
+            event.tracker = made._written = Block(8)
+            if is_recorded:
+                event._kept = {}
+                event.keep_each(needed, [])
+                self.record(queue, own, event)
+        return made
+
+    def record(self, queue: Resource, own: QueueTracker, event: Resource) -> None:
+        own.inflight_events.append(event)
+        if queue not in self.busy:
+            self.busy[queue] = own
+
+    def hold(self, holder: Resource, /, *things: Any) -> list[object]:
+        """Comes before a call that gives no event, under the holder's lock."""
+        own = self.of(holder)
+        if own is None:
+            added: list[object] = []
+            holder.keep_each(things, added)
+            return added
+        if own.weight >= _SEAL_WEIGHT and own.may_ask():
+            if not own.release(holder, False):
+                own.seal(holder)
+            self.sweep()
+        if holder not in self.busy:
+            self.busy[holder] = own
+        return own.keep(holder, things)
+
+    def note_done(self, event: Resource) -> None:
+        """An event was waited for. Its command may have overtaken others."""
+        queue = event.parents[0] if event.parents else None
+        if isinstance(queue, Resource) and queue.tracker is not None:
+            self._note_reached(queue, event.serial)
+            event.let_go()
+            self.settle(queue)
+        self.sweep()
+
+    def _note_reached(self, queue: Resource, serial: int) -> None:
+        own = queue.tracker
+        if own.is_in_order and serial == own.submitted:
+            own.completed = serial
+
+    def settle(self, queue: Resource, is_thorough: bool = False) -> bool:
+        """Lets go of what one queue is done with, and tells whether that was all."""
+        own = self.busy.get(queue)
+        if own is None:
+            return True
+        # In a forked child the commands are the parent's.
+        if not (queue.process.is_current and own.may_ask()):
+            return False
+        if own.has_events:
+            return self._release(queue, own, is_thorough)
+        # Under the lock nothing can be appended between the answer and the letting go.
+        lock = queue.own_lock()
+        if lock._is_owned():
+            return False
+        try:
+            return lock.acquire(False) and self._release(queue, own, is_thorough)
+        finally:
+            # An interrupt may come before the answer of acquire() is seen.
+            try:  # noqa: SIM105
+                lock.release()
+            except RuntimeError:
+                pass
+
+    def _release(self, queue: Resource, own: QueueTracker, is_thorough: bool) -> bool:
+        if not own.release(queue, is_thorough):
+            return False
+        self.busy.pop(queue, None)
+        if own.inflight_events:
+            # Another thread has just submitted one.
+            self.busy[queue] = own
+        return not own.inflight_events
+
+    def sweep(self) -> None:
+        """Gives the queues their turns, at a cost that doesn't grow with their number."""
+        met = 0
+        while self.busy and met < min(PROBES, len(self.busy)):
+            queue = oldest(self.busy)
+            if queue is not None and not self.settle(queue):
+                met += 1
+                try:  # noqa: SIM105
+                    self.busy.move_to_end(queue)
+                except KeyError:
+                    pass
+
+    def sweep_all(self) -> None:
+        for queue in list(self.busy):
+            self.settle(queue, True)
+
+    def askable(self) -> list[tuple[Resource, QueueTracker]]:
+        pairs = list(self.busy.items())
+        return [(queue, own) for queue, own in pairs if queue.process.is_current and own.may_ask()]
+
+    def held(self) -> list[dict[object, object]]:
+        return [kept for queue, own in list(self.busy.items()) for kept in own.held(queue)]
+
+    def drain(self, uses: Callable[[object], bool] | None = None) -> None:
+        """Waits for all commands, or for those that hold a thing of which ``uses`` is true."""
+        for queue, own in self.askable():
+            if own.has_events:
+                own.drain(uses)
+            elif uses is not None and any(map(uses, resources_in(own.held(queue)))):
+                own.becomes_idle(queue, math.inf)
+            self.settle(queue, True)
+
+
+class Submission(Initialised):
+    """One call that submits a command, from just before that call."""
+
+    def __cinit__(self) -> None:
+        self.blocks = False
+        """Whether the library is to make the call's wait."""
+        self._is_awaited = self._wants_event = False
+        self._serial = 0
+        self._event: Resource | None = None
+        self._written: Any = None
+        self._tracker: Any = None
+        self._queue: Any = None
+        self._own: Any = None
+        self._type: Any = None
+
+    def event_address(self) -> int:
+        """Where C writes the event. It is null if nothing needs the event."""
+        return 0 if self._written is None else self._written.address
+
+    @property
+    def event_pointer(self) -> Any:
+        return ffi.cast("void *", self.event_address())
+
+    def issue(self) -> Any:
+        """The call has succeeded. Returns the event's handle, if that is wanted."""
+        own, event, handle = self._own, self._event, None
+        own.submitted += 1
+        # If another thread's command came between, this one may not be the queue's last.
+        serial = own.submitted if own.submitted == self._serial + 1 else 0
+        if event is not None:
+            event.address, event.serial, event.tracker = self._written.word(), serial, None
+            if self._wants_event:
+                handle = self._type.new_handle()
+                self._type.register(handle, event)
+        if self.blocks:
+            self._tracker._note_reached(self._queue, serial)
+        if self._tracker.busy:
+            own.weight += 1
+            if self.blocks or own.weight >= _SWEEP_WEIGHT:
+                own.weight = 0
+                self._tracker.settle(self._queue)
+                self._tracker.sweep()
+        return handle
+
+    def withdraw(self) -> None:
+        """The call has failed. What it may have written is no event."""
+        if self._event is not None:
+            self._written.store_word(0)
+            self._event.address, self._event.tracker = 0, None
+            self._event.let_go()
+            self._tracker.settle(self._queue)
+
+    def finish(self, function: str) -> None:
+        """Makes the wait of a blocking call, unless the library has made it."""
+        if self._is_awaited and self._event is not None:
+            self._own.wait(self._event)
+            self._tracker.note_done(self._event)
+            self._own.check(self._event, function)
+
+    def __del__(self) -> None:
+        """An interrupt may have come before :meth:`issue`, and before the call or after it."""
+        event = self._event
+        if event is not None and event.tracker is not None:
+            event.address, event.tracker = event.tracker.word(), None
+
+
+def oldest(items: Iterable[_K]) -> _K | None:
+    """Another thread may change them between ``iter`` and ``next``."""
+    while True:
+        try:
+            return next(iter(items), None)
+        except RuntimeError:
+            continue
+
+
+def _has_wait_list(things: tuple[Any, ...]) -> bool:
+    for thing in things:  # noqa: SIM110
+        if isinstance(thing, list) and thing:
+            return True
+    return False
+
+
+def _uses_memory(thing: Any, event_type: Any) -> bool:
+    """Whether a command needs more of ``thing`` than the handles, which the library retains."""
+    if isinstance(thing, list):
+        for item in thing:  # noqa: SIM110
+            if _uses_memory(item, event_type):
+                return True
+        return False
+    if not isinstance(thing, Resource):
+        return isinstance(thing, (Span, Callback))
+    held = thing
+    if held._c_type is event_type:
+        return False
+    if held._kept or _rests_on_memory(held):
+        return True
+    return bool(held._slots or held._offers) and _uses_memory(held.bound(), event_type)
+
+
+def _rests_on_memory(held: Resource) -> bool:
+    """Only the resource of a handle is listed under its address."""
+    if held._entry is None:
+        return True
+    for parent in held.parents:
+        if isinstance(parent, Span) or (isinstance(parent, Resource) and _rests_on_memory(parent)):
+            return True
+    return False
+
+
+def resources_in(held: list[dict[object, object]]) -> list[Resource]:
+    """Also those in the recordings of lists, and the wholes of parts."""
+    seen: set[int] = set()
+    waiting: list[object] = [*held]
+    found = []
+    while waiting:
+        if id(thing := waiting.pop()) in seen:
+            continue
+        seen.add(id(thing))
+        if isinstance(thing, dict):
+            waiting += list(thing.values())
+        elif isinstance(thing, Resource):
+            each = thing
+            found.append(each)
+            waiting += [each._kept, *(each.parents if each._entry is None else ())]
+    return found

@@ -1,0 +1,1 @@
+cpdef bytes text(value, name)
