@@ -439,7 +439,7 @@ else:
             "unload_compiler": "._platform",
             "wait_for_events": "._event",
         },
-        interface=3,
+        interface=4,
     )
 
 __all__ = [

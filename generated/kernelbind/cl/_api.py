@@ -16,8 +16,8 @@ api = rt.Api(
     raw.lib,
     check=rt.status_check(raw.Lib.CL_SUCCESS, Error._for),
     dispatch=rt.Dispatch(hooks.platforms.load, hooks.platforms.locate, "platform"),
-    pending=rt.Pending(hooks.events.is_done, hooks.events.wait),
-    fast_path=("cl", "8293d41b92f25fff"),
+    pending=rt.Tracker(hooks.events.track),
+    success=raw.Lib.CL_SUCCESS,
 )
 atexit.register(api.finish)
 # The later registration runs first.

@@ -12,6 +12,7 @@ from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.cl._api import api
 from kernelbind.cl.raw import Lib, ffi
+from kernelbind.native.plans import accelerate as _accelerate
 
 if TYPE_CHECKING:
     from kernelbind.runtime.buffers import Buffer
@@ -187,7 +188,7 @@ class CommandBufferKHR(rt.Handle):
         result = lib.clCreateCommandBufferKHR(
             num_queues,
             rt.pointers(c_queues),
-            rt.property_list((Lib.CL_COMMAND_BUFFER_FLAGS_KHR, c_flags_key)),
+            rt.property_list(Lib.CL_COMMAND_BUFFER_FLAGS_KHR, c_flags_key),
             c_errcode_ret,
         )
         status = c_errcode_ret[0]
@@ -1212,7 +1213,7 @@ class CommandBufferKHR(rt.Handle):
             rt.require_freed_by(
                 c_src_ptr, "src_ptr", "clSVMFree", hooks.platforms.context_address(self)
             )
-            rt.require_apart(size, dst_ptr=c_dst_ptr, src_ptr=c_src_ptr)
+            rt.require_apart(size, c_dst_ptr, "dst_ptr", c_src_ptr, "src_ptr")
             c_sync_point = ffi.new("cl_sync_point_khr *")
             _added = c_command_buffer.keep(c_dst_ptr, c_src_ptr)
             status = lib.clCommandSVMMemcpyKHR(
@@ -1279,9 +1280,13 @@ class CommandBufferKHR(rt.Handle):
         num_queues = len(c_queues)
         num_events_in_wait_list = len(c_event_wait_list)
         with c_command_buffer.lock:
-            c_event = ffi.new("cl_event *")
-            event = api.pending.begin(
-                cl.Event, c_event, c_command_buffer, c_queues, c_event_wait_list
+            _command = api.pending.begin(
+                cl.Event,
+                c_command_buffer,
+                (
+                    c_queues,
+                    c_event_wait_list,
+                ),
             )
             status = lib.clEnqueueCommandBufferKHR(
                 num_queues,
@@ -1289,12 +1294,13 @@ class CommandBufferKHR(rt.Handle):
                 c_command_buffer.pointer,
                 num_events_in_wait_list,
                 rt.pointers(c_event_wait_list),
-                c_event,
+                _command.event_pointer,
             )
             if status != cl.Status.SUCCESS:
-                api.pending.withdraw(event, c_event)
+                _command.withdraw()
                 raise cl.Error._for(status, "clEnqueueCommandBufferKHR")
-            api.pending.issued(event)
+            event = _command.issue()
+            hooks.events.note_enqueued(self, queues)
         return event
 
     def finalize_khr(self) -> None:
@@ -1355,7 +1361,7 @@ class CommandBufferKHR(rt.Handle):
                     status,
                     "clGetCommandBufferInfoKHR",
                     unsupported=(cl.Status.INVALID_VALUE,),
-                    log=f"The query was for {cl.CommandBufferInfoKHR(param_name)!r}.",
+                    log=rt.query_log(cl.CommandBufferInfoKHR(param_name)),
                 )
             return int(status)
 
@@ -1493,4 +1499,4 @@ class CommandBufferKHR(rt.Handle):
         return cl.CommandBufferStateKHR(answer)
 
 
-rt.accelerate_handle(CommandBufferKHR, api)
+_accelerate(__name__)

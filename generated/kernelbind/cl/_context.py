@@ -12,6 +12,7 @@ from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.cl._api import api
 from kernelbind.cl.raw import Lib, ffi
+from kernelbind.native.plans import accelerate as _accelerate
 
 if TYPE_CHECKING:
     from kernelbind.runtime.buffers import Buffer
@@ -174,8 +175,10 @@ def create_context_from_type(
     c_errcode_ret = ffi.new("cl_int *")
     result = api.unscoped().clCreateContextFromType(
         rt.property_list(
-            (Lib.CL_CONTEXT_PLATFORM, c_platform_key),
-            (Lib.CL_CONTEXT_INTEROP_USER_SYNC, c_interop_user_sync_key),
+            Lib.CL_CONTEXT_PLATFORM,
+            c_platform_key,
+            Lib.CL_CONTEXT_INTEROP_USER_SYNC,
+            c_interop_user_sync_key,
         ),
         device_type,
         c_callback.function,
@@ -259,8 +262,10 @@ class Context(rt.Handle):
         c_errcode_ret = ffi.new("cl_int *")
         result = lib.clCreateContext(
             rt.property_list(
-                (Lib.CL_CONTEXT_PLATFORM, c_platform_key),
-                (Lib.CL_CONTEXT_INTEROP_USER_SYNC, c_interop_user_sync_key),
+                Lib.CL_CONTEXT_PLATFORM,
+                c_platform_key,
+                Lib.CL_CONTEXT_INTEROP_USER_SYNC,
+                c_interop_user_sync_key,
             ),
             num_devices,
             rt.pointers(c_devices),
@@ -326,7 +331,6 @@ class Context(rt.Handle):
             raise cl.Error._for(status, "clCreateBuffer")
         created = cl.Mem._own(result, lib, c_context)
         hooks.mem.keep_host_memory(created, flags, c_host_ptr)
-        hooks.mem.note_created(created, self, flags, size)
         return created
 
     def create_buffer_with_properties(
@@ -373,7 +377,7 @@ class Context(rt.Handle):
         c_errcode_ret = ffi.new("cl_int *")
         result = lib.clCreateBufferWithProperties(
             c_context.pointer,
-            ffi.NULL,
+            rt.property_list(),
             flags,
             size,
             ffi.NULL if c_host_ptr is None else c_host_ptr.pointer,
@@ -434,7 +438,7 @@ class Context(rt.Handle):
             c_context.pointer,
             c_device.pointer,
             rt.property_list(
-                (Lib.CL_QUEUE_PROPERTIES, c_properties_key), (Lib.CL_QUEUE_SIZE, c_size_key)
+                Lib.CL_QUEUE_PROPERTIES, c_properties_key, Lib.CL_QUEUE_SIZE, c_size_key
             ),
             c_errcode_ret,
         )
@@ -765,7 +769,7 @@ class Context(rt.Handle):
         c_errcode_ret = ffi.new("cl_int *")
         result = lib.clCreateImageWithProperties(
             c_context.pointer,
-            ffi.NULL,
+            rt.property_list(),
             flags,
             c_image_format.pointer,
             c_image_desc.pointer,
@@ -822,7 +826,12 @@ class Context(rt.Handle):
         hooks.mem.check_pipe_size(pipe_packet_size, pipe_max_packets)
         c_errcode_ret = ffi.new("cl_int *")
         result = lib.clCreatePipe(
-            c_context.pointer, flags, pipe_packet_size, pipe_max_packets, ffi.NULL, c_errcode_ret
+            c_context.pointer,
+            flags,
+            pipe_packet_size,
+            pipe_max_packets,
+            rt.property_list(),
+            c_errcode_ret,
         )
         status = c_errcode_ret[0]
         if status != cl.Status.SUCCESS:
@@ -1105,21 +1114,27 @@ class Context(rt.Handle):
         )
         hooks.samplers.check_properties(
             rt.property_list(
-                (Lib.CL_SAMPLER_NORMALIZED_COORDS, c_normalized_coords_key),
-                (Lib.CL_SAMPLER_ADDRESSING_MODE, c_addressing_mode_key),
-                (Lib.CL_SAMPLER_FILTER_MODE, c_filter_mode_key),
+                Lib.CL_SAMPLER_NORMALIZED_COORDS,
+                c_normalized_coords_key,
+                Lib.CL_SAMPLER_ADDRESSING_MODE,
+                c_addressing_mode_key,
+                Lib.CL_SAMPLER_FILTER_MODE,
+                c_filter_mode_key,
+                is_never_null=True,
             )
-            or [0]
         )
         c_errcode_ret = ffi.new("cl_int *")
         result = lib.clCreateSamplerWithProperties(
             c_context.pointer,
             rt.property_list(
-                (Lib.CL_SAMPLER_NORMALIZED_COORDS, c_normalized_coords_key),
-                (Lib.CL_SAMPLER_ADDRESSING_MODE, c_addressing_mode_key),
-                (Lib.CL_SAMPLER_FILTER_MODE, c_filter_mode_key),
-            )
-            or [0],
+                Lib.CL_SAMPLER_NORMALIZED_COORDS,
+                c_normalized_coords_key,
+                Lib.CL_SAMPLER_ADDRESSING_MODE,
+                c_addressing_mode_key,
+                Lib.CL_SAMPLER_FILTER_MODE,
+                c_filter_mode_key,
+                is_never_null=True,
+            ),
             c_errcode_ret,
         )
         status = c_errcode_ret[0]
@@ -1214,7 +1229,7 @@ class Context(rt.Handle):
         result = lib.clDeviceMemAllocINTEL(
             c_context.pointer,
             c_device.pointer,
-            rt.property_list((Lib.CL_MEM_ALLOC_FLAGS_INTEL, c_flags_key)),
+            rt.property_list(Lib.CL_MEM_ALLOC_FLAGS_INTEL, c_flags_key),
             size,
             alignment,
             c_errcode_ret,
@@ -1224,7 +1239,7 @@ class Context(rt.Handle):
             raise cl.Error._for(
                 status, "clDeviceMemAllocINTEL", unsupported=(cl.Status.INVALID_OPERATION,)
             )
-        return rt.allocated(api, result, size, c_context, free="clMemFreeINTEL")
+        return rt.allocated(api, rt.address(result), size, c_context, free="clMemFreeINTEL")
 
     def get_info(self, param_name: cl.ContextInfo | int, *, size: int | None = None) -> bytes:
         """Ask the context for something as bytes.
@@ -1260,7 +1275,7 @@ class Context(rt.Handle):
                     status,
                     "clGetContextInfo",
                     unsupported=(cl.Status.INVALID_VALUE,),
-                    log=f"The query was for {cl.ContextInfo(param_name)!r}.",
+                    log=rt.query_log(cl.ContextInfo(param_name)),
                 )
             return int(status)
 
@@ -1311,7 +1326,7 @@ class Context(rt.Handle):
                     status,
                     "clGetMemAllocInfoINTEL",
                     unsupported=(cl.Status.INVALID_VALUE,),
-                    log=f"The query was for {cl.MemInfoINTEL(param_name)!r}.",
+                    log=rt.query_log(cl.MemInfoINTEL(param_name)),
                 )
             return int(status)
 
@@ -1404,7 +1419,7 @@ class Context(rt.Handle):
         c_errcode_ret = ffi.new("cl_int *")
         result = lib.clHostMemAllocINTEL(
             c_context.pointer,
-            rt.property_list((Lib.CL_MEM_ALLOC_FLAGS_INTEL, c_flags_key)),
+            rt.property_list(Lib.CL_MEM_ALLOC_FLAGS_INTEL, c_flags_key),
             size,
             alignment,
             c_errcode_ret,
@@ -1414,7 +1429,9 @@ class Context(rt.Handle):
             raise cl.Error._for(
                 status, "clHostMemAllocINTEL", unsupported=(cl.Status.INVALID_OPERATION,)
             )
-        return rt.allocated(api, result, size, c_context, free="clMemFreeINTEL", viewable=True)
+        return rt.allocated(
+            api, rt.address(result), size, c_context, free="clMemFreeINTEL", viewable=True
+        )
 
     def link_program(
         self,
@@ -1825,7 +1842,7 @@ class Context(rt.Handle):
         result = lib.clSharedMemAllocINTEL(
             c_context.pointer,
             c_device.pointer,
-            rt.property_list((Lib.CL_MEM_ALLOC_FLAGS_INTEL, c_flags_key)),
+            rt.property_list(Lib.CL_MEM_ALLOC_FLAGS_INTEL, c_flags_key),
             size,
             alignment,
             c_errcode_ret,
@@ -1835,7 +1852,9 @@ class Context(rt.Handle):
             raise cl.Error._for(
                 status, "clSharedMemAllocINTEL", unsupported=(cl.Status.INVALID_OPERATION,)
             )
-        return rt.allocated(api, result, size, c_context, free="clMemFreeINTEL", viewable=True)
+        return rt.allocated(
+            api, rt.address(result), size, c_context, free="clMemFreeINTEL", viewable=True
+        )
 
     def svm_alloc(
         self, flags: cl.SVMMemFlags | int, size: int, *, alignment: int = 0
@@ -1873,7 +1892,7 @@ class Context(rt.Handle):
         result = lib.clSVMAlloc(c_context.pointer, flags, size, alignment)
         wrapped = rt.allocated(
             api,
-            result,
+            rt.address(result),
             size,
             c_context,
             free="clSVMFree",
@@ -1978,5 +1997,4 @@ class Context(rt.Handle):
         return int(answer)
 
 
-rt.accelerate_handle(Context, api)
-rt.accelerate(Context, api, "clCreateBuffer", "create_buffer", "flags, size=None, *, host_ptr=None")
+_accelerate(__name__)

@@ -12,6 +12,7 @@ from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.cl._api import api
 from kernelbind.cl.raw import Lib, ffi
+from kernelbind.native.plans import accelerate as _accelerate
 
 
 class DeviceType(rt.OpenFlags):
@@ -957,9 +958,12 @@ class Device(rt.Handle):
         )
         hooks.platforms.check_partition(
             rt.property_list(
-                (Lib.CL_DEVICE_PARTITION_EQUALLY, c_equally_key),
-                (Lib.CL_DEVICE_PARTITION_BY_COUNTS, c_by_counts_key),
-                (Lib.CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN, c_by_affinity_domain_key),
+                Lib.CL_DEVICE_PARTITION_EQUALLY,
+                c_equally_key,
+                Lib.CL_DEVICE_PARTITION_BY_COUNTS,
+                c_by_counts_key,
+                Lib.CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN,
+                c_by_affinity_domain_key,
             )
         )
 
@@ -967,9 +971,12 @@ class Device(rt.Handle):
             status = lib.clCreateSubDevices(
                 c_in_device.pointer,
                 rt.property_list(
-                    (Lib.CL_DEVICE_PARTITION_EQUALLY, c_equally_key),
-                    (Lib.CL_DEVICE_PARTITION_BY_COUNTS, c_by_counts_key),
-                    (Lib.CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN, c_by_affinity_domain_key),
+                    Lib.CL_DEVICE_PARTITION_EQUALLY,
+                    c_equally_key,
+                    Lib.CL_DEVICE_PARTITION_BY_COUNTS,
+                    c_by_counts_key,
+                    Lib.CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN,
+                    c_by_affinity_domain_key,
                 ),
                 c_capacity,
                 c_items,
@@ -1069,7 +1076,7 @@ class Device(rt.Handle):
                     status,
                     "clGetDeviceInfo",
                     unsupported=(cl.Status.INVALID_VALUE,),
-                    log=f"The query was for {cl.DeviceInfo(param_name)!r}.",
+                    log=rt.query_log(cl.DeviceInfo(param_name)),
                 )
             return int(status)
 
@@ -3811,4 +3818,4 @@ class Device(rt.Handle):
         return bool(answer)
 
 
-rt.accelerate_handle(Device, api)
+_accelerate(__name__)

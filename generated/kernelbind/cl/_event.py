@@ -12,6 +12,7 @@ from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.cl._api import api
 from kernelbind.cl.raw import ffi
+from kernelbind.native.plans import accelerate as _accelerate
 
 
 class EventInfo(rt.OpenEnum):
@@ -239,10 +240,7 @@ def wait_for_events(event_list: Iterable[cl.Event]) -> None:
     status = lib.clWaitForEvents(num_events, rt.pointers(c_event_list))
     if status != cl.Status.SUCCESS:
         raise cl.Error._for(status, "clWaitForEvents")
-    hooks.events.sweep(event_list)
-
-
-wait_for_events = rt.accelerated(wait_for_events, api, "clWaitForEvents", "event_list")
+    hooks.events.note_waited(event_list)
 
 
 class Event(rt.Handle):
@@ -292,7 +290,7 @@ class Event(rt.Handle):
                     status,
                     "clGetEventInfo",
                     unsupported=(cl.Status.INVALID_VALUE,),
-                    log=f"The query was for {cl.EventInfo(param_name)!r}.",
+                    log=rt.query_log(cl.EventInfo(param_name)),
                 )
             return int(status)
 
@@ -341,7 +339,7 @@ class Event(rt.Handle):
                     status,
                     "clGetEventProfilingInfo",
                     unsupported=(cl.Status.INVALID_VALUE,),
-                    log=f"The query was for {cl.ProfilingInfo(param_name)!r}.",
+                    log=rt.query_log(cl.ProfilingInfo(param_name)),
                 )
             return int(status)
 
@@ -451,7 +449,7 @@ class Event(rt.Handle):
         status = lib.clWaitForEvents(num_events, rt.pointers(c_event_list))
         if status != cl.Status.SUCCESS:
             raise cl.Error._for(status, "clWaitForEvents")
-        hooks.events.sweep([self])
+        hooks.events.note_waited([self])
 
     @property
     def command_execution_status(self) -> cl.ExecutionStatus:
@@ -709,5 +707,4 @@ class Event(rt.Handle):
         return int(answer)
 
 
-rt.accelerate_handle(Event, api)
-rt.accelerate(Event, api, "clWaitForEvents_wait", "wait", "")
+_accelerate(__name__)

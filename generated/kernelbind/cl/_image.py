@@ -11,6 +11,7 @@ from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.cl._api import api
 from kernelbind.cl.raw import ffi
+from kernelbind.native.plans import accelerate as _accelerate
 
 
 class ChannelOrder(rt.OpenEnum):
@@ -294,11 +295,11 @@ class ImageFormat(rt.Struct):
         image_channel_order: cl.ChannelOrder | int = 0,
         image_channel_data_type: cl.ChannelType | int = 0,
     ) -> None:
-        self.image_channel_order = cl.ChannelOrder(
-            rt.member(image_channel_order, "image_channel_order", cl.ChannelOrder, rt.uint32)
+        self.image_channel_order = rt.as_member(
+            image_channel_order, "image_channel_order", cl.ChannelOrder, rt.uint32
         )
-        self.image_channel_data_type = cl.ChannelType(
-            rt.member(image_channel_data_type, "image_channel_data_type", cl.ChannelType, rt.uint32)
+        self.image_channel_data_type = rt.as_member(
+            image_channel_data_type, "image_channel_data_type", cl.ChannelType, rt.uint32
         )
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
@@ -376,9 +377,7 @@ class ImageDesc(rt.Struct):
         num_samples: int = 0,
         mem_object: cl.Mem | None = None,
     ) -> None:
-        self.image_type = cl.MemObjectType(
-            rt.member(image_type, "image_type", cl.MemObjectType, rt.uint32)
-        )
+        self.image_type = rt.as_member(image_type, "image_type", cl.MemObjectType, rt.uint32)
         self.image_width = image_width
         self.image_height = image_height
         self.image_depth = image_depth
@@ -517,7 +516,7 @@ class Sampler(rt.Handle):
                     status,
                     "clGetSamplerInfo",
                     unsupported=(cl.Status.INVALID_VALUE,),
-                    log=f"The query was for {cl.SamplerInfo(param_name)!r}.",
+                    log=rt.query_log(cl.SamplerInfo(param_name)),
                 )
             return int(status)
 
@@ -704,4 +703,4 @@ class Sampler(rt.Handle):
         return int(answer)
 
 
-rt.accelerate_handle(Sampler, api)
+_accelerate(__name__)

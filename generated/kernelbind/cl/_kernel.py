@@ -12,6 +12,7 @@ from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.cl._api import api
 from kernelbind.cl.raw import ffi
+from kernelbind.native.plans import accelerate as _accelerate
 
 if TYPE_CHECKING:
     from kernelbind.runtime.buffers import Buffer
@@ -534,7 +535,7 @@ class Kernel(rt.Handle):
                     status,
                     "clGetKernelArgInfo",
                     unsupported=(cl.Status.INVALID_VALUE,),
-                    log=f"The query was for {cl.KernelArgInfo(param_name)!r}.",
+                    log=rt.query_log(cl.KernelArgInfo(param_name)),
                 )
             return int(status)
 
@@ -572,7 +573,7 @@ class Kernel(rt.Handle):
                     status,
                     "clGetKernelInfo",
                     unsupported=(cl.Status.INVALID_VALUE,),
-                    log=f"The query was for {cl.KernelInfo(param_name)!r}.",
+                    log=rt.query_log(cl.KernelInfo(param_name)),
                 )
             return int(status)
 
@@ -638,7 +639,7 @@ class Kernel(rt.Handle):
                     status,
                     routed,
                     unsupported=(cl.Status.INVALID_VALUE, cl.Status.INVALID_OPERATION),
-                    log=f"The query was for {cl.KernelSubGroupInfo(param_name)!r}.",
+                    log=rt.query_log(cl.KernelSubGroupInfo(param_name)),
                 )
             return int(status)
 
@@ -704,7 +705,7 @@ class Kernel(rt.Handle):
                     status,
                     routed,
                     unsupported=(cl.Status.INVALID_VALUE, cl.Status.INVALID_OPERATION),
-                    log=f"The query was for {cl.KernelSubGroupInfo(param_name)!r}.",
+                    log=rt.query_log(cl.KernelSubGroupInfo(param_name)),
                 )
             return int(status)
 
@@ -753,7 +754,7 @@ class Kernel(rt.Handle):
                     status,
                     "clGetKernelWorkGroupInfo",
                     unsupported=(cl.Status.INVALID_VALUE,),
-                    log=f"The query was for {cl.KernelWorkGroupInfo(param_name)!r}.",
+                    log=rt.query_log(cl.KernelWorkGroupInfo(param_name)),
                 )
             return int(status)
 
@@ -1492,5 +1493,4 @@ class Kernel(rt.Handle):
         return int(answer)
 
 
-rt.accelerate_handle(Kernel, api)
-rt.accelerate(Kernel, api, "clSetKernelArg", "set_arg", "arg_index, arg_value")
+_accelerate(__name__)

@@ -12,6 +12,7 @@ from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.cl._api import api
 from kernelbind.cl.raw import ffi
+from kernelbind.native.plans import accelerate as _accelerate
 
 
 class MemFlags(rt.OpenFlags):
@@ -386,7 +387,7 @@ class Mem(rt.Handle):
                     status,
                     "clGetImageInfo",
                     unsupported=(cl.Status.INVALID_VALUE,),
-                    log=f"The query was for {cl.ImageInfo(param_name)!r}.",
+                    log=rt.query_log(cl.ImageInfo(param_name)),
                 )
             return int(status)
 
@@ -429,7 +430,7 @@ class Mem(rt.Handle):
                     status,
                     "clGetMemObjectInfo",
                     unsupported=(cl.Status.INVALID_VALUE,),
-                    log=f"The query was for {cl.MemInfo(param_name)!r}.",
+                    log=rt.query_log(cl.MemInfo(param_name)),
                 )
             return int(status)
 
@@ -470,7 +471,7 @@ class Mem(rt.Handle):
                     status,
                     "clGetPipeInfo",
                     unsupported=(cl.Status.INVALID_VALUE,),
-                    log=f"The query was for {cl.PipeInfo(param_name)!r}.",
+                    log=rt.query_log(cl.PipeInfo(param_name)),
                 )
             return int(status)
 
@@ -972,4 +973,4 @@ class Mem(rt.Handle):
         return bool(rt.one(ffi, "cl_bool", answer))
 
 
-rt.accelerate_handle(Mem, api)
+_accelerate(__name__)

@@ -11,6 +11,7 @@ from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.cl._api import api
 from kernelbind.cl.raw import ffi
+from kernelbind.native.plans import accelerate as _accelerate
 
 
 class PlatformInfo(rt.OpenEnum):
@@ -268,7 +269,7 @@ class Platform(rt.Handle):
                     status,
                     "clGetPlatformInfo",
                     unsupported=(cl.Status.INVALID_VALUE,),
-                    log=f"The query was for {cl.PlatformInfo(param_name)!r}.",
+                    log=rt.query_log(cl.PlatformInfo(param_name)),
                 )
             return int(status)
 
@@ -438,4 +439,4 @@ class Platform(rt.Handle):
         return rt.decode(answer)
 
 
-rt.accelerate_handle(Platform, api)
+_accelerate(__name__)

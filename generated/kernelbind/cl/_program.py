@@ -12,6 +12,7 @@ from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.cl._api import api
 from kernelbind.cl.raw import ffi
+from kernelbind.native.plans import accelerate as _accelerate
 
 if TYPE_CHECKING:
     from kernelbind.runtime.buffers import Buffer
@@ -481,7 +482,7 @@ class Program(rt.Handle):
                     status,
                     "clGetProgramBuildInfo",
                     unsupported=(cl.Status.INVALID_VALUE,),
-                    log=f"The query was for {cl.ProgramBuildInfo(param_name)!r}.",
+                    log=rt.query_log(cl.ProgramBuildInfo(param_name)),
                 )
             return int(status)
 
@@ -527,7 +528,7 @@ class Program(rt.Handle):
                     status,
                     "clGetProgramInfo",
                     unsupported=(cl.Status.INVALID_VALUE,),
-                    log=f"The query was for {cl.ProgramInfo(param_name)!r}.",
+                    log=rt.query_log(cl.ProgramInfo(param_name)),
                 )
             return int(status)
 
@@ -876,4 +877,4 @@ class Program(rt.Handle):
         return rt.decode(answer)
 
 
-rt.accelerate_handle(Program, api)
+_accelerate(__name__)

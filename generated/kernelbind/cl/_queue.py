@@ -12,6 +12,7 @@ from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.cl._api import api
 from kernelbind.cl.raw import ffi
+from kernelbind.native.plans import accelerate as _accelerate
 
 if TYPE_CHECKING:
     from kernelbind.runtime.buffers import Buffer
@@ -217,20 +218,17 @@ class CommandQueue(rt.Handle):
         )
         c_event_wait_list = rt.use_all(event_wait_list, cl.Event, "event_wait_list", lib)
         num_events_in_wait_list = len(c_event_wait_list)
-        c_event = ffi.new("cl_event *")
-        event = api.pending.begin(cl.Event, c_event, c_command_queue, c_event_wait_list)
+        _command = api.pending.begin(cl.Event, c_command_queue, (c_event_wait_list,))
         status = lib.clEnqueueBarrierWithWaitList(
             c_command_queue.pointer,
             num_events_in_wait_list,
             rt.pointers(c_event_wait_list),
-            c_event,
+            _command.event_pointer,
         )
         if status != cl.Status.SUCCESS:
-            api.pending.withdraw(event, c_event)
+            _command.withdraw()
             raise cl.Error._for(status, "clEnqueueBarrierWithWaitList")
-        api.pending.issued(event)
-        hooks.queues.clear(self)
-        return event
+        return _command.issue()
 
     def enqueue_copy_buffer(
         self,
@@ -301,9 +299,14 @@ class CommandQueue(rt.Handle):
         rt.require_range(
             "dst_buffer", hooks.mem.buffer_size(dst_buffer, "dst_buffer"), dst_offset, size
         )
-        c_event = ffi.new("cl_event *")
-        event = api.pending.begin(
-            cl.Event, c_event, c_command_queue, c_src_buffer, c_dst_buffer, c_event_wait_list
+        _command = api.pending.begin(
+            cl.Event,
+            c_command_queue,
+            (
+                c_src_buffer,
+                c_dst_buffer,
+                c_event_wait_list,
+            ),
         )
         status = lib.clEnqueueCopyBuffer(
             c_command_queue.pointer,
@@ -314,14 +317,12 @@ class CommandQueue(rt.Handle):
             size,
             num_events_in_wait_list,
             rt.pointers(c_event_wait_list),
-            c_event,
+            _command.event_pointer,
         )
         if status != cl.Status.SUCCESS:
-            api.pending.withdraw(event, c_event)
+            _command.withdraw()
             raise cl.Error._for(status, "clEnqueueCopyBuffer")
-        api.pending.issued(event)
-        hooks.queues.clear(self)
-        return event
+        return _command.issue()
 
     def enqueue_copy_buffer_rect(
         self,
@@ -427,9 +428,14 @@ class CommandQueue(rt.Handle):
             dst_row_pitch,
             dst_slice_pitch,
         )
-        c_event = ffi.new("cl_event *")
-        event = api.pending.begin(
-            cl.Event, c_event, c_command_queue, c_src_buffer, c_dst_buffer, c_event_wait_list
+        _command = api.pending.begin(
+            cl.Event,
+            c_command_queue,
+            (
+                c_src_buffer,
+                c_dst_buffer,
+                c_event_wait_list,
+            ),
         )
         status = lib.clEnqueueCopyBufferRect(
             c_command_queue.pointer,
@@ -444,13 +450,12 @@ class CommandQueue(rt.Handle):
             dst_slice_pitch,
             num_events_in_wait_list,
             rt.pointers(c_event_wait_list),
-            c_event,
+            _command.event_pointer,
         )
         if status != cl.Status.SUCCESS:
-            api.pending.withdraw(event, c_event)
+            _command.withdraw()
             raise cl.Error._for(status, "clEnqueueCopyBufferRect")
-        api.pending.issued(event)
-        return event
+        return _command.issue()
 
     def enqueue_copy_buffer_to_image(
         self,
@@ -522,9 +527,14 @@ class CommandQueue(rt.Handle):
         num_events_in_wait_list = len(c_event_wait_list)
         hooks.images.in_image(dst_image, c_dst_origin, c_region)
         hooks.images.buffer_pixels(dst_image, c_region, src_buffer, src_offset)
-        c_event = ffi.new("cl_event *")
-        event = api.pending.begin(
-            cl.Event, c_event, c_command_queue, c_src_buffer, c_dst_image, c_event_wait_list
+        _command = api.pending.begin(
+            cl.Event,
+            c_command_queue,
+            (
+                c_src_buffer,
+                c_dst_image,
+                c_event_wait_list,
+            ),
         )
         status = lib.clEnqueueCopyBufferToImage(
             c_command_queue.pointer,
@@ -535,13 +545,12 @@ class CommandQueue(rt.Handle):
             c_region or ffi.NULL,
             num_events_in_wait_list,
             rt.pointers(c_event_wait_list),
-            c_event,
+            _command.event_pointer,
         )
         if status != cl.Status.SUCCESS:
-            api.pending.withdraw(event, c_event)
+            _command.withdraw()
             raise cl.Error._for(status, "clEnqueueCopyBufferToImage")
-        api.pending.issued(event)
-        return event
+        return _command.issue()
 
     def enqueue_copy_image(
         self,
@@ -616,9 +625,14 @@ class CommandQueue(rt.Handle):
         num_events_in_wait_list = len(c_event_wait_list)
         hooks.images.in_image(src_image, c_src_origin, c_region)
         hooks.images.in_image(dst_image, c_dst_origin, c_region)
-        c_event = ffi.new("cl_event *")
-        event = api.pending.begin(
-            cl.Event, c_event, c_command_queue, c_src_image, c_dst_image, c_event_wait_list
+        _command = api.pending.begin(
+            cl.Event,
+            c_command_queue,
+            (
+                c_src_image,
+                c_dst_image,
+                c_event_wait_list,
+            ),
         )
         status = lib.clEnqueueCopyImage(
             c_command_queue.pointer,
@@ -629,13 +643,12 @@ class CommandQueue(rt.Handle):
             c_region or ffi.NULL,
             num_events_in_wait_list,
             rt.pointers(c_event_wait_list),
-            c_event,
+            _command.event_pointer,
         )
         if status != cl.Status.SUCCESS:
-            api.pending.withdraw(event, c_event)
+            _command.withdraw()
             raise cl.Error._for(status, "clEnqueueCopyImage")
-        api.pending.issued(event)
-        return event
+        return _command.issue()
 
     def enqueue_copy_image_to_buffer(
         self,
@@ -707,9 +720,14 @@ class CommandQueue(rt.Handle):
         num_events_in_wait_list = len(c_event_wait_list)
         hooks.images.in_image(src_image, c_src_origin, c_region)
         hooks.images.buffer_pixels(src_image, c_region, dst_buffer, dst_offset)
-        c_event = ffi.new("cl_event *")
-        event = api.pending.begin(
-            cl.Event, c_event, c_command_queue, c_src_image, c_dst_buffer, c_event_wait_list
+        _command = api.pending.begin(
+            cl.Event,
+            c_command_queue,
+            (
+                c_src_image,
+                c_dst_buffer,
+                c_event_wait_list,
+            ),
         )
         status = lib.clEnqueueCopyImageToBuffer(
             c_command_queue.pointer,
@@ -720,13 +738,12 @@ class CommandQueue(rt.Handle):
             dst_offset,
             num_events_in_wait_list,
             rt.pointers(c_event_wait_list),
-            c_event,
+            _command.event_pointer,
         )
         if status != cl.Status.SUCCESS:
-            api.pending.withdraw(event, c_event)
+            _command.withdraw()
             raise cl.Error._for(status, "clEnqueueCopyImageToBuffer")
-        api.pending.issued(event)
-        return event
+        return _command.issue()
 
     def enqueue_fill_buffer(
         self,
@@ -791,8 +808,14 @@ class CommandQueue(rt.Handle):
         pattern_size = c_pattern.nbytes
         rt.require_range("buffer", hooks.mem.buffer_size(buffer, "buffer"), offset, size)
         hooks.mem.check_pattern(c_pattern, size)
-        c_event = ffi.new("cl_event *")
-        event = api.pending.begin(cl.Event, c_event, c_command_queue, c_buffer, c_event_wait_list)
+        _command = api.pending.begin(
+            cl.Event,
+            c_command_queue,
+            (
+                c_buffer,
+                c_event_wait_list,
+            ),
+        )
         status = lib.clEnqueueFillBuffer(
             c_command_queue.pointer,
             c_buffer.pointer,
@@ -802,14 +825,12 @@ class CommandQueue(rt.Handle):
             size,
             num_events_in_wait_list,
             rt.pointers(c_event_wait_list),
-            c_event,
+            _command.event_pointer,
         )
         if status != cl.Status.SUCCESS:
-            api.pending.withdraw(event, c_event)
+            _command.withdraw()
             raise cl.Error._for(status, "clEnqueueFillBuffer")
-        api.pending.issued(event)
-        hooks.queues.clear(self)
-        return event
+        return _command.issue()
 
     def enqueue_fill_image(
         self,
@@ -873,8 +894,14 @@ class CommandQueue(rt.Handle):
         num_events_in_wait_list = len(c_event_wait_list)
         c_fill_color = hooks.images.fill_color(image, fill_color)
         hooks.images.in_image(image, c_origin, c_region)
-        c_event = ffi.new("cl_event *")
-        event = api.pending.begin(cl.Event, c_event, c_command_queue, c_image, c_event_wait_list)
+        _command = api.pending.begin(
+            cl.Event,
+            c_command_queue,
+            (
+                c_image,
+                c_event_wait_list,
+            ),
+        )
         status = lib.clEnqueueFillImage(
             c_command_queue.pointer,
             c_image.pointer,
@@ -883,13 +910,12 @@ class CommandQueue(rt.Handle):
             c_region or ffi.NULL,
             num_events_in_wait_list,
             rt.pointers(c_event_wait_list),
-            c_event,
+            _command.event_pointer,
         )
         if status != cl.Status.SUCCESS:
-            api.pending.withdraw(event, c_event)
+            _command.withdraw()
             raise cl.Error._for(status, "clEnqueueFillImage")
-        api.pending.issued(event)
-        return event
+        return _command.issue()
 
     def enqueue_map_buffer(
         self,
@@ -958,32 +984,36 @@ class CommandQueue(rt.Handle):
                 else rt.size(size, "size")
             )
             rt.require_range("buffer", hooks.mem.buffer_size(buffer, "buffer"), offset, size)
-            c_event = ffi.new("cl_event *")
             c_errcode_ret = ffi.new("cl_int *")
-            event = api.pending.begin(
-                cl.Event, c_event, c_command_queue, c_buffer, c_event_wait_list
+            _command = api.pending.begin(
+                cl.Event,
+                c_command_queue,
+                (
+                    c_buffer,
+                    c_event_wait_list,
+                ),
+                blocking=blocking,
+                is_serial=True,
             )
             result = lib.clEnqueueMapBuffer(
                 c_command_queue.pointer,
                 c_buffer.pointer,
-                False,
+                _command.blocks,
                 map_flags,
                 offset,
                 size,
                 num_events_in_wait_list,
                 rt.pointers(c_event_wait_list),
-                c_event,
+                _command.event_pointer,
                 c_errcode_ret,
             )
             status = c_errcode_ret[0]
             if status != cl.Status.SUCCESS:
-                api.pending.withdraw(event, c_event)
+                _command.withdraw()
                 raise cl.Error._for(status, "clEnqueueMapBuffer")
-            api.pending.issued(event)
+            event = _command.issue()
             wrapped = hooks.mappings.of_buffer(result, self, buffer, map_flags, size, event)
-            hooks.queues.clear(self)
-        if blocking:
-            api.pending.wait(event)
+        _command.finish("clEnqueueMapBuffer")
         return wrapped, event
 
     def enqueue_map_image(
@@ -1055,15 +1085,21 @@ class CommandQueue(rt.Handle):
             hooks.images.in_image(image, c_origin, c_region)
             c_image_row_pitch = ffi.new("size_t *")
             c_image_slice_pitch = ffi.new("size_t *")
-            c_event = ffi.new("cl_event *")
             c_errcode_ret = ffi.new("cl_int *")
-            event = api.pending.begin(
-                cl.Event, c_event, c_command_queue, c_image, c_event_wait_list
+            _command = api.pending.begin(
+                cl.Event,
+                c_command_queue,
+                (
+                    c_image,
+                    c_event_wait_list,
+                ),
+                blocking=blocking,
+                is_serial=True,
             )
             result = lib.clEnqueueMapImage(
                 c_command_queue.pointer,
                 c_image.pointer,
-                False,
+                _command.blocks,
                 map_flags,
                 c_origin or ffi.NULL,
                 c_region or ffi.NULL,
@@ -1071,14 +1107,14 @@ class CommandQueue(rt.Handle):
                 c_image_slice_pitch,
                 num_events_in_wait_list,
                 rt.pointers(c_event_wait_list),
-                c_event,
+                _command.event_pointer,
                 c_errcode_ret,
             )
             status = c_errcode_ret[0]
             if status != cl.Status.SUCCESS:
-                api.pending.withdraw(event, c_event)
+                _command.withdraw()
                 raise cl.Error._for(status, "clEnqueueMapImage")
-            api.pending.issued(event)
+            event = _command.issue()
             wrapped = hooks.mappings.of_image(
                 result,
                 self,
@@ -1089,8 +1125,7 @@ class CommandQueue(rt.Handle):
                 int(c_image_slice_pitch[0]),
                 event,
             )
-        if blocking:
-            api.pending.wait(event)
+        _command.finish("clEnqueueMapImage")
         return wrapped, event
 
     def enqueue_marker(self) -> cl.Event:
@@ -1111,15 +1146,12 @@ class CommandQueue(rt.Handle):
         """
         c_command_queue = self._use()
         lib = c_command_queue.lib
-        c_event = ffi.new("cl_event *")
-        event = api.pending.begin(cl.Event, c_event, c_command_queue)
-        status = lib.clEnqueueMarker(c_command_queue.pointer, c_event)
+        _command = api.pending.begin(cl.Event, c_command_queue, ())
+        status = lib.clEnqueueMarker(c_command_queue.pointer, _command.event_pointer)
         if status != cl.Status.SUCCESS:
-            api.pending.withdraw(event, c_event)
+            _command.withdraw()
             raise cl.Error._for(status, "clEnqueueMarker")
-        api.pending.issued(event)
-        hooks.queues.clear(self)
-        return event
+        return _command.issue()
 
     def enqueue_marker_with_wait_list(
         self, *, event_wait_list: Iterable[cl.Event] | None = None
@@ -1153,20 +1185,17 @@ class CommandQueue(rt.Handle):
         )
         c_event_wait_list = rt.use_all(event_wait_list, cl.Event, "event_wait_list", lib)
         num_events_in_wait_list = len(c_event_wait_list)
-        c_event = ffi.new("cl_event *")
-        event = api.pending.begin(cl.Event, c_event, c_command_queue, c_event_wait_list)
+        _command = api.pending.begin(cl.Event, c_command_queue, (c_event_wait_list,))
         status = lib.clEnqueueMarkerWithWaitList(
             c_command_queue.pointer,
             num_events_in_wait_list,
             rt.pointers(c_event_wait_list),
-            c_event,
+            _command.event_pointer,
         )
         if status != cl.Status.SUCCESS:
-            api.pending.withdraw(event, c_event)
+            _command.withdraw()
             raise cl.Error._for(status, "clEnqueueMarkerWithWaitList")
-        api.pending.issued(event)
-        hooks.queues.clear(self)
-        return event
+        return _command.issue()
 
     def enqueue_mem_advise_intel(
         self,
@@ -1216,8 +1245,14 @@ class CommandQueue(rt.Handle):
         num_events_in_wait_list = len(c_event_wait_list)
         size = rt.byte_count(size, "size", ptr=c_ptr)
         rt.require_freed_by(c_ptr, "ptr", "clMemFreeINTEL", hooks.platforms.context_address(self))
-        c_event = ffi.new("cl_event *")
-        event = api.pending.begin(cl.Event, c_event, c_command_queue, c_ptr, c_event_wait_list)
+        _command = api.pending.begin(
+            cl.Event,
+            c_command_queue,
+            (
+                c_ptr,
+                c_event_wait_list,
+            ),
+        )
         status = lib.clEnqueueMemAdviseINTEL(
             c_command_queue.pointer,
             c_ptr.pointer,
@@ -1225,15 +1260,14 @@ class CommandQueue(rt.Handle):
             advice,
             num_events_in_wait_list,
             rt.pointers(c_event_wait_list),
-            c_event,
+            _command.event_pointer,
         )
         if status != cl.Status.SUCCESS:
-            api.pending.withdraw(event, c_event)
+            _command.withdraw()
             raise cl.Error._for(
                 status, "clEnqueueMemAdviseINTEL", unsupported=(cl.Status.INVALID_VALUE,)
             )
-        api.pending.issued(event)
-        return event
+        return _command.issue()
 
     def enqueue_mem_fill_intel(
         self,
@@ -1289,8 +1323,14 @@ class CommandQueue(rt.Handle):
             c_dst_ptr, "dst_ptr", "clMemFreeINTEL", hooks.platforms.context_address(self)
         )
         hooks.mem.check_pattern(c_pattern, size)
-        c_event = ffi.new("cl_event *")
-        event = api.pending.begin(cl.Event, c_event, c_command_queue, c_dst_ptr, c_event_wait_list)
+        _command = api.pending.begin(
+            cl.Event,
+            c_command_queue,
+            (
+                c_dst_ptr,
+                c_event_wait_list,
+            ),
+        )
         status = lib.clEnqueueMemFillINTEL(
             c_command_queue.pointer,
             c_dst_ptr.pointer,
@@ -1299,12 +1339,12 @@ class CommandQueue(rt.Handle):
             size,
             num_events_in_wait_list,
             rt.pointers(c_event_wait_list),
-            c_event,
+            _command.event_pointer,
         )
         if status != cl.Status.SUCCESS:
-            api.pending.withdraw(event, c_event)
+            _command.withdraw()
             raise cl.Error._for(status, "clEnqueueMemFillINTEL")
-        api.pending.issued(event)
+        event = _command.issue()
         hooks.events.mark_if_missing(self, event_wait_list, event)
         return event
 
@@ -1368,25 +1408,32 @@ class CommandQueue(rt.Handle):
         rt.require_freed_by(
             c_src_ptr, "src_ptr", "clMemFreeINTEL", hooks.platforms.context_address(self)
         )
-        rt.require_apart(size, dst_ptr=c_dst_ptr, src_ptr=c_src_ptr)
-        c_event = ffi.new("cl_event *")
-        event = api.pending.begin(
-            cl.Event, c_event, c_command_queue, c_dst_ptr, c_src_ptr, c_event_wait_list
+        rt.require_apart(size, c_dst_ptr, "dst_ptr", c_src_ptr, "src_ptr")
+        _command = api.pending.begin(
+            cl.Event,
+            c_command_queue,
+            (
+                c_dst_ptr,
+                c_src_ptr,
+                c_event_wait_list,
+            ),
+            blocking=blocking,
         )
         status = lib.clEnqueueMemcpyINTEL(
             c_command_queue.pointer,
-            blocking,
+            _command.blocks,
             c_dst_ptr.pointer,
             c_src_ptr.pointer,
             size,
             num_events_in_wait_list,
             rt.pointers(c_event_wait_list),
-            c_event,
+            _command.event_pointer,
         )
         if status != cl.Status.SUCCESS:
-            api.pending.withdraw(event, c_event)
+            _command.withdraw()
             raise cl.Error._for(status, "clEnqueueMemcpyINTEL")
-        api.pending.issued(event, blocking)
+        event = _command.issue()
+        _command.finish("clEnqueueMemcpyINTEL")
         return event
 
     def enqueue_memset_intel(
@@ -1439,8 +1486,14 @@ class CommandQueue(rt.Handle):
         rt.require_freed_by(
             c_dst_ptr, "dst_ptr", "clMemFreeINTEL", hooks.platforms.context_address(self)
         )
-        c_event = ffi.new("cl_event *")
-        event = api.pending.begin(cl.Event, c_event, c_command_queue, c_dst_ptr, c_event_wait_list)
+        _command = api.pending.begin(
+            cl.Event,
+            c_command_queue,
+            (
+                c_dst_ptr,
+                c_event_wait_list,
+            ),
+        )
         status = lib.clEnqueueMemsetINTEL(
             c_command_queue.pointer,
             c_dst_ptr.pointer,
@@ -1448,12 +1501,12 @@ class CommandQueue(rt.Handle):
             size,
             num_events_in_wait_list,
             rt.pointers(c_event_wait_list),
-            c_event,
+            _command.event_pointer,
         )
         if status != cl.Status.SUCCESS:
-            api.pending.withdraw(event, c_event)
+            _command.withdraw()
             raise cl.Error._for(status, "clEnqueueMemsetINTEL")
-        api.pending.issued(event)
+        event = _command.issue()
         hooks.events.mark_if_missing(self, event_wait_list, event)
         return event
 
@@ -1504,8 +1557,14 @@ class CommandQueue(rt.Handle):
         num_events_in_wait_list = len(c_event_wait_list)
         size = rt.byte_count(size, "size", ptr=c_ptr)
         rt.require_freed_by(c_ptr, "ptr", "clMemFreeINTEL", hooks.platforms.context_address(self))
-        c_event = ffi.new("cl_event *")
-        event = api.pending.begin(cl.Event, c_event, c_command_queue, c_ptr, c_event_wait_list)
+        _command = api.pending.begin(
+            cl.Event,
+            c_command_queue,
+            (
+                c_ptr,
+                c_event_wait_list,
+            ),
+        )
         status = lib.clEnqueueMigrateMemINTEL(
             c_command_queue.pointer,
             c_ptr.pointer,
@@ -1513,13 +1572,12 @@ class CommandQueue(rt.Handle):
             flags,
             num_events_in_wait_list,
             rt.pointers(c_event_wait_list),
-            c_event,
+            _command.event_pointer,
         )
         if status != cl.Status.SUCCESS:
-            api.pending.withdraw(event, c_event)
+            _command.withdraw()
             raise cl.Error._for(status, "clEnqueueMigrateMemINTEL")
-        api.pending.issued(event)
-        return event
+        return _command.issue()
 
     def enqueue_migrate_mem_objects(
         self,
@@ -1566,9 +1624,13 @@ class CommandQueue(rt.Handle):
         c_event_wait_list = rt.use_all(event_wait_list, cl.Event, "event_wait_list", lib)
         num_mem_objects = len(c_mem_objects)
         num_events_in_wait_list = len(c_event_wait_list)
-        c_event = ffi.new("cl_event *")
-        event = api.pending.begin(
-            cl.Event, c_event, c_command_queue, c_mem_objects, c_event_wait_list
+        _command = api.pending.begin(
+            cl.Event,
+            c_command_queue,
+            (
+                c_mem_objects,
+                c_event_wait_list,
+            ),
         )
         status = lib.clEnqueueMigrateMemObjects(
             c_command_queue.pointer,
@@ -1577,13 +1639,12 @@ class CommandQueue(rt.Handle):
             flags,
             num_events_in_wait_list,
             rt.pointers(c_event_wait_list),
-            c_event,
+            _command.event_pointer,
         )
         if status != cl.Status.SUCCESS:
-            api.pending.withdraw(event, c_event)
+            _command.withdraw()
             raise cl.Error._for(status, "clEnqueueMigrateMemObjects")
-        api.pending.issued(event)
-        return event
+        return _command.issue()
 
     def enqueue_native_kernel(
         self,
@@ -1636,15 +1697,15 @@ class CommandQueue(rt.Handle):
         c_user_func = hooks.native.argument_block(self, user_func, mem_list)
         c_args_mem_loc = hooks.native.buffer_slots(c_user_func)
         cb_args = c_user_func.nbytes
-        c_event = ffi.new("cl_event *")
-        event = api.pending.begin(
+        _command = api.pending.begin(
             cl.Event,
-            c_event,
             c_command_queue,
-            c_entry_point,
-            c_user_func,
-            c_mem_list,
-            c_event_wait_list,
+            (
+                c_entry_point,
+                c_user_func,
+                c_mem_list,
+                c_event_wait_list,
+            ),
         )
         status = lib.clEnqueueNativeKernel(
             c_command_queue.pointer,
@@ -1656,15 +1717,14 @@ class CommandQueue(rt.Handle):
             c_args_mem_loc.pointer,
             num_events_in_wait_list,
             rt.pointers(c_event_wait_list),
-            c_event,
+            _command.event_pointer,
         )
         if status != cl.Status.SUCCESS:
-            api.pending.withdraw(event, c_event)
+            _command.withdraw()
             raise cl.Error._for(
                 status, "clEnqueueNativeKernel", unsupported=(cl.Status.INVALID_OPERATION,)
             )
-        api.pending.issued(event)
-        return event
+        return _command.issue()
 
     def enqueue_nd_range_kernel(
         self,
@@ -1761,9 +1821,13 @@ class CommandQueue(rt.Handle):
         with c_kernel.lock:
             hooks.launches.check_range(c_global_work_offset, c_global_work_size, c_local_work_size)
             hooks.launches.check_local_memory(self, kernel)
-            c_event = ffi.new("cl_event *")
-            event = api.pending.begin(
-                cl.Event, c_event, c_command_queue, c_kernel, c_event_wait_list
+            _command = api.pending.begin(
+                cl.Event,
+                c_command_queue,
+                (
+                    c_kernel,
+                    c_event_wait_list,
+                ),
             )
             status = lib.clEnqueueNDRangeKernel(
                 c_command_queue.pointer,
@@ -1774,14 +1838,12 @@ class CommandQueue(rt.Handle):
                 c_local_work_size or ffi.NULL,
                 num_events_in_wait_list,
                 rt.pointers(c_event_wait_list),
-                c_event,
+                _command.event_pointer,
             )
             if status != cl.Status.SUCCESS:
-                api.pending.withdraw(event, c_event)
+                _command.withdraw()
                 raise cl.Error._for(status, "clEnqueueNDRangeKernel")
-            api.pending.issued(event)
-            hooks.launches.clear(self, kernel)
-        return event
+            return _command.issue()
 
     def enqueue_read_buffer(
         self,
@@ -1846,26 +1908,32 @@ class CommandQueue(rt.Handle):
         num_events_in_wait_list = len(c_event_wait_list)
         size = rt.byte_count(size, "size", ptr=c_ptr)
         rt.require_range("buffer", hooks.mem.buffer_size(buffer, "buffer"), offset, size)
-        c_event = ffi.new("cl_event *")
-        event = api.pending.begin(
-            cl.Event, c_event, c_command_queue, c_buffer, c_ptr, c_event_wait_list
+        _command = api.pending.begin(
+            cl.Event,
+            c_command_queue,
+            (
+                c_buffer,
+                c_ptr,
+                c_event_wait_list,
+            ),
+            blocking=blocking,
         )
         status = lib.clEnqueueReadBuffer(
             c_command_queue.pointer,
             c_buffer.pointer,
-            blocking,
+            _command.blocks,
             offset,
             size,
             c_ptr.pointer,
             num_events_in_wait_list,
             rt.pointers(c_event_wait_list),
-            c_event,
+            _command.event_pointer,
         )
         if status != cl.Status.SUCCESS:
-            api.pending.withdraw(event, c_event)
+            _command.withdraw()
             raise cl.Error._for(status, "clEnqueueReadBuffer")
-        api.pending.issued(event, blocking)
-        hooks.queues.clear(self)
+        event = _command.issue()
+        _command.finish("clEnqueueReadBuffer")
         return event
 
     def enqueue_read_buffer_rect(
@@ -1974,14 +2042,20 @@ class CommandQueue(rt.Handle):
         rt.require_box(
             "ptr", c_ptr.nbytes, c_host_origin, c_region, host_row_pitch, host_slice_pitch
         )
-        c_event = ffi.new("cl_event *")
-        event = api.pending.begin(
-            cl.Event, c_event, c_command_queue, c_buffer, c_ptr, c_event_wait_list
+        _command = api.pending.begin(
+            cl.Event,
+            c_command_queue,
+            (
+                c_buffer,
+                c_ptr,
+                c_event_wait_list,
+            ),
+            blocking=blocking,
         )
         status = lib.clEnqueueReadBufferRect(
             c_command_queue.pointer,
             c_buffer.pointer,
-            blocking,
+            _command.blocks,
             c_buffer_origin or ffi.NULL,
             c_host_origin or ffi.NULL,
             c_region or ffi.NULL,
@@ -1992,12 +2066,13 @@ class CommandQueue(rt.Handle):
             c_ptr.pointer,
             num_events_in_wait_list,
             rt.pointers(c_event_wait_list),
-            c_event,
+            _command.event_pointer,
         )
         if status != cl.Status.SUCCESS:
-            api.pending.withdraw(event, c_event)
+            _command.withdraw()
             raise cl.Error._for(status, "clEnqueueReadBufferRect")
-        api.pending.issued(event, blocking)
+        event = _command.issue()
+        _command.finish("clEnqueueReadBufferRect")
         return event
 
     def enqueue_read_image(
@@ -2076,14 +2151,20 @@ class CommandQueue(rt.Handle):
         row_pitch = hooks.images.row_pitch(image, row_pitch, slice_pitch)
         hooks.images.in_image(image, c_origin, c_region)
         hooks.images.host_pixels(image, c_region, row_pitch, slice_pitch, c_ptr)
-        c_event = ffi.new("cl_event *")
-        event = api.pending.begin(
-            cl.Event, c_event, c_command_queue, c_image, c_ptr, c_event_wait_list
+        _command = api.pending.begin(
+            cl.Event,
+            c_command_queue,
+            (
+                c_image,
+                c_ptr,
+                c_event_wait_list,
+            ),
+            blocking=blocking,
         )
         status = lib.clEnqueueReadImage(
             c_command_queue.pointer,
             c_image.pointer,
-            blocking,
+            _command.blocks,
             c_origin or ffi.NULL,
             c_region or ffi.NULL,
             row_pitch,
@@ -2091,12 +2172,13 @@ class CommandQueue(rt.Handle):
             c_ptr.pointer,
             num_events_in_wait_list,
             rt.pointers(c_event_wait_list),
-            c_event,
+            _command.event_pointer,
         )
         if status != cl.Status.SUCCESS:
-            api.pending.withdraw(event, c_event)
+            _command.withdraw()
             raise cl.Error._for(status, "clEnqueueReadImage")
-        api.pending.issued(event, blocking)
+        event = _command.issue()
+        _command.finish("clEnqueueReadImage")
         return event
 
     def enqueue_svm_free(
@@ -2146,9 +2228,13 @@ class CommandQueue(rt.Handle):
         rt.require_freed_by(
             c_svm_pointers, "svm_pointers", "clSVMFree", hooks.platforms.context_address(self)
         )
-        c_event = ffi.new("cl_event *")
-        event = api.pending.begin(
-            cl.Event, c_event, c_command_queue, c_svm_pointers, c_event_wait_list
+        _command = api.pending.begin(
+            cl.Event,
+            c_command_queue,
+            (
+                c_svm_pointers,
+                c_event_wait_list,
+            ),
         )
         status = lib.clEnqueueSVMFree(
             c_command_queue.pointer,
@@ -2158,12 +2244,12 @@ class CommandQueue(rt.Handle):
             ffi.NULL,
             num_events_in_wait_list,
             rt.pointers(c_event_wait_list),
-            c_event,
+            _command.event_pointer,
         )
         if status != cl.Status.SUCCESS:
-            api.pending.withdraw(event, c_event)
+            _command.withdraw()
             raise cl.Error._for(status, "clEnqueueSVMFree")
-        api.pending.issued(event)
+        event = _command.issue()
         hooks.allocations.close_all(svm_pointers)
         return event
 
@@ -2225,27 +2311,32 @@ class CommandQueue(rt.Handle):
                 c_svm_ptr, "svm_ptr", "clSVMFree", hooks.platforms.context_address(self)
             )
             hooks.mappings.require_unmapped(c_svm_ptr)
-            c_event = ffi.new("cl_event *")
-            event = api.pending.begin(
-                cl.Event, c_event, c_command_queue, c_svm_ptr, c_event_wait_list
+            _command = api.pending.begin(
+                cl.Event,
+                c_command_queue,
+                (
+                    c_svm_ptr,
+                    c_event_wait_list,
+                ),
+                blocking=blocking,
+                is_serial=True,
             )
             status = lib.clEnqueueSVMMap(
                 c_command_queue.pointer,
-                False,
+                _command.blocks,
                 flags,
                 c_svm_ptr.pointer,
                 size,
                 num_events_in_wait_list,
                 rt.pointers(c_event_wait_list),
-                c_event,
+                _command.event_pointer,
             )
             if status != cl.Status.SUCCESS:
-                api.pending.withdraw(event, c_event)
+                _command.withdraw()
                 raise cl.Error._for(status, "clEnqueueSVMMap")
-            api.pending.issued(event)
+            event = _command.issue()
             wrapped = hooks.mappings.of_svm(self, c_svm_ptr, flags, size, event)
-        if blocking:
-            api.pending.wait(event)
+        _command.finish("clEnqueueSVMMap")
         return wrapped, event
 
     def enqueue_svm_mem_fill(
@@ -2302,8 +2393,14 @@ class CommandQueue(rt.Handle):
             c_svm_ptr, "svm_ptr", "clSVMFree", hooks.platforms.context_address(self)
         )
         hooks.mem.check_pattern(c_pattern, size)
-        c_event = ffi.new("cl_event *")
-        event = api.pending.begin(cl.Event, c_event, c_command_queue, c_svm_ptr, c_event_wait_list)
+        _command = api.pending.begin(
+            cl.Event,
+            c_command_queue,
+            (
+                c_svm_ptr,
+                c_event_wait_list,
+            ),
+        )
         status = lib.clEnqueueSVMMemFill(
             c_command_queue.pointer,
             c_svm_ptr.pointer,
@@ -2312,13 +2409,12 @@ class CommandQueue(rt.Handle):
             size,
             num_events_in_wait_list,
             rt.pointers(c_event_wait_list),
-            c_event,
+            _command.event_pointer,
         )
         if status != cl.Status.SUCCESS:
-            api.pending.withdraw(event, c_event)
+            _command.withdraw()
             raise cl.Error._for(status, "clEnqueueSVMMemFill")
-        api.pending.issued(event)
-        return event
+        return _command.issue()
 
     def enqueue_svm_memcpy(
         self,
@@ -2380,25 +2476,32 @@ class CommandQueue(rt.Handle):
         rt.require_freed_by(
             c_src_ptr, "src_ptr", "clSVMFree", hooks.platforms.context_address(self)
         )
-        rt.require_apart(size, dst_ptr=c_dst_ptr, src_ptr=c_src_ptr)
-        c_event = ffi.new("cl_event *")
-        event = api.pending.begin(
-            cl.Event, c_event, c_command_queue, c_dst_ptr, c_src_ptr, c_event_wait_list
+        rt.require_apart(size, c_dst_ptr, "dst_ptr", c_src_ptr, "src_ptr")
+        _command = api.pending.begin(
+            cl.Event,
+            c_command_queue,
+            (
+                c_dst_ptr,
+                c_src_ptr,
+                c_event_wait_list,
+            ),
+            blocking=blocking,
         )
         status = lib.clEnqueueSVMMemcpy(
             c_command_queue.pointer,
-            blocking,
+            _command.blocks,
             c_dst_ptr.pointer,
             c_src_ptr.pointer,
             size,
             num_events_in_wait_list,
             rt.pointers(c_event_wait_list),
-            c_event,
+            _command.event_pointer,
         )
         if status != cl.Status.SUCCESS:
-            api.pending.withdraw(event, c_event)
+            _command.withdraw()
             raise cl.Error._for(status, "clEnqueueSVMMemcpy")
-        api.pending.issued(event, blocking)
+        event = _command.issue()
+        _command.finish("clEnqueueSVMMemcpy")
         return event
 
     def enqueue_svm_migrate_mem(
@@ -2451,9 +2554,13 @@ class CommandQueue(rt.Handle):
         rt.require_freed_by(
             c_svm_pointers, "svm_pointers", "clSVMFree", hooks.platforms.context_address(self)
         )
-        c_event = ffi.new("cl_event *")
-        event = api.pending.begin(
-            cl.Event, c_event, c_command_queue, c_svm_pointers, c_event_wait_list
+        _command = api.pending.begin(
+            cl.Event,
+            c_command_queue,
+            (
+                c_svm_pointers,
+                c_event_wait_list,
+            ),
         )
         status = lib.clEnqueueSVMMigrateMem(
             c_command_queue.pointer,
@@ -2463,13 +2570,12 @@ class CommandQueue(rt.Handle):
             flags,
             num_events_in_wait_list,
             rt.pointers(c_event_wait_list),
-            c_event,
+            _command.event_pointer,
         )
         if status != cl.Status.SUCCESS:
-            api.pending.withdraw(event, c_event)
+            _command.withdraw()
             raise cl.Error._for(status, "clEnqueueSVMMigrateMem")
-        api.pending.issued(event)
-        return event
+        return _command.issue()
 
     def enqueue_svm_unmap(
         self, mapping: cl.Mapping, *, event_wait_list: Iterable[cl.Event] | None = None
@@ -2508,22 +2614,26 @@ class CommandQueue(rt.Handle):
         num_events_in_wait_list = len(c_event_wait_list)
         with api.lock:
             c_mapping = hooks.mappings.surrender_svm(self, mapping)
-            c_event = ffi.new("cl_event *")
-            event = api.pending.begin(
-                cl.Event, c_event, c_command_queue, c_mapping, c_event_wait_list
+            _command = api.pending.begin(
+                cl.Event,
+                c_command_queue,
+                (
+                    c_mapping,
+                    c_event_wait_list,
+                ),
             )
             status = lib.clEnqueueSVMUnmap(
                 c_command_queue.pointer,
                 c_mapping.pointer,
                 num_events_in_wait_list,
                 rt.pointers(c_event_wait_list),
-                c_event,
+                _command.event_pointer,
             )
             if status != cl.Status.SUCCESS:
-                api.pending.withdraw(event, c_event)
+                _command.withdraw()
                 hooks.mappings.reclaim(c_mapping)
                 raise cl.Error._for(status, "clEnqueueSVMUnmap")
-            api.pending.issued(event)
+            event = _command.issue()
             hooks.mappings.close(c_mapping)
         return event
 
@@ -2579,22 +2689,25 @@ class CommandQueue(rt.Handle):
         num_events_in_wait_list = len(c_event_wait_list)
         with c_kernel.lock:
             hooks.launches.check_local_memory(self, kernel)
-            c_event = ffi.new("cl_event *")
-            event = api.pending.begin(
-                cl.Event, c_event, c_command_queue, c_kernel, c_event_wait_list
+            _command = api.pending.begin(
+                cl.Event,
+                c_command_queue,
+                (
+                    c_kernel,
+                    c_event_wait_list,
+                ),
             )
             status = lib.clEnqueueTask(
                 c_command_queue.pointer,
                 c_kernel.pointer,
                 num_events_in_wait_list,
                 rt.pointers(c_event_wait_list),
-                c_event,
+                _command.event_pointer,
             )
             if status != cl.Status.SUCCESS:
-                api.pending.withdraw(event, c_event)
+                _command.withdraw()
                 raise cl.Error._for(status, "clEnqueueTask")
-            api.pending.issued(event)
-        return event
+            return _command.issue()
 
     def enqueue_unmap_mem_object(
         self,
@@ -2636,9 +2749,14 @@ class CommandQueue(rt.Handle):
         num_events_in_wait_list = len(c_event_wait_list)
         with api.lock:
             c_mapping = hooks.mappings.surrender(mapping, memobj)
-            c_event = ffi.new("cl_event *")
-            event = api.pending.begin(
-                cl.Event, c_event, c_command_queue, c_memobj, c_mapping, c_event_wait_list
+            _command = api.pending.begin(
+                cl.Event,
+                c_command_queue,
+                (
+                    c_memobj,
+                    c_mapping,
+                    c_event_wait_list,
+                ),
             )
             status = lib.clEnqueueUnmapMemObject(
                 c_command_queue.pointer,
@@ -2646,13 +2764,13 @@ class CommandQueue(rt.Handle):
                 c_mapping.pointer,
                 num_events_in_wait_list,
                 rt.pointers(c_event_wait_list),
-                c_event,
+                _command.event_pointer,
             )
             if status != cl.Status.SUCCESS:
-                api.pending.withdraw(event, c_event)
+                _command.withdraw()
                 hooks.mappings.reclaim(c_mapping)
                 raise cl.Error._for(status, "clEnqueueUnmapMemObject")
-            api.pending.issued(event)
+            event = _command.issue()
             hooks.mappings.close(c_mapping)
         return event
 
@@ -2679,7 +2797,7 @@ class CommandQueue(rt.Handle):
         event_list = rt.items(event_list, "event_list")
         c_event_list = rt.use_all(event_list, cl.Event, "event_list", lib)
         num_events = len(c_event_list)
-        hooks.events.note_unseen(self)
+        hooks.events.note_untracked(self)
         status = lib.clEnqueueWaitForEvents(
             c_command_queue.pointer, num_events, rt.pointers(c_event_list)
         )
@@ -2750,26 +2868,32 @@ class CommandQueue(rt.Handle):
         num_events_in_wait_list = len(c_event_wait_list)
         size = rt.byte_count(size, "size", ptr=c_ptr)
         rt.require_range("buffer", hooks.mem.buffer_size(buffer, "buffer"), offset, size)
-        c_event = ffi.new("cl_event *")
-        event = api.pending.begin(
-            cl.Event, c_event, c_command_queue, c_buffer, c_ptr, c_event_wait_list
+        _command = api.pending.begin(
+            cl.Event,
+            c_command_queue,
+            (
+                c_buffer,
+                c_ptr,
+                c_event_wait_list,
+            ),
+            blocking=blocking,
         )
         status = lib.clEnqueueWriteBuffer(
             c_command_queue.pointer,
             c_buffer.pointer,
-            blocking,
+            _command.blocks,
             offset,
             size,
             c_ptr.pointer,
             num_events_in_wait_list,
             rt.pointers(c_event_wait_list),
-            c_event,
+            _command.event_pointer,
         )
         if status != cl.Status.SUCCESS:
-            api.pending.withdraw(event, c_event)
+            _command.withdraw()
             raise cl.Error._for(status, "clEnqueueWriteBuffer")
-        api.pending.issued(event, blocking)
-        hooks.queues.clear(self)
+        event = _command.issue()
+        _command.finish("clEnqueueWriteBuffer")
         return event
 
     def enqueue_write_buffer_rect(
@@ -2878,14 +3002,20 @@ class CommandQueue(rt.Handle):
         rt.require_box(
             "ptr", c_ptr.nbytes, c_host_origin, c_region, host_row_pitch, host_slice_pitch
         )
-        c_event = ffi.new("cl_event *")
-        event = api.pending.begin(
-            cl.Event, c_event, c_command_queue, c_buffer, c_ptr, c_event_wait_list
+        _command = api.pending.begin(
+            cl.Event,
+            c_command_queue,
+            (
+                c_buffer,
+                c_ptr,
+                c_event_wait_list,
+            ),
+            blocking=blocking,
         )
         status = lib.clEnqueueWriteBufferRect(
             c_command_queue.pointer,
             c_buffer.pointer,
-            blocking,
+            _command.blocks,
             c_buffer_origin or ffi.NULL,
             c_host_origin or ffi.NULL,
             c_region or ffi.NULL,
@@ -2896,12 +3026,13 @@ class CommandQueue(rt.Handle):
             c_ptr.pointer,
             num_events_in_wait_list,
             rt.pointers(c_event_wait_list),
-            c_event,
+            _command.event_pointer,
         )
         if status != cl.Status.SUCCESS:
-            api.pending.withdraw(event, c_event)
+            _command.withdraw()
             raise cl.Error._for(status, "clEnqueueWriteBufferRect")
-        api.pending.issued(event, blocking)
+        event = _command.issue()
+        _command.finish("clEnqueueWriteBufferRect")
         return event
 
     def enqueue_write_image(
@@ -2982,14 +3113,20 @@ class CommandQueue(rt.Handle):
         input_row_pitch = hooks.images.row_pitch(image, input_row_pitch, input_slice_pitch)
         hooks.images.in_image(image, c_origin, c_region)
         hooks.images.host_pixels(image, c_region, input_row_pitch, input_slice_pitch, c_ptr)
-        c_event = ffi.new("cl_event *")
-        event = api.pending.begin(
-            cl.Event, c_event, c_command_queue, c_image, c_ptr, c_event_wait_list
+        _command = api.pending.begin(
+            cl.Event,
+            c_command_queue,
+            (
+                c_image,
+                c_ptr,
+                c_event_wait_list,
+            ),
+            blocking=blocking,
         )
         status = lib.clEnqueueWriteImage(
             c_command_queue.pointer,
             c_image.pointer,
-            blocking,
+            _command.blocks,
             c_origin or ffi.NULL,
             c_region or ffi.NULL,
             input_row_pitch,
@@ -2997,12 +3134,13 @@ class CommandQueue(rt.Handle):
             c_ptr.pointer,
             num_events_in_wait_list,
             rt.pointers(c_event_wait_list),
-            c_event,
+            _command.event_pointer,
         )
         if status != cl.Status.SUCCESS:
-            api.pending.withdraw(event, c_event)
+            _command.withdraw()
             raise cl.Error._for(status, "clEnqueueWriteImage")
-        api.pending.issued(event, blocking)
+        event = _command.issue()
+        _command.finish("clEnqueueWriteImage")
         return event
 
     def finish(self) -> None:
@@ -3022,7 +3160,6 @@ class CommandQueue(rt.Handle):
         if status != cl.Status.SUCCESS:
             raise cl.Error._for(status, "clFinish")
         hooks.events.note_finished(self)
-        hooks.queues.clear(self)
 
     def flush(self) -> None:
         """Send the queued commands to the device, without waiting.
@@ -3076,7 +3213,7 @@ class CommandQueue(rt.Handle):
                     status,
                     "clGetCommandQueueInfo",
                     unsupported=(cl.Status.INVALID_VALUE,),
-                    log=f"The query was for {cl.CommandQueueInfo(param_name)!r}.",
+                    log=rt.query_log(cl.CommandQueueInfo(param_name)),
                 )
             return int(status)
 
@@ -3228,32 +3365,36 @@ class CommandQueue(rt.Handle):
                 else rt.size(size, "size")
             )
             rt.require_range("buffer", hooks.mem.buffer_size(buffer, "buffer"), offset, size)
-            c_event = ffi.new("cl_event *")
             c_errcode_ret = ffi.new("cl_int *")
-            event = api.pending.begin(
-                cl.Event, c_event, c_command_queue, c_buffer, c_event_wait_list
+            _command = api.pending.begin(
+                cl.Event,
+                c_command_queue,
+                (
+                    c_buffer,
+                    c_event_wait_list,
+                ),
+                blocking=blocking,
+                is_serial=True,
             )
             result = lib.clEnqueueMapBuffer(
                 c_command_queue.pointer,
                 c_buffer.pointer,
-                False,
+                _command.blocks,
                 map_flags,
                 offset,
                 size,
                 num_events_in_wait_list,
                 rt.pointers(c_event_wait_list),
-                c_event,
+                _command.event_pointer,
                 c_errcode_ret,
             )
             status = c_errcode_ret[0]
             if status != cl.Status.SUCCESS:
-                api.pending.withdraw(event, c_event)
+                _command.withdraw()
                 raise cl.Error._for(status, "clEnqueueMapBuffer")
-            api.pending.issued(event)
+            event = _command.issue()
             wrapped = hooks.mappings.of_buffer(result, self, buffer, map_flags, size, event)
-            hooks.queues.clear(self)
-        if blocking:
-            api.pending.wait(event)
+        _command.finish("clEnqueueMapBuffer")
         return wrapped
 
     def set_property(
@@ -3362,9 +3503,15 @@ class CommandQueue(rt.Handle):
         rt.require_range(
             "dst_buffer", hooks.mem.buffer_size(dst_buffer, "dst_buffer"), dst_offset, size
         )
-        c_event = ffi.new("cl_event *")
-        event = api.pending.begin(
-            cl.Event, c_event, c_command_queue, c_src_buffer, c_dst_buffer, c_event_wait_list
+        _command = api.pending.begin(
+            cl.Event,
+            c_command_queue,
+            (
+                c_src_buffer,
+                c_dst_buffer,
+                c_event_wait_list,
+            ),
+            wants_event=False,
         )
         status = lib.clEnqueueCopyBuffer(
             c_command_queue.pointer,
@@ -3375,13 +3522,12 @@ class CommandQueue(rt.Handle):
             size,
             num_events_in_wait_list,
             rt.pointers(c_event_wait_list),
-            c_event,
+            _command.event_pointer,
         )
         if status != cl.Status.SUCCESS:
-            api.pending.withdraw(event, c_event)
+            _command.withdraw()
             raise cl.Error._for(status, "clEnqueueCopyBuffer")
-        api.pending.issued(event)
-        hooks.queues.clear(self)
+        _command.issue()
 
     def submit_fill_buffer(
         self,
@@ -3442,8 +3588,15 @@ class CommandQueue(rt.Handle):
         pattern_size = c_pattern.nbytes
         rt.require_range("buffer", hooks.mem.buffer_size(buffer, "buffer"), offset, size)
         hooks.mem.check_pattern(c_pattern, size)
-        c_event = ffi.new("cl_event *")
-        event = api.pending.begin(cl.Event, c_event, c_command_queue, c_buffer, c_event_wait_list)
+        _command = api.pending.begin(
+            cl.Event,
+            c_command_queue,
+            (
+                c_buffer,
+                c_event_wait_list,
+            ),
+            wants_event=False,
+        )
         status = lib.clEnqueueFillBuffer(
             c_command_queue.pointer,
             c_buffer.pointer,
@@ -3453,13 +3606,12 @@ class CommandQueue(rt.Handle):
             size,
             num_events_in_wait_list,
             rt.pointers(c_event_wait_list),
-            c_event,
+            _command.event_pointer,
         )
         if status != cl.Status.SUCCESS:
-            api.pending.withdraw(event, c_event)
+            _command.withdraw()
             raise cl.Error._for(status, "clEnqueueFillBuffer")
-        api.pending.issued(event)
-        hooks.queues.clear(self)
+        _command.issue()
 
     def submit_nd_range_kernel(
         self,
@@ -3552,9 +3704,14 @@ class CommandQueue(rt.Handle):
         with c_kernel.lock:
             hooks.launches.check_range(c_global_work_offset, c_global_work_size, c_local_work_size)
             hooks.launches.check_local_memory(self, kernel)
-            c_event = ffi.new("cl_event *")
-            event = api.pending.begin(
-                cl.Event, c_event, c_command_queue, c_kernel, c_event_wait_list
+            _command = api.pending.begin(
+                cl.Event,
+                c_command_queue,
+                (
+                    c_kernel,
+                    c_event_wait_list,
+                ),
+                wants_event=False,
             )
             status = lib.clEnqueueNDRangeKernel(
                 c_command_queue.pointer,
@@ -3565,13 +3722,12 @@ class CommandQueue(rt.Handle):
                 c_local_work_size or ffi.NULL,
                 num_events_in_wait_list,
                 rt.pointers(c_event_wait_list),
-                c_event,
+                _command.event_pointer,
             )
             if status != cl.Status.SUCCESS:
-                api.pending.withdraw(event, c_event)
+                _command.withdraw()
                 raise cl.Error._for(status, "clEnqueueNDRangeKernel")
-            api.pending.issued(event)
-            hooks.launches.clear(self, kernel)
+            _command.issue()
 
     @property
     def context(self) -> cl.Context:
@@ -3724,91 +3880,4 @@ class CommandQueue(rt.Handle):
         return int(answer)
 
 
-rt.accelerate_handle(CommandQueue, api)
-rt.accelerate(
-    CommandQueue,
-    api,
-    "clEnqueueBarrierWithWaitList",
-    "enqueue_barrier_with_wait_list",
-    "*, event_wait_list=None",
-)
-rt.accelerate(
-    CommandQueue,
-    api,
-    "clEnqueueCopyBuffer",
-    "enqueue_copy_buffer",
-    "src_buffer, dst_buffer, *, src_offset=0, dst_offset=0, size=None, event_wait_list=None",
-)
-rt.accelerate(
-    CommandQueue,
-    api,
-    "clEnqueueFillBuffer",
-    "enqueue_fill_buffer",
-    "buffer, pattern, *, offset=0, size=None, event_wait_list=None",
-)
-rt.accelerate(
-    CommandQueue,
-    api,
-    "clEnqueueMapBuffer",
-    "enqueue_map_buffer",
-    "buffer, map_flags, *, blocking=True, offset=0, size=None, event_wait_list=None",
-)
-rt.accelerate(CommandQueue, api, "clEnqueueMarker", "enqueue_marker", "")
-rt.accelerate(
-    CommandQueue,
-    api,
-    "clEnqueueMarkerWithWaitList",
-    "enqueue_marker_with_wait_list",
-    "*, event_wait_list=None",
-)
-rt.accelerate(
-    CommandQueue,
-    api,
-    "clEnqueueNDRangeKernel",
-    "enqueue_nd_range_kernel",
-    "kernel, global_work_size, local_work_size=None, *, global_work_offset=None, event_wait_list=None",
-)
-rt.accelerate(
-    CommandQueue,
-    api,
-    "clEnqueueReadBuffer",
-    "enqueue_read_buffer",
-    "buffer, ptr, *, blocking=True, offset=0, size=None, event_wait_list=None",
-)
-rt.accelerate(
-    CommandQueue,
-    api,
-    "clEnqueueWriteBuffer",
-    "enqueue_write_buffer",
-    "buffer, ptr, *, blocking=True, offset=0, size=None, event_wait_list=None",
-)
-rt.accelerate(CommandQueue, api, "clFinish", "finish", "")
-rt.accelerate(CommandQueue, api, "clFlush", "flush", "")
-rt.accelerate(
-    CommandQueue,
-    api,
-    "clEnqueueMapBuffer_map_buffer",
-    "map_buffer",
-    "buffer, map_flags, *, blocking=True, offset=0, size=None, event_wait_list=None",
-)
-rt.accelerate(
-    CommandQueue,
-    api,
-    "clEnqueueCopyBuffer_submit_copy_buffer",
-    "submit_copy_buffer",
-    "src_buffer, dst_buffer, *, src_offset=0, dst_offset=0, size=None, event_wait_list=None",
-)
-rt.accelerate(
-    CommandQueue,
-    api,
-    "clEnqueueFillBuffer_submit_fill_buffer",
-    "submit_fill_buffer",
-    "buffer, pattern, *, offset=0, size=None, event_wait_list=None",
-)
-rt.accelerate(
-    CommandQueue,
-    api,
-    "clEnqueueNDRangeKernel_submit_nd_range_kernel",
-    "submit_nd_range_kernel",
-    "kernel, global_work_size, local_work_size=None, *, global_work_offset=None, event_wait_list=None",
-)
+_accelerate(__name__)

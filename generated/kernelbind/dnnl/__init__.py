@@ -75,7 +75,7 @@ else:
             "set_max_cpu_isa": "._library",
             "version": "._library",
         },
-        interface=3,
+        interface=4,
     )
 
 __all__ = [

@@ -10,10 +10,10 @@ from kernelbind.dnnl import raw
 # Imported now, because a handle may be destroyed while the interpreter shuts down.
 from kernelbind.dnnl._errors import Error
 
-api: rt.Api[rt.Pending] = rt.Api(
+api: rt.Api[rt.Tracker] = rt.Api(
     raw.library,
     raw.lib,
     check=rt.status_check(raw.Lib.dnnl_success, Error._for),
-    fast_path=("dnnl", "1731f308dd4b2f44"),
+    success=raw.Lib.dnnl_success,
 )
 atexit.register(api.finish)

@@ -12,6 +12,7 @@ from kernelbind import dnnl
 from kernelbind import runtime as rt
 from kernelbind.dnnl._api import api
 from kernelbind.dnnl.raw import ffi
+from kernelbind.native.plans import accelerate as _accelerate
 
 if TYPE_CHECKING:
     from kernelbind.runtime.buffers import Buffer
@@ -277,9 +278,6 @@ class PostOps(rt.Handle):
         return int(result)
 
 
-rt.accelerate_handle(PostOps, api)
-
-
 class MemoryDesc(rt.Handle):
     """The shape and the type of an array.
 
@@ -348,9 +346,6 @@ class MemoryDesc(rt.Handle):
         lib = c_memory_desc.lib
         result = lib.dnnl_memory_desc_get_size(c_memory_desc.pointer)
         return int(result)
-
-
-rt.accelerate_handle(MemoryDesc, api)
 
 
 class UkernelAttrParams(rt.Handle):
@@ -486,4 +481,4 @@ class UkernelAttrParams(rt.Handle):
             hooks.attributes.note(self, 3, c_post_ops_args)
 
 
-rt.accelerate_handle(UkernelAttrParams, api)
+_accelerate(__name__)

@@ -12,6 +12,7 @@ from kernelbind import dnnl
 from kernelbind import runtime as rt
 from kernelbind.dnnl._api import api
 from kernelbind.dnnl.raw import ffi
+from kernelbind.native.plans import accelerate as _accelerate
 
 if TYPE_CHECKING:
     from kernelbind.runtime.buffers import Buffer
@@ -128,7 +129,7 @@ class Brgemm(rt.Handle):
         In C: dnnl_brgemm_execute. Added in version 3.6.
         """
         c_brgemm = self._use()
-        rt.require_state(c_brgemm, dnnl.Brgemm, "", "generated")
+        rt.require_state(c_brgemm, dnnl.Brgemm, "", ("generated",))
         c_a = hooks.execution.a(self, a)
         c_b = hooks.execution.b(self, b)
         c_byte_offsets = hooks.execution.offsets(self, byte_offsets, c_a, c_b)
@@ -149,17 +150,7 @@ class Brgemm(rt.Handle):
                 ],
             ),
         ]
-        return rt.bound_call(
-            api,
-            "dnnl_brgemm_execute_bind",
-            calls,
-            c_brgemm,
-            c_a,
-            c_b,
-            c_byte_offsets,
-            c_c,
-            c_scratchpad_ptr,
-        )
+        return rt.BoundCall(api, calls, c_brgemm, c_a, c_b, c_byte_offsets, c_c, c_scratchpad_ptr)
 
     def bind_postops(
         self,
@@ -198,7 +189,7 @@ class Brgemm(rt.Handle):
         In C: dnnl_brgemm_execute_postops. Added in version 3.6.
         """
         c_brgemm = self._use()
-        rt.require_state(c_brgemm, dnnl.Brgemm, "", "generated")
+        rt.require_state(c_brgemm, dnnl.Brgemm, "", ("generated",))
         c_a = hooks.execution.a(self, a)
         c_b = hooks.execution.b(self, b)
         c_byte_offsets = hooks.execution.offsets(self, byte_offsets, c_a, c_b)
@@ -223,9 +214,8 @@ class Brgemm(rt.Handle):
                 ],
             ),
         ]
-        return rt.bound_call(
+        return rt.BoundCall(
             api,
-            "dnnl_brgemm_execute_postops_bind_postops",
             calls,
             c_brgemm,
             c_a,
@@ -262,7 +252,7 @@ class Brgemm(rt.Handle):
         """
         c_brgemm = self._use()
         lib = c_brgemm.lib
-        rt.require_state(c_brgemm, dnnl.Brgemm, "", "generated")
+        rt.require_state(c_brgemm, dnnl.Brgemm, "", ("generated",))
         c_a = hooks.execution.a(self, a)
         c_b = hooks.execution.b(self, b)
         c_byte_offsets = hooks.execution.offsets(self, byte_offsets, c_a, c_b)
@@ -318,7 +308,7 @@ class Brgemm(rt.Handle):
         """
         c_brgemm = self._use()
         lib = c_brgemm.lib
-        rt.require_state(c_brgemm, dnnl.Brgemm, "", "generated")
+        rt.require_state(c_brgemm, dnnl.Brgemm, "", ("generated",))
         c_a = hooks.execution.a(self, a)
         c_b = hooks.execution.b(self, b)
         c_byte_offsets = hooks.execution.offsets(self, byte_offsets, c_a, c_b)
@@ -361,7 +351,7 @@ class Brgemm(rt.Handle):
         c_brgemm = self._use()
         lib = c_brgemm.lib
         with c_brgemm.lock:
-            rt.require_state(c_brgemm, dnnl.Brgemm, "", "described")
+            rt.require_state(c_brgemm, dnnl.Brgemm, "", ("described",))
             c_brgemm.enter("failed")
             status = lib.dnnl_brgemm_finalize(c_brgemm.pointer)
             if status != dnnl.Status.SUCCESS:
@@ -385,7 +375,7 @@ class Brgemm(rt.Handle):
         c_brgemm = self._use()
         lib = c_brgemm.lib
         with c_brgemm.lock:
-            rt.require_state(c_brgemm, dnnl.Brgemm, "", "finalized", "generated")
+            rt.require_state(c_brgemm, dnnl.Brgemm, "", ("finalized", "generated"))
             status = lib.dnnl_brgemm_generate(c_brgemm.pointer)
             if status != dnnl.Status.SUCCESS:
                 raise dnnl.Error._for(status, "dnnl_brgemm_generate")
@@ -409,7 +399,7 @@ class Brgemm(rt.Handle):
         if hooks.library.version() >= (3, 8):
             c_brgemm = self._use()
             lib = c_brgemm.lib
-            rt.require_state(c_brgemm, dnnl.Brgemm, "", "finalized", "generated")
+            rt.require_state(c_brgemm, dnnl.Brgemm, "", ("finalized", "generated"))
             a_dt = hooks.brgemm.a_type(self)
             b_dt = hooks.brgemm.b_type(self)
             c_pack_type = ffi.new("dnnl_pack_type_t *")
@@ -422,7 +412,7 @@ class Brgemm(rt.Handle):
             return dnnl.PackType(c_pack_type[0])
         c_brgemm = self._use()
         lib = c_brgemm.lib
-        rt.require_state(c_brgemm, dnnl.Brgemm, "", "finalized", "generated")
+        rt.require_state(c_brgemm, dnnl.Brgemm, "", ("finalized", "generated"))
         c_pack_type = ffi.new("dnnl_pack_type_t *")
         status = api.library.retyped(
             lib.dnnl_brgemm_get_B_pack_type,
@@ -448,7 +438,7 @@ class Brgemm(rt.Handle):
         """
         c_brgemm = self._use()
         lib = c_brgemm.lib
-        rt.require_state(c_brgemm, dnnl.Brgemm, "", "finalized", "generated")
+        rt.require_state(c_brgemm, dnnl.Brgemm, "", ("finalized", "generated"))
         c_size = ffi.new("size_t *")
         status = lib.dnnl_brgemm_get_scratchpad_size(c_brgemm.pointer, c_size)
         if status != dnnl.Status.SUCCESS:
@@ -471,7 +461,7 @@ class Brgemm(rt.Handle):
         """
         c_brgemm = self._use()
         lib = c_brgemm.lib
-        rt.require_state(c_brgemm, dnnl.Brgemm, "", "finalized", "generated")
+        rt.require_state(c_brgemm, dnnl.Brgemm, "", ("finalized", "generated"))
         c_valid = ffi.new("int *")
         status = lib.dnnl_brgemm_is_execute_postops_valid(c_brgemm.pointer, c_valid)
         if status != dnnl.Status.SUCCESS:
@@ -512,7 +502,7 @@ class Brgemm(rt.Handle):
         lib = c_brgemm.lib
         a_scale_mask = rt.int32(a_scale_mask, "a_scale_mask")
         with c_brgemm.lock:
-            rt.require_state(c_brgemm, dnnl.Brgemm, "", "described")
+            rt.require_state(c_brgemm, dnnl.Brgemm, "", ("described",))
             hooks.brgemm.check_mask(a_scale_mask)
             status = lib.dnnl_brgemm_set_A_scales(c_brgemm.pointer, a_scale_mask)
             if status != dnnl.Status.SUCCESS:
@@ -538,7 +528,7 @@ class Brgemm(rt.Handle):
         lib = c_brgemm.lib
         add_c = rt.boolean(add_c, "add_c")
         with c_brgemm.lock:
-            rt.require_state(c_brgemm, dnnl.Brgemm, "", "described")
+            rt.require_state(c_brgemm, dnnl.Brgemm, "", ("described",))
             status = lib.dnnl_brgemm_set_add_C(c_brgemm.pointer, add_c)
             if status != dnnl.Status.SUCCESS:
                 raise dnnl.Error._for(status, "dnnl_brgemm_set_add_C")
@@ -563,7 +553,7 @@ class Brgemm(rt.Handle):
         lib = c_brgemm.lib
         b_scale_mask = rt.int32(b_scale_mask, "b_scale_mask")
         with c_brgemm.lock:
-            rt.require_state(c_brgemm, dnnl.Brgemm, "", "described")
+            rt.require_state(c_brgemm, dnnl.Brgemm, "", ("described",))
             hooks.brgemm.check_mask(b_scale_mask, 2)
             status = lib.dnnl_brgemm_set_B_scales(c_brgemm.pointer, b_scale_mask)
             if status != dnnl.Status.SUCCESS:
@@ -590,7 +580,7 @@ class Brgemm(rt.Handle):
         lib = c_brgemm.lib
         d_scale_mask = rt.int32(d_scale_mask, "d_scale_mask")
         with c_brgemm.lock:
-            rt.require_state(c_brgemm, dnnl.Brgemm, "", "described")
+            rt.require_state(c_brgemm, dnnl.Brgemm, "", ("described",))
             hooks.brgemm.check_mask(d_scale_mask)
             status = lib.dnnl_brgemm_set_D_scales(c_brgemm.pointer, d_scale_mask)
             if status != dnnl.Status.SUCCESS:
@@ -610,7 +600,7 @@ class Brgemm(rt.Handle):
         """
         c_brgemm = self._use()
         lib = c_brgemm.lib
-        rt.require_state(c_brgemm, dnnl.Brgemm, "", "finalized", "generated")
+        rt.require_state(c_brgemm, dnnl.Brgemm, "", ("finalized", "generated"))
         status = lib.dnnl_brgemm_set_hw_context(c_brgemm.pointer)
         if status != dnnl.Status.SUCCESS:
             raise dnnl.Error._for(status, "dnnl_brgemm_set_hw_context")
@@ -642,7 +632,7 @@ class Brgemm(rt.Handle):
         ldd = rt.int64(ldd, "ldd")
         d_dt = rt.member(d_dt, "d_dt", dnnl.DataType, rt.uint32)
         with c_brgemm.lock:
-            rt.require_state(c_brgemm, dnnl.Brgemm, "", "described")
+            rt.require_state(c_brgemm, dnnl.Brgemm, "", ("described",))
             c_post_ops = hooks.brgemm.post_ops(post_ops)
             hooks.brgemm.check_post_ops(self, ldd, d_dt, c_post_ops)
             status = lib.dnnl_brgemm_set_post_ops(c_brgemm.pointer, ldd, d_dt, c_post_ops.pointer)
@@ -651,4 +641,4 @@ class Brgemm(rt.Handle):
             hooks.brgemm.note_post_ops(self, ldd, d_dt, c_post_ops)
 
 
-rt.accelerate_handle(Brgemm, api)
+_accelerate(__name__)

@@ -10,6 +10,7 @@ from kernelbind import dnnl
 from kernelbind import runtime as rt
 from kernelbind.dnnl._api import api
 from kernelbind.dnnl.raw import ffi
+from kernelbind.native.plans import accelerate as _accelerate
 
 
 class DataType(rt.OpenEnum):
@@ -202,3 +203,6 @@ def version() -> dnnl.Version:
     lib = None
     result = api.unscoped().dnnl_version()
     return dnnl.Version._from_c(result[0], lib)
+
+
+_accelerate(__name__)

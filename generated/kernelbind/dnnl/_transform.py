@@ -11,6 +11,7 @@ from kernelbind import dnnl
 from kernelbind import runtime as rt
 from kernelbind.dnnl._api import api
 from kernelbind.dnnl.raw import ffi
+from kernelbind.native.plans import accelerate as _accelerate
 
 if TYPE_CHECKING:
     from kernelbind.runtime.buffers import Buffer
@@ -124,10 +125,10 @@ class Transform(rt.Handle):
         """
         c_transform = self._use()
         lib = c_transform.lib
-        rt.require_state(c_transform, dnnl.Transform, "", "generated")
+        rt.require_state(c_transform, dnnl.Transform, "", ("generated",))
         c_source = hooks.transforms.source(self, source)
         c_target = hooks.transforms.target(self, target)
-        rt.require_apart(None, target=c_target, source=c_source)
+        rt.require_apart(None, c_target, "target", c_source, "source")
         status = lib.dnnl_transform_execute(c_transform.pointer, c_source.pointer, c_target.pointer)
         if status != dnnl.Status.SUCCESS:
             raise dnnl.Error._for(status, "dnnl_transform_execute")
@@ -162,4 +163,4 @@ class Transform(rt.Handle):
         return hooks.transforms.output_size(self)
 
 
-rt.accelerate_handle(Transform, api)
+_accelerate(__name__)

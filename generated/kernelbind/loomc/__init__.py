@@ -181,7 +181,7 @@ else:
             "status_code_string": "._status",
             "string_view_clone": "._memory",
         },
-        interface=3,
+        interface=4,
     )
 
 __all__ = [

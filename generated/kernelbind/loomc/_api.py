@@ -10,7 +10,7 @@ from kernelbind.loomc import raw
 
 # Imported now, because a handle may be destroyed while the interpreter shuts down.
 
-api: rt.Api[rt.Pending] = rt.Api(
+api: rt.Api[rt.Tracker] = rt.Api(
     raw.library,
     raw.lib,
     check=rt.status_check(0, hooks.statuses.consume),

@@ -12,6 +12,7 @@ from kernelbind import loomc
 from kernelbind import runtime as rt
 from kernelbind.loomc._api import api
 from kernelbind.loomc.raw import ffi
+from kernelbind.native.plans import accelerate as _accelerate
 
 
 class CompileArtifactFlags(rt.OpenFlags):
@@ -188,16 +189,12 @@ class TargetPipelineOptions(rt.Struct):
     ) -> None:
         self.next = rt.items(next, "next")
         self.identifier = identifier
-        self.kind = loomc.TargetPipelineKind(
-            rt.member(kind, "kind", loomc.TargetPipelineKind, rt.uint32)
-        )
-        self.control_flow_lowering = loomc.TargetControlFlowLowering(
-            rt.member(
-                control_flow_lowering,
-                "control_flow_lowering",
-                loomc.TargetControlFlowLowering,
-                rt.uint32,
-            )
+        self.kind = rt.as_member(kind, "kind", loomc.TargetPipelineKind, rt.uint32)
+        self.control_flow_lowering = rt.as_member(
+            control_flow_lowering,
+            "control_flow_lowering",
+            loomc.TargetControlFlowLowering,
+            rt.uint32,
         )
         self.source_to_low_max_errors = source_to_low_max_errors
 
@@ -260,11 +257,11 @@ class CompileOptions(rt.Struct):
     ) -> None:
         self.next = rt.items(next, "next")
         self.module_name = module_name
-        self.artifact_flags = loomc.CompileArtifactFlags(
-            rt.member(artifact_flags, "artifact_flags", loomc.CompileArtifactFlags, rt.uint32)
+        self.artifact_flags = rt.as_member(
+            artifact_flags, "artifact_flags", loomc.CompileArtifactFlags, rt.uint32
         )
-        self.config_flags = loomc.ConfigPolicyFlags(
-            rt.member(config_flags, "config_flags", loomc.ConfigPolicyFlags, rt.uint32)
+        self.config_flags = rt.as_member(
+            config_flags, "config_flags", loomc.ConfigPolicyFlags, rt.uint32
         )
         self.config_module = config_module
 
@@ -540,7 +537,7 @@ class Compiler(rt.Handle):
         allocator = hooks.memory.system() if allocator is None else allocator
         c_allocator = rt.struct_pointer(allocator, loomc.Allocator, "allocator", lib)
         with c_workspace.lock, c_module.lock:
-            rt.require_state(c_module, loomc.Module, "module", "parsed")
+            rt.require_state(c_module, loomc.Module, "module", ("parsed",))
             hooks.memory.require_valid(c_allocator)
             c_out_result = ffi.new("loomc_result_t* *")
             status = lib.loomc_compile_module(
@@ -669,3 +666,6 @@ class TargetProfile(rt.Handle):
     _c_type = "loomc_target_profile_t*"
     _retain = "loomc_target_profile_retain"
     _destroy = "loomc_target_profile_release"
+
+
+_accelerate(__name__)

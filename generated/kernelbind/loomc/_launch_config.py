@@ -12,6 +12,7 @@ from kernelbind import loomc
 from kernelbind import runtime as rt
 from kernelbind.loomc._api import api
 from kernelbind.loomc.raw import ffi
+from kernelbind.native.plans import accelerate as _accelerate
 
 
 class Dimension3(rt.Vector):
@@ -272,3 +273,6 @@ class LaunchConfigProgram(rt.Handle):
             return 0
 
         return hooks.launch_configs.looked_up(call, self, c_export_name)
+
+
+_accelerate(__name__)

@@ -11,6 +11,7 @@ from kernelbind import loomc
 from kernelbind import runtime as rt
 from kernelbind.loomc._api import api
 from kernelbind.loomc.raw import ffi
+from kernelbind.native.plans import accelerate as _accelerate
 
 if TYPE_CHECKING:
     from kernelbind.runtime.buffers import Buffer
@@ -396,3 +397,6 @@ class ByteSequence(rt.Handle):
         c_out_span = ffi.new("loomc_byte_span_t *")
         result = lib.loomc_byte_sequence_try_get_contiguous_span(c_sequence.pointer, c_out_span)
         return bool(result), rt.viewed(c_out_span[0], "data", "data_length")
+
+
+_accelerate(__name__)

@@ -12,6 +12,7 @@ from kernelbind import loomc
 from kernelbind import runtime as rt
 from kernelbind.loomc._api import api
 from kernelbind.loomc.raw import ffi
+from kernelbind.native.plans import accelerate as _accelerate
 
 
 class ResultState(rt.OpenEnum):
@@ -83,7 +84,7 @@ class Artifact(rt.Struct):
         identifier: str = "",
         contents: loomc.ByteSequence | None = None,
     ) -> None:
-        self.kind = loomc.ArtifactKind(rt.member(kind, "kind", loomc.ArtifactKind, rt.uint32))
+        self.kind = rt.as_member(kind, "kind", loomc.ArtifactKind, rt.uint32)
         self.format = format
         self.identifier = identifier
         self.contents = contents
@@ -253,9 +254,7 @@ class Diagnostic(rt.Struct):
         related_locations: Iterable[loomc.DiagnosticRelatedLocation] = (),
         related_location_omitted_count: int = 0,
     ) -> None:
-        self.severity = loomc.DiagnosticSeverity(
-            rt.member(severity, "severity", loomc.DiagnosticSeverity, rt.uint32)
-        )
+        self.severity = rt.as_member(severity, "severity", loomc.DiagnosticSeverity, rt.uint32)
         self.code = code
         self.message = message
         self.formatted_text = formatted_text
@@ -438,3 +437,6 @@ class Result(rt.Handle):
             kernelbind.errors.ClosedError: A handle is closed.
         """
         return hooks.results.diagnostics(self)
+
+
+_accelerate(__name__)

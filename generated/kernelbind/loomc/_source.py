@@ -12,6 +12,7 @@ from kernelbind import loomc
 from kernelbind import runtime as rt
 from kernelbind.loomc._api import api
 from kernelbind.loomc.raw import ffi
+from kernelbind.native.plans import accelerate as _accelerate
 
 if TYPE_CHECKING:
     from kernelbind.runtime.buffers import Buffer
@@ -97,8 +98,8 @@ class ContextOptions(rt.Struct):
         self, *, source_retention: loomc.SourceRetention | int = 0, next: Iterable[rt.Struct] = ()
     ) -> None:
         self.next = rt.items(next, "next")
-        self.source_retention = loomc.SourceRetention(
-            rt.member(source_retention, "source_retention", loomc.SourceRetention, rt.uint32)
+        self.source_retention = rt.as_member(
+            source_retention, "source_retention", loomc.SourceRetention, rt.uint32
         )
 
     @staticmethod
@@ -179,7 +180,7 @@ class SourceOptions(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.format = loomc.SourceFormat(rt.member(format, "format", loomc.SourceFormat, rt.uint32))
+        self.format = rt.as_member(format, "format", loomc.SourceFormat, rt.uint32)
         self.identifier = identifier
         self.contents = rt.contents(rt.text_or_bytes(contents, "contents"))
 
@@ -227,7 +228,7 @@ class ModuleDeserializeOptions(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.format = loomc.SourceFormat(rt.member(format, "format", loomc.SourceFormat, rt.uint32))
+        self.format = rt.as_member(format, "format", loomc.SourceFormat, rt.uint32)
         self.identifier = identifier
 
     @staticmethod
@@ -274,12 +275,10 @@ class ModuleSerializeOptions(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.format = loomc.SourceFormat(rt.member(format, "format", loomc.SourceFormat, rt.uint32))
+        self.format = rt.as_member(format, "format", loomc.SourceFormat, rt.uint32)
         self.identifier = identifier
-        self.text_presentation = loomc.ModuleTextPresentation(
-            rt.member(
-                text_presentation, "text_presentation", loomc.ModuleTextPresentation, rt.uint32
-            )
+        self.text_presentation = rt.as_member(
+            text_presentation, "text_presentation", loomc.ModuleTextPresentation, rt.uint32
         )
 
     @staticmethod
@@ -710,3 +709,6 @@ class Module(rt.Handle):
             if status:
                 raise hooks.statuses.consume(status, "loomc_module_serialize_to_source")
             return loomc.Source._own(c_out_source[0], lib, c_module)
+
+
+_accelerate(__name__)

@@ -11,6 +11,7 @@ from kernelbind import loomc
 from kernelbind import runtime as rt
 from kernelbind.loomc._api import api
 from kernelbind.loomc.raw import ffi
+from kernelbind.native.plans import accelerate as _accelerate
 
 
 class StatusSourceLocation(rt.Struct):
@@ -201,3 +202,6 @@ class Status(rt.Handle):
             kernelbind.errors.ClosedError: A handle is closed.
         """
         return hooks.statuses.code(self)
+
+
+_accelerate(__name__)

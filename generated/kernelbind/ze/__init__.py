@@ -893,7 +893,7 @@ else:
             "sRGBExtDesc": "._image",
             "sRGBExtVersion": "._extension_versions",
         },
-        interface=3,
+        interface=4,
     )
 
 __all__ = [

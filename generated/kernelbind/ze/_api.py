@@ -17,6 +17,6 @@ api = rt.Api(
     check=rt.status_check(raw.Lib.ZE_RESULT_SUCCESS, Error._for),
     dispatch=rt.Dispatch(hooks.drivers.load, hooks.drivers.locate, "driver"),
     pending=hooks.work.tracker,
-    fast_path=("ze", "244ebe52dc34268b"),
+    success=raw.Lib.ZE_RESULT_SUCCESS,
 )
 atexit.register(api.finish)

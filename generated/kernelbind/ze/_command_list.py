@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import kernelbind.hooks.ze as hooks
 from kernelbind import runtime as rt
 from kernelbind import ze
+from kernelbind.native.plans import accelerate as _accelerate
 from kernelbind.ze._api import api
 from kernelbind.ze.raw import Lib, ffi
 
@@ -101,7 +102,7 @@ class CommandListDesc(rt.Struct):
     ) -> None:
         self.next = rt.items(next, "next")
         self.command_queue_group_ordinal = command_queue_group_ordinal
-        self.flags = ze.CommandListFlags(rt.member(flags, "flags", ze.CommandListFlags, rt.uint32))
+        self.flags = rt.as_member(flags, "flags", ze.CommandListFlags, rt.uint32)
 
     @staticmethod
     def _tag(c: Any) -> None:
@@ -379,7 +380,7 @@ class CommandList(rt.Handle):
         c_wait_events = rt.use_all(wait_events, ze.Event, "wait_events", lib)
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
-            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            rt.require_state(c_command_list, ze.CommandList, "", ("recording", "immediate"))
             _added = api.pending.hold(c_command_list, c_signal_event, c_wait_events)
             status = lib.zeCommandListAppendBarrier(
                 c_command_list.pointer,
@@ -417,7 +418,7 @@ class CommandList(rt.Handle):
         lib = c_command_list.lib
         c_event = rt.use(event, ze.Event, "event", lib)
         with c_command_list.lock:
-            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            rt.require_state(c_command_list, ze.CommandList, "", ("recording", "immediate"))
             _added = api.pending.hold(c_command_list, c_event)
             status = lib.zeCommandListAppendEventReset(c_command_list.pointer, c_event.pointer)
             if status != ze.Result.SUCCESS:
@@ -466,7 +467,7 @@ class CommandList(rt.Handle):
         c_wait_events = rt.use_all(wait_events, ze.Event, "wait_events", lib)
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
-            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            rt.require_state(c_command_list, ze.CommandList, "", ("recording", "immediate"))
             _added = api.pending.hold(
                 c_command_list, c_graph, c_next, c_signal_event, c_wait_events
             )
@@ -525,7 +526,7 @@ class CommandList(rt.Handle):
         c_wait_events = rt.use_all(wait_events, ze.Event, "wait_events", lib)
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
-            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            rt.require_state(c_command_list, ze.CommandList, "", ("recording", "immediate"))
             c_host_function = rt.Callback(
                 host_function,
                 "host_function",
@@ -596,7 +597,7 @@ class CommandList(rt.Handle):
         c_wait_events = rt.use_all(wait_events, ze.Event, "wait_events", lib)
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
-            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            rt.require_state(c_command_list, ze.CommandList, "", ("recording", "immediate"))
             hooks.images.check_copy(dst_image, src_image)
             _added = api.pending.hold(
                 c_command_list, c_dst_image, c_src_image, c_signal_event, c_wait_events
@@ -669,7 +670,7 @@ class CommandList(rt.Handle):
         c_wait_events = rt.use_all(wait_events, ze.Event, "wait_events", lib)
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
-            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            rt.require_state(c_command_list, ze.CommandList, "", ("recording", "immediate"))
             hooks.images.check_pixels(c_srcptr, dst_image, c_dst_region)
             _added = api.pending.hold(
                 c_command_list, c_dst_image, c_srcptr, c_signal_event, c_wait_events
@@ -750,7 +751,7 @@ class CommandList(rt.Handle):
         c_wait_events = rt.use_all(wait_events, ze.Event, "wait_events", lib)
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
-            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            rt.require_state(c_command_list, ze.CommandList, "", ("recording", "immediate"))
             hooks.images.check_pixels(
                 c_srcptr, dst_image, c_dst_region, src_row_pitch, src_slice_pitch
             )
@@ -836,7 +837,7 @@ class CommandList(rt.Handle):
         c_wait_events = rt.use_all(wait_events, ze.Event, "wait_events", lib)
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
-            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            rt.require_state(c_command_list, ze.CommandList, "", ("recording", "immediate"))
             hooks.images.check_copy(dst_image, src_image, c_dst_region, c_src_region)
             _added = api.pending.hold(
                 c_command_list, c_dst_image, c_src_image, c_signal_event, c_wait_events
@@ -911,7 +912,7 @@ class CommandList(rt.Handle):
         c_wait_events = rt.use_all(wait_events, ze.Event, "wait_events", lib)
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
-            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            rt.require_state(c_command_list, ze.CommandList, "", ("recording", "immediate"))
             hooks.images.check_pixels(c_dstptr, src_image, c_src_region)
             _added = api.pending.hold(
                 c_command_list, c_dstptr, c_src_image, c_signal_event, c_wait_events
@@ -992,7 +993,7 @@ class CommandList(rt.Handle):
         c_wait_events = rt.use_all(wait_events, ze.Event, "wait_events", lib)
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
-            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            rt.require_state(c_command_list, ze.CommandList, "", ("recording", "immediate"))
             hooks.images.check_pixels(
                 c_dstptr, src_image, c_src_region, dest_row_pitch, dest_slice_pitch
             )
@@ -1062,7 +1063,7 @@ class CommandList(rt.Handle):
         c_wait_events = rt.use_all(wait_events, ze.Event, "wait_events", lib)
         num_wait_events = len(c_wait_events)
         with c_command_list.lock, c_kernel.lock:
-            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            rt.require_state(c_command_list, ze.CommandList, "", ("recording", "immediate"))
             hooks.arguments.require_all(kernel)
             _added = api.pending.hold(c_command_list, c_kernel, c_signal_event, c_wait_events)
             status = lib.zeCommandListAppendLaunchCooperativeKernel(
@@ -1124,7 +1125,7 @@ class CommandList(rt.Handle):
         c_wait_events = rt.use_all(wait_events, ze.Event, "wait_events", lib)
         num_wait_events = len(c_wait_events)
         with c_command_list.lock, c_kernel.lock:
-            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            rt.require_state(c_command_list, ze.CommandList, "", ("recording", "immediate"))
             hooks.arguments.require_all(kernel)
             _added = api.pending.hold(c_command_list, c_kernel, c_signal_event, c_wait_events)
             status = lib.zeCommandListAppendLaunchKernel(
@@ -1138,7 +1139,6 @@ class CommandList(rt.Handle):
             if status != ze.Result.SUCCESS:
                 c_command_list.unkeep(_added)
                 raise ze.Error._for(status, "zeCommandListAppendLaunchKernel")
-            hooks.arguments.clear(self, kernel)
 
     def append_launch_kernel_indirect(
         self,
@@ -1189,7 +1189,7 @@ class CommandList(rt.Handle):
         c_wait_events = rt.use_all(wait_events, ze.Event, "wait_events", lib)
         num_wait_events = len(c_wait_events)
         with c_command_list.lock, c_kernel.lock:
-            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            rt.require_state(c_command_list, ze.CommandList, "", ("recording", "immediate"))
             rt.byte_count(12, "", launch_arguments_buffer=c_launch_arguments_buffer)
             hooks.arguments.require_all(kernel)
             _added = api.pending.hold(
@@ -1268,7 +1268,7 @@ class CommandList(rt.Handle):
         c_wait_events = rt.use_all(wait_events, ze.Event, "wait_events", lib)
         num_wait_events = len(c_wait_events)
         with c_command_list.lock, c_kernel.lock:
-            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            rt.require_state(c_command_list, ze.CommandList, "", ("recording", "immediate"))
             c_arguments = hooks.arguments.pack_all(kernel, arguments)
             _added = api.pending.hold(
                 c_command_list, c_kernel, c_arguments, c_next, c_signal_event, c_wait_events
@@ -1341,7 +1341,7 @@ class CommandList(rt.Handle):
         c_wait_events = rt.use_all(wait_events, ze.Event, "wait_events", lib)
         num_wait_events = len(c_wait_events)
         with c_command_list.lock, c_kernel.lock:
-            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            rt.require_state(c_command_list, ze.CommandList, "", ("recording", "immediate"))
             hooks.arguments.require_all(kernel)
             _added = api.pending.hold(
                 c_command_list, c_kernel, c_next, c_signal_event, c_wait_events
@@ -1412,7 +1412,7 @@ class CommandList(rt.Handle):
         num_kernels = len(c_kernels)
         num_wait_events = len(c_wait_events)
         with c_command_list.lock, rt.all_locked(c_kernels):
-            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            rt.require_state(c_command_list, ze.CommandList, "", ("recording", "immediate"))
             rt.byte_count(4, "", count_buffer=c_count_buffer)
             rt.require_nonzero(num_kernels, "the length of kernels")
             hooks.arguments.require_all(kernels)
@@ -1477,7 +1477,7 @@ class CommandList(rt.Handle):
         c_ptr = rt.device_span(ptr, "ptr", lib)
         advice = rt.known_member(advice, "advice", ze.MemoryAdvice, rt.uint32)
         with c_command_list.lock:
-            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            rt.require_state(c_command_list, ze.CommandList, "", ("recording", "immediate"))
             size = rt.byte_count(size, "size", ptr=c_ptr)
             _added = api.pending.hold(c_command_list, c_device, c_ptr)
             status = lib.zeCommandListAppendMemAdvise(
@@ -1537,9 +1537,9 @@ class CommandList(rt.Handle):
         c_wait_events = rt.use_all(wait_events, ze.Event, "wait_events", lib)
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
-            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            rt.require_state(c_command_list, ze.CommandList, "", ("recording", "immediate"))
             size = rt.byte_count(size, "size", srcptr=c_srcptr, dstptr=c_dstptr)
-            rt.require_apart(size, dstptr=c_dstptr, srcptr=c_srcptr)
+            rt.require_apart(size, c_dstptr, "dstptr", c_srcptr, "srcptr")
             hooks.regions.require_bytes(self, size)
             _added = api.pending.hold(
                 c_command_list, c_dstptr, c_srcptr, c_signal_event, c_wait_events
@@ -1611,9 +1611,9 @@ class CommandList(rt.Handle):
         c_wait_events = rt.use_all(wait_events, ze.Event, "wait_events", lib)
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
-            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            rt.require_state(c_command_list, ze.CommandList, "", ("recording", "immediate"))
             size = rt.byte_count(size, "size", srcptr=c_srcptr, dstptr=c_dstptr)
-            rt.require_apart(size, dstptr=c_dstptr, srcptr=c_srcptr)
+            rt.require_apart(size, c_dstptr, "dstptr", c_srcptr, "srcptr")
             hooks.regions.require_bytes(self, size)
             _added = api.pending.hold(
                 c_command_list, c_dstptr, c_context_src, c_srcptr, c_signal_event, c_wait_events
@@ -1701,7 +1701,7 @@ class CommandList(rt.Handle):
         c_wait_events = rt.use_all(wait_events, ze.Event, "wait_events", lib)
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
-            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            rt.require_state(c_command_list, ze.CommandList, "", ("recording", "immediate"))
             hooks.regions.check_copy(
                 c_dstptr,
                 c_dst_region,
@@ -1787,9 +1787,9 @@ class CommandList(rt.Handle):
         c_wait_events = rt.use_all(wait_events, ze.Event, "wait_events", lib)
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
-            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            rt.require_state(c_command_list, ze.CommandList, "", ("recording", "immediate"))
             size = rt.byte_count(size, "size", srcptr=c_srcptr, dstptr=c_dstptr)
-            rt.require_apart(size, dstptr=c_dstptr, srcptr=c_srcptr)
+            rt.require_apart(size, c_dstptr, "dstptr", c_srcptr, "srcptr")
             hooks.regions.require_bytes(self, size)
             _added = api.pending.hold(
                 c_command_list, c_dstptr, c_srcptr, c_next, c_signal_event, c_wait_events
@@ -1858,7 +1858,7 @@ class CommandList(rt.Handle):
         c_wait_events = rt.use_all(wait_events, ze.Event, "wait_events", lib)
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
-            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            rt.require_state(c_command_list, ze.CommandList, "", ("recording", "immediate"))
             pattern_size = c_pattern.nbytes
             size = rt.byte_count(size, "size", ptr=c_ptr)
             rt.require_nonzero(pattern_size, "the length of pattern")
@@ -1936,7 +1936,7 @@ class CommandList(rt.Handle):
         c_wait_events = rt.use_all(wait_events, ze.Event, "wait_events", lib)
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
-            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            rt.require_state(c_command_list, ze.CommandList, "", ("recording", "immediate"))
             pattern_size = c_pattern.nbytes
             size = rt.byte_count(size, "size", ptr=c_ptr)
             rt.require_nonzero(pattern_size, "the length of pattern")
@@ -1986,7 +1986,7 @@ class CommandList(rt.Handle):
         lib = c_command_list.lib
         c_ptr = rt.device_span(ptr, "ptr", lib)
         with c_command_list.lock:
-            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            rt.require_state(c_command_list, ze.CommandList, "", ("recording", "immediate"))
             size = rt.byte_count(size, "size", ptr=c_ptr)
             _added = api.pending.hold(c_command_list, c_ptr)
             status = lib.zeCommandListAppendMemoryPrefetch(
@@ -2038,7 +2038,7 @@ class CommandList(rt.Handle):
         num_ranges = len(c_ranges)
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
-            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            rt.require_state(c_command_list, ze.CommandList, "", ("recording", "immediate"))
             rt.require_nonzero(num_ranges, "the length of range_sizes")
             _added = api.pending.hold(c_command_list, c_ranges, c_signal_event, c_wait_events)
             status = lib.zeCommandListAppendMemoryRangesBarrier(
@@ -2109,7 +2109,7 @@ class CommandList(rt.Handle):
         rt.same_length(c_offsets or None, "offsets", c_events, "events")
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
-            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            rt.require_state(c_command_list, ze.CommandList, "", ("recording", "immediate"))
             rt.require_nonzero(num_events, "the length of events")
             hooks.timestamps.require_timed(events)
             hooks.regions.timestamps(c_dstptr, events, c_offsets)
@@ -2180,9 +2180,9 @@ class CommandList(rt.Handle):
         c_wait_events = rt.use_all(wait_events, ze.Event, "wait_events", lib)
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
-            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            rt.require_state(c_command_list, ze.CommandList, "", ("recording", "immediate"))
             size = rt.byte_count(size, "size", srcptr=c_srcptr, dstptr=c_dstptr)
-            rt.require_apart(size, dstptr=c_dstptr, srcptr=c_srcptr)
+            rt.require_apart(size, c_dstptr, "dstptr", c_srcptr, "srcptr")
             hooks.regions.require_bytes(self, size)
             _added = api.pending.hold(
                 c_command_list, c_dstptr, c_srcptr, c_signal_event, c_wait_events
@@ -2226,7 +2226,7 @@ class CommandList(rt.Handle):
         lib = c_command_list.lib
         c_event = rt.use(event, ze.Event, "event", lib)
         with c_command_list.lock:
-            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            rt.require_state(c_command_list, ze.CommandList, "", ("recording", "immediate"))
             _added = api.pending.hold(c_command_list, c_event)
             status = lib.zeCommandListAppendSignalEvent(c_command_list.pointer, c_event.pointer)
             if status != ze.Result.SUCCESS:
@@ -2288,7 +2288,7 @@ class CommandList(rt.Handle):
         rt.same_length(c_signal_params, "signal_params", c_semaphores, "semaphores")
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
-            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            rt.require_state(c_command_list, ze.CommandList, "", ("recording", "immediate"))
             rt.require_nonzero(num_semaphores, "the length of semaphores")
             _added = api.pending.hold(
                 c_command_list, c_semaphores, c_signal_params, c_signal_event, c_wait_events
@@ -2361,7 +2361,7 @@ class CommandList(rt.Handle):
         rt.same_length(c_wait_params, "wait_params", c_semaphores, "semaphores")
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
-            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            rt.require_state(c_command_list, ze.CommandList, "", ("recording", "immediate"))
             rt.require_nonzero(num_semaphores, "the length of semaphores")
             _added = api.pending.hold(
                 c_command_list, c_semaphores, c_wait_params, c_signal_event, c_wait_events
@@ -2407,7 +2407,7 @@ class CommandList(rt.Handle):
         c_events = rt.use_all(events, ze.Event, "events", lib)
         num_events = len(c_events)
         with c_command_list.lock:
-            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            rt.require_state(c_command_list, ze.CommandList, "", ("recording", "immediate"))
             rt.require_nonzero(num_events, "the length of events")
             _added = api.pending.hold(c_command_list, c_events)
             status = lib.zeCommandListAppendWaitOnEvents(
@@ -2459,7 +2459,7 @@ class CommandList(rt.Handle):
         c_wait_events = rt.use_all(wait_events, ze.Event, "wait_events", lib)
         num_wait_events = len(c_wait_events)
         with c_command_list.lock:
-            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            rt.require_state(c_command_list, ze.CommandList, "", ("recording", "immediate"))
             rt.byte_count(8, "", dstptr=c_dstptr)
             _added = api.pending.hold(c_command_list, c_dstptr, c_signal_event, c_wait_events)
             status = lib.zeCommandListAppendWriteGlobalTimestamp(
@@ -2772,7 +2772,7 @@ class CommandList(rt.Handle):
         lib = c_command_list.lib
         c_desc = rt.struct_pointer(desc, ze.MutableCommandIdExpDesc, "desc", lib)
         with c_command_list.lock:
-            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            rt.require_state(c_command_list, ze.CommandList, "", ("recording", "immediate"))
             hooks.mutable.require_mutable(self)
             c_command_id = ffi.new("uint64_t *")
             _added = api.pending.hold(c_command_list, c_desc)
@@ -2821,7 +2821,7 @@ class CommandList(rt.Handle):
         c_kernels = rt.use_all(kernels, ze.Kernel, "kernels", lib)
         num_kernels = len(c_kernels)
         with c_command_list.lock:
-            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            rt.require_state(c_command_list, ze.CommandList, "", ("recording", "immediate"))
             hooks.mutable.require_mutable(self)
             c_command_id = ffi.new("uint64_t *")
             _added = api.pending.hold(c_command_list, c_desc, c_kernels)
@@ -2943,7 +2943,7 @@ class CommandList(rt.Handle):
         num_command_lists = len(c_command_lists)
         num_wait_events = len(c_wait_events)
         with c_command_list_immediate.lock, rt.all_locked(c_command_lists):
-            rt.require_states(c_command_lists, ze.CommandList, "command_lists", "recorded")
+            rt.require_states(c_command_lists, ze.CommandList, "command_lists", ("recorded",))
             rt.require_nonzero(num_command_lists, "the length of command_lists")
             _added = api.pending.hold(
                 c_command_list_immediate, c_command_lists, c_signal_event, c_wait_events
@@ -3007,7 +3007,7 @@ class CommandList(rt.Handle):
         num_command_lists = len(c_command_lists)
         num_wait_events = len(c_wait_events)
         with c_command_list_immediate.lock, rt.all_locked(c_command_lists):
-            rt.require_states(c_command_lists, ze.CommandList, "command_lists", "recorded")
+            rt.require_states(c_command_lists, ze.CommandList, "command_lists", ("recorded",))
             rt.require_nonzero(num_command_lists, "the length of command_lists")
             _added = api.pending.hold(
                 c_command_list_immediate, c_command_lists, c_next, c_signal_event, c_wait_events
@@ -3429,44 +3429,4 @@ class CommandList(rt.Handle):
             c_command_list.enter({"recorded": "changed"})
 
 
-rt.accelerate_handle(CommandList, api)
-rt.accelerate(
-    CommandList,
-    api,
-    "zeCommandListAppendBarrier",
-    "append_barrier",
-    "*, signal_event=None, wait_events=None",
-)
-rt.accelerate(CommandList, api, "zeCommandListAppendEventReset", "append_event_reset", "event")
-rt.accelerate(
-    CommandList,
-    api,
-    "zeCommandListAppendLaunchKernel",
-    "append_launch_kernel",
-    "kernel, group_count, *, signal_event=None, wait_events=None",
-)
-rt.accelerate(
-    CommandList,
-    api,
-    "zeCommandListAppendMemoryCopy",
-    "append_memory_copy",
-    "dstptr, srcptr, *, size=None, signal_event=None, wait_events=None",
-)
-rt.accelerate(
-    CommandList,
-    api,
-    "zeCommandListAppendMemoryFill",
-    "append_memory_fill",
-    "ptr, pattern, *, size=None, signal_event=None, wait_events=None",
-)
-rt.accelerate(CommandList, api, "zeCommandListAppendSignalEvent", "append_signal_event", "event")
-rt.accelerate(
-    CommandList, api, "zeCommandListAppendWaitOnEvents", "append_wait_on_events", "events"
-)
-rt.accelerate(
-    CommandList,
-    api,
-    "zeCommandListHostSynchronize",
-    "host_synchronize",
-    "timeout=0xFFFFFFFFFFFFFFFF",
-)
+_accelerate(__name__)

@@ -10,6 +10,7 @@ from typing import Any
 import kernelbind.hooks.ze as hooks
 from kernelbind import runtime as rt
 from kernelbind import ze
+from kernelbind.native.plans import accelerate as _accelerate
 from kernelbind.ze._api import api
 from kernelbind.ze.raw import ffi
 
@@ -109,13 +110,9 @@ class CommandQueueDesc(rt.Struct):
         self.next = rt.items(next, "next")
         self.ordinal = ordinal
         self.index = index
-        self.flags = ze.CommandQueueFlags(
-            rt.member(flags, "flags", ze.CommandQueueFlags, rt.uint32)
-        )
-        self.mode = ze.CommandQueueMode(rt.member(mode, "mode", ze.CommandQueueMode, rt.uint32))
-        self.priority = ze.CommandQueuePriority(
-            rt.member(priority, "priority", ze.CommandQueuePriority, rt.uint32)
-        )
+        self.flags = rt.as_member(flags, "flags", ze.CommandQueueFlags, rt.uint32)
+        self.mode = rt.as_member(mode, "mode", ze.CommandQueueMode, rt.uint32)
+        self.priority = rt.as_member(priority, "priority", ze.CommandQueuePriority, rt.uint32)
 
     @staticmethod
     def _tag(c: Any) -> None:
@@ -157,7 +154,7 @@ class FenceDesc(rt.Struct):
 
     def __init__(self, *, flags: ze.FenceFlags | int = 0, next: Iterable[rt.Struct] = ()) -> None:
         self.next = rt.items(next, "next")
-        self.flags = ze.FenceFlags(rt.member(flags, "flags", ze.FenceFlags, rt.uint32))
+        self.flags = rt.as_member(flags, "flags", ze.FenceFlags, rt.uint32)
 
     @staticmethod
     def _tag(c: Any) -> None:
@@ -259,7 +256,7 @@ class CommandQueue(rt.Handle):
         c_fence = None if fence is None else rt.use(fence, ze.Fence, "fence", lib)
         num_command_lists = len(c_command_lists)
         with c_command_queue.lock, rt.all_locked(c_command_lists):
-            rt.require_states(c_command_lists, ze.CommandList, "command_lists", "recorded")
+            rt.require_states(c_command_lists, ze.CommandList, "command_lists", ("recorded",))
             rt.require_nonzero(num_command_lists, "the length of command_lists")
             _added = api.pending.hold(c_command_queue, c_command_lists, c_fence)
             status = lib.zeCommandQueueExecuteCommandLists(
@@ -434,19 +431,6 @@ class CommandQueue(rt.Handle):
         return ze.Result(status)
 
 
-rt.accelerate_handle(CommandQueue, api)
-rt.accelerate(
-    CommandQueue,
-    api,
-    "zeCommandQueueExecuteCommandLists",
-    "execute_command_lists",
-    "command_lists, fence=None",
-)
-rt.accelerate(
-    CommandQueue, api, "zeCommandQueueSynchronize", "synchronize", "timeout=0xFFFFFFFFFFFFFFFF"
-)
-
-
 class Fence(rt.Handle):
     """Tells the host when one submission to a queue has completed.
 
@@ -575,9 +559,4 @@ class Fence(rt.Handle):
             raise ze.Error._for(status, "zeFenceReset")
 
 
-rt.accelerate_handle(Fence, api)
-rt.accelerate(
-    Fence, api, "zeFenceHostSynchronize", "host_synchronize", "timeout=0xFFFFFFFFFFFFFFFF"
-)
-rt.accelerate(Fence, api, "zeFenceQueryStatus", "query_status", "")
-rt.accelerate(Fence, api, "zeFenceReset", "reset", "")
+_accelerate(__name__)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import kernelbind.hooks.ze as hooks
 from kernelbind import runtime as rt
 from kernelbind import ze
+from kernelbind.native.plans import accelerate as _accelerate
 from kernelbind.ze._api import api
 from kernelbind.ze.raw import ffi
 
@@ -62,7 +63,7 @@ class ContextDesc(rt.Struct):
 
     def __init__(self, *, flags: ze.ContextFlags | int = 0, next: Iterable[rt.Struct] = ()) -> None:
         self.next = rt.items(next, "next")
-        self.flags = ze.ContextFlags(rt.member(flags, "flags", ze.ContextFlags, rt.uint32))
+        self.flags = rt.as_member(flags, "flags", ze.ContextFlags, rt.uint32)
 
     @staticmethod
     def _tag(c: Any) -> None:
@@ -1687,4 +1688,4 @@ class Context(rt.Handle):
         hooks.allocations.note_unmapped(c_ptr, size)
 
 
-rt.accelerate_handle(Context, api)
+_accelerate(__name__)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import kernelbind.hooks.ze as hooks
 from kernelbind import runtime as rt
 from kernelbind import ze
+from kernelbind.native.plans import accelerate as _accelerate
 from kernelbind.ze._api import api
 from kernelbind.ze.raw import ffi
 
@@ -470,14 +471,12 @@ class DeviceP2PBandwidthExpProperties(rt.Struct):
         self.next = rt.items(next, "next")
         self.logical_bandwidth = logical_bandwidth
         self.physical_bandwidth = physical_bandwidth
-        self.bandwidth_unit = ze.BandwidthUnit(
-            rt.member(bandwidth_unit, "bandwidth_unit", ze.BandwidthUnit, rt.uint32)
+        self.bandwidth_unit = rt.as_member(
+            bandwidth_unit, "bandwidth_unit", ze.BandwidthUnit, rt.uint32
         )
         self.logical_latency = logical_latency
         self.physical_latency = physical_latency
-        self.latency_unit = ze.LatencyUnit(
-            rt.member(latency_unit, "latency_unit", ze.LatencyUnit, rt.uint32)
-        )
+        self.latency_unit = rt.as_member(latency_unit, "latency_unit", ze.LatencyUnit, rt.uint32)
 
     @staticmethod
     def _tag(c: Any) -> None:
@@ -534,8 +533,8 @@ class CopyBandwidthExpProperties(rt.Struct):
     ) -> None:
         self.next = rt.items(next, "next")
         self.copy_bandwidth = copy_bandwidth
-        self.copy_bandwidth_unit = ze.BandwidthUnit(
-            rt.member(copy_bandwidth_unit, "copy_bandwidth_unit", ze.BandwidthUnit, rt.uint32)
+        self.copy_bandwidth_unit = rt.as_member(
+            copy_bandwidth_unit, "copy_bandwidth_unit", ze.BandwidthUnit, rt.uint32
         )
 
     @staticmethod
@@ -751,12 +750,10 @@ class DeviceProperties(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.type = ze.DeviceType(rt.member(type, "type", ze.DeviceType, rt.uint32))
+        self.type = rt.as_member(type, "type", ze.DeviceType, rt.uint32)
         self.vendor_id = vendor_id
         self.device_id = device_id
-        self.flags = ze.DevicePropertyFlags(
-            rt.member(flags, "flags", ze.DevicePropertyFlags, rt.uint32)
-        )
+        self.flags = rt.as_member(flags, "flags", ze.DevicePropertyFlags, rt.uint32)
         self.subdevice_id = subdevice_id
         self.core_clock_rate = core_clock_rate
         self.max_mem_alloc_size = max_mem_alloc_size
@@ -1023,34 +1020,24 @@ class DeviceComputeDotproductExtProperties(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.dp_caps = ze.DeviceDpCapabilityFlags(
-            rt.member(dp_caps, "dp_caps", ze.DeviceDpCapabilityFlags, rt.uint32)
+        self.dp_caps = rt.as_member(dp_caps, "dp_caps", ze.DeviceDpCapabilityFlags, rt.uint32)
+        self.dpv4_input_types = rt.as_member(
+            dpv4_input_types, "dpv4_input_types", ze.DeviceInputDataTypeFlags, rt.uint32
         )
-        self.dpv4_input_types = ze.DeviceInputDataTypeFlags(
-            rt.member(dpv4_input_types, "dpv4_input_types", ze.DeviceInputDataTypeFlags, rt.uint32)
+        self.dpv4_output_types = rt.as_member(
+            dpv4_output_types, "dpv4_output_types", ze.DeviceOutputDataTypeFlags, rt.uint32
         )
-        self.dpv4_output_types = ze.DeviceOutputDataTypeFlags(
-            rt.member(
-                dpv4_output_types, "dpv4_output_types", ze.DeviceOutputDataTypeFlags, rt.uint32
-            )
+        self.dpas_input_types = rt.as_member(
+            dpas_input_types, "dpas_input_types", ze.DeviceInputDataTypeFlags, rt.uint32
         )
-        self.dpas_input_types = ze.DeviceInputDataTypeFlags(
-            rt.member(dpas_input_types, "dpas_input_types", ze.DeviceInputDataTypeFlags, rt.uint32)
+        self.dpas_output_types = rt.as_member(
+            dpas_output_types, "dpas_output_types", ze.DeviceOutputDataTypeFlags, rt.uint32
         )
-        self.dpas_output_types = ze.DeviceOutputDataTypeFlags(
-            rt.member(
-                dpas_output_types, "dpas_output_types", ze.DeviceOutputDataTypeFlags, rt.uint32
-            )
+        self.bdpas_input_types = rt.as_member(
+            bdpas_input_types, "bdpas_input_types", ze.DeviceInputDataTypeFlags, rt.uint32
         )
-        self.bdpas_input_types = ze.DeviceInputDataTypeFlags(
-            rt.member(
-                bdpas_input_types, "bdpas_input_types", ze.DeviceInputDataTypeFlags, rt.uint32
-            )
-        )
-        self.bdpas_output_types = ze.DeviceOutputDataTypeFlags(
-            rt.member(
-                bdpas_output_types, "bdpas_output_types", ze.DeviceOutputDataTypeFlags, rt.uint32
-            )
+        self.bdpas_output_types = rt.as_member(
+            bdpas_output_types, "bdpas_output_types", ze.DeviceOutputDataTypeFlags, rt.uint32
         )
 
     @staticmethod
@@ -1190,18 +1177,10 @@ class DeviceModuleProperties(rt.Struct):
     ) -> None:
         self.next = rt.items(next, "next")
         self.spirv_version_supported = spirv_version_supported
-        self.flags = ze.DeviceModuleFlags(
-            rt.member(flags, "flags", ze.DeviceModuleFlags, rt.uint32)
-        )
-        self.fp16flags = ze.DeviceFpFlags(
-            rt.member(fp16flags, "fp16flags", ze.DeviceFpFlags, rt.uint32)
-        )
-        self.fp32flags = ze.DeviceFpFlags(
-            rt.member(fp32flags, "fp32flags", ze.DeviceFpFlags, rt.uint32)
-        )
-        self.fp64flags = ze.DeviceFpFlags(
-            rt.member(fp64flags, "fp64flags", ze.DeviceFpFlags, rt.uint32)
-        )
+        self.flags = rt.as_member(flags, "flags", ze.DeviceModuleFlags, rt.uint32)
+        self.fp16flags = rt.as_member(fp16flags, "fp16flags", ze.DeviceFpFlags, rt.uint32)
+        self.fp32flags = rt.as_member(fp32flags, "fp32flags", ze.DeviceFpFlags, rt.uint32)
+        self.fp64flags = rt.as_member(fp64flags, "fp64flags", ze.DeviceFpFlags, rt.uint32)
         self.max_arguments_size = max_arguments_size
         self.printf_buffer_size = printf_buffer_size
         self.native_kernel_supported = (
@@ -1277,9 +1256,7 @@ class CommandQueueGroupProperties(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.flags = ze.CommandQueueGroupPropertyFlags(
-            rt.member(flags, "flags", ze.CommandQueueGroupPropertyFlags, rt.uint32)
-        )
+        self.flags = rt.as_member(flags, "flags", ze.CommandQueueGroupPropertyFlags, rt.uint32)
         self.max_memory_fill_pattern_size = max_memory_fill_pattern_size
         self.num_queues = num_queues
 
@@ -1338,9 +1315,7 @@ class DeviceMemoryProperties(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.flags = ze.DeviceMemoryPropertyFlags(
-            rt.member(flags, "flags", ze.DeviceMemoryPropertyFlags, rt.uint32)
-        )
+        self.flags = rt.as_member(flags, "flags", ze.DeviceMemoryPropertyFlags, rt.uint32)
         self.max_clock_rate = max_clock_rate
         self.max_bus_width = max_bus_width
         self.total_size = total_size
@@ -1412,45 +1387,32 @@ class DeviceMemoryAccessProperties(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.host_alloc_capabilities = ze.MemoryAccessCapFlags(
-            rt.member(
-                host_alloc_capabilities,
-                "host_alloc_capabilities",
-                ze.MemoryAccessCapFlags,
-                rt.uint32,
-            )
+        self.host_alloc_capabilities = rt.as_member(
+            host_alloc_capabilities, "host_alloc_capabilities", ze.MemoryAccessCapFlags, rt.uint32
         )
-        self.device_alloc_capabilities = ze.MemoryAccessCapFlags(
-            rt.member(
-                device_alloc_capabilities,
-                "device_alloc_capabilities",
-                ze.MemoryAccessCapFlags,
-                rt.uint32,
-            )
+        self.device_alloc_capabilities = rt.as_member(
+            device_alloc_capabilities,
+            "device_alloc_capabilities",
+            ze.MemoryAccessCapFlags,
+            rt.uint32,
         )
-        self.shared_single_device_alloc_capabilities = ze.MemoryAccessCapFlags(
-            rt.member(
-                shared_single_device_alloc_capabilities,
-                "shared_single_device_alloc_capabilities",
-                ze.MemoryAccessCapFlags,
-                rt.uint32,
-            )
+        self.shared_single_device_alloc_capabilities = rt.as_member(
+            shared_single_device_alloc_capabilities,
+            "shared_single_device_alloc_capabilities",
+            ze.MemoryAccessCapFlags,
+            rt.uint32,
         )
-        self.shared_cross_device_alloc_capabilities = ze.MemoryAccessCapFlags(
-            rt.member(
-                shared_cross_device_alloc_capabilities,
-                "shared_cross_device_alloc_capabilities",
-                ze.MemoryAccessCapFlags,
-                rt.uint32,
-            )
+        self.shared_cross_device_alloc_capabilities = rt.as_member(
+            shared_cross_device_alloc_capabilities,
+            "shared_cross_device_alloc_capabilities",
+            ze.MemoryAccessCapFlags,
+            rt.uint32,
         )
-        self.shared_system_alloc_capabilities = ze.MemoryAccessCapFlags(
-            rt.member(
-                shared_system_alloc_capabilities,
-                "shared_system_alloc_capabilities",
-                ze.MemoryAccessCapFlags,
-                rt.uint32,
-            )
+        self.shared_system_alloc_capabilities = rt.as_member(
+            shared_system_alloc_capabilities,
+            "shared_system_alloc_capabilities",
+            ze.MemoryAccessCapFlags,
+            rt.uint32,
         )
 
     @staticmethod
@@ -1532,9 +1494,7 @@ class DeviceCacheProperties(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.flags = ze.DeviceCachePropertyFlags(
-            rt.member(flags, "flags", ze.DeviceCachePropertyFlags, rt.uint32)
-        )
+        self.flags = rt.as_member(flags, "flags", ze.DeviceCachePropertyFlags, rt.uint32)
         self.cache_size = cache_size
 
     @staticmethod
@@ -1687,31 +1647,23 @@ class DeviceExternalMemoryProperties(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.memory_allocation_import_types = ze.ExternalMemoryTypeFlags(
-            rt.member(
-                memory_allocation_import_types,
-                "memory_allocation_import_types",
-                ze.ExternalMemoryTypeFlags,
-                rt.uint32,
-            )
+        self.memory_allocation_import_types = rt.as_member(
+            memory_allocation_import_types,
+            "memory_allocation_import_types",
+            ze.ExternalMemoryTypeFlags,
+            rt.uint32,
         )
-        self.memory_allocation_export_types = ze.ExternalMemoryTypeFlags(
-            rt.member(
-                memory_allocation_export_types,
-                "memory_allocation_export_types",
-                ze.ExternalMemoryTypeFlags,
-                rt.uint32,
-            )
+        self.memory_allocation_export_types = rt.as_member(
+            memory_allocation_export_types,
+            "memory_allocation_export_types",
+            ze.ExternalMemoryTypeFlags,
+            rt.uint32,
         )
-        self.image_import_types = ze.ExternalMemoryTypeFlags(
-            rt.member(
-                image_import_types, "image_import_types", ze.ExternalMemoryTypeFlags, rt.uint32
-            )
+        self.image_import_types = rt.as_member(
+            image_import_types, "image_import_types", ze.ExternalMemoryTypeFlags, rt.uint32
         )
-        self.image_export_types = ze.ExternalMemoryTypeFlags(
-            rt.member(
-                image_export_types, "image_export_types", ze.ExternalMemoryTypeFlags, rt.uint32
-            )
+        self.image_export_types = rt.as_member(
+            image_export_types, "image_export_types", ze.ExternalMemoryTypeFlags, rt.uint32
         )
 
     @staticmethod
@@ -1776,9 +1728,7 @@ class DeviceP2PProperties(rt.Struct):
         self, *, flags: ze.DeviceP2PPropertyFlags | int = 0, next: Iterable[rt.Struct] = ()
     ) -> None:
         self.next = rt.items(next, "next")
-        self.flags = ze.DeviceP2PPropertyFlags(
-            rt.member(flags, "flags", ze.DeviceP2PPropertyFlags, rt.uint32)
-        )
+        self.flags = rt.as_member(flags, "flags", ze.DeviceP2PPropertyFlags, rt.uint32)
 
     @staticmethod
     def _tag(c: Any) -> None:
@@ -1813,9 +1763,7 @@ class DeviceEventProperties(rt.Struct):
         self, *, flags: ze.DeviceEventPropertiesFlags | int = 0, next: Iterable[rt.Struct] = ()
     ) -> None:
         self.next = rt.items(next, "next")
-        self.flags = ze.DeviceEventPropertiesFlags(
-            rt.member(flags, "flags", ze.DeviceEventPropertiesFlags, rt.uint32)
-        )
+        self.flags = rt.as_member(flags, "flags", ze.DeviceEventPropertiesFlags, rt.uint32)
 
     @staticmethod
     def _tag(c: Any) -> None:
@@ -1928,8 +1876,8 @@ class ValidateRuntimeRequirementsOutput(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.result = ze.ValidateRuntimeRequirementsResult(
-            rt.member(result, "result", ze.ValidateRuntimeRequirementsResult, rt.uint32)
+        self.result = rt.as_member(
+            result, "result", ze.ValidateRuntimeRequirementsResult, rt.uint32
         )
 
     @staticmethod
@@ -2311,14 +2259,14 @@ class FloatAtomicExtProperties(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.fp16_flags = ze.DeviceFpAtomicExtFlags(
-            rt.member(fp16_flags, "fp16_flags", ze.DeviceFpAtomicExtFlags, rt.uint32)
+        self.fp16_flags = rt.as_member(
+            fp16_flags, "fp16_flags", ze.DeviceFpAtomicExtFlags, rt.uint32
         )
-        self.fp32_flags = ze.DeviceFpAtomicExtFlags(
-            rt.member(fp32_flags, "fp32_flags", ze.DeviceFpAtomicExtFlags, rt.uint32)
+        self.fp32_flags = rt.as_member(
+            fp32_flags, "fp32_flags", ze.DeviceFpAtomicExtFlags, rt.uint32
         )
-        self.fp64_flags = ze.DeviceFpAtomicExtFlags(
-            rt.member(fp64_flags, "fp64_flags", ze.DeviceFpAtomicExtFlags, rt.uint32)
+        self.fp64_flags = rt.as_member(
+            fp64_flags, "fp64_flags", ze.DeviceFpAtomicExtFlags, rt.uint32
         )
 
     @staticmethod
@@ -2386,14 +2334,12 @@ class DeviceMemoryExtProperties(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.type = ze.DeviceMemoryExtType(
-            rt.member(type, "type", ze.DeviceMemoryExtType, rt.uint32)
-        )
+        self.type = rt.as_member(type, "type", ze.DeviceMemoryExtType, rt.uint32)
         self.physical_size = physical_size
         self.read_bandwidth = read_bandwidth
         self.write_bandwidth = write_bandwidth
-        self.bandwidth_unit = ze.BandwidthUnit(
-            rt.member(bandwidth_unit, "bandwidth_unit", ze.BandwidthUnit, rt.uint32)
+        self.bandwidth_unit = rt.as_member(
+            bandwidth_unit, "bandwidth_unit", ze.BandwidthUnit, rt.uint32
         )
 
     @staticmethod
@@ -2562,13 +2508,8 @@ class DeviceReadonlyMemoryExtProperties(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.readonly_capability = ze.DeviceReadonlyMemoryCapability(
-            rt.member(
-                readonly_capability,
-                "readonly_capability",
-                ze.DeviceReadonlyMemoryCapability,
-                rt.uint32,
-            )
+        self.readonly_capability = rt.as_member(
+            readonly_capability, "readonly_capability", ze.DeviceReadonlyMemoryCapability, rt.uint32
         )
 
     @staticmethod
@@ -3458,4 +3399,4 @@ class Device(rt.Handle):
         return hooks.timestamps.frequency(self)
 
 
-rt.accelerate_handle(Device, api)
+_accelerate(__name__)

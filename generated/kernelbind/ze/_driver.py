@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from kernelbind import runtime as rt
 from kernelbind import ze
+from kernelbind.native.plans import accelerate as _accelerate
 from kernelbind.ze._api import api
 from kernelbind.ze.raw import ffi
 
@@ -273,9 +274,7 @@ class InitDriverTypeDesc(rt.Struct):
         self, *, flags: ze.InitDriverTypeFlags | int = 0, next: Iterable[rt.Struct] = ()
     ) -> None:
         self.next = rt.items(next, "next")
-        self.flags = ze.InitDriverTypeFlags(
-            rt.member(flags, "flags", ze.InitDriverTypeFlags, rt.uint32)
-        )
+        self.flags = rt.as_member(flags, "flags", ze.InitDriverTypeFlags, rt.uint32)
 
     @staticmethod
     def _tag(c: Any) -> None:
@@ -377,7 +376,7 @@ class DriverIpcProperties(rt.Struct):
         self, *, flags: ze.IpcPropertyFlags | int = 0, next: Iterable[rt.Struct] = ()
     ) -> None:
         self.next = rt.items(next, "next")
-        self.flags = ze.IpcPropertyFlags(rt.member(flags, "flags", ze.IpcPropertyFlags, rt.uint32))
+        self.flags = rt.as_member(flags, "flags", ze.IpcPropertyFlags, rt.uint32)
 
     @staticmethod
     def _tag(c: Any) -> None:
@@ -442,9 +441,7 @@ class DriverDdiHandlesExtProperties(rt.Struct):
         self, *, flags: ze.DriverDdiHandleExtFlags | int = 0, next: Iterable[rt.Struct] = ()
     ) -> None:
         self.next = rt.items(next, "next")
-        self.flags = ze.DriverDdiHandleExtFlags(
-            rt.member(flags, "flags", ze.DriverDdiHandleExtFlags, rt.uint32)
-        )
+        self.flags = rt.as_member(flags, "flags", ze.DriverDdiHandleExtFlags, rt.uint32)
 
     @staticmethod
     def _tag(c: Any) -> None:
@@ -943,4 +940,4 @@ class Driver(rt.Handle):
             raise ze.Error._for(status, "zeDriverRTASFormatCompatibilityCheckExt")
 
 
-rt.accelerate_handle(Driver, api)
+_accelerate(__name__)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import kernelbind.hooks.ze as hooks
 from kernelbind import runtime as rt
 from kernelbind import ze
+from kernelbind.native.plans import accelerate as _accelerate
 from kernelbind.ze._api import api
 from kernelbind.ze.raw import ffi
 
@@ -192,9 +193,7 @@ class EventPoolCounterBasedExpDesc(rt.Struct):
         self, *, flags: ze.EventPoolCounterBasedExpFlags | int = 0, next: Iterable[rt.Struct] = ()
     ) -> None:
         self.next = rt.items(next, "next")
-        self.flags = ze.EventPoolCounterBasedExpFlags(
-            rt.member(flags, "flags", ze.EventPoolCounterBasedExpFlags, rt.uint32)
-        )
+        self.flags = rt.as_member(flags, "flags", ze.EventPoolCounterBasedExpFlags, rt.uint32)
 
     @staticmethod
     def _tag(c: Any) -> None:
@@ -233,7 +232,7 @@ class EventPoolDesc(rt.Struct):
         self, *, flags: ze.EventPoolFlags | int = 0, count: int = 0, next: Iterable[rt.Struct] = ()
     ) -> None:
         self.next = rt.items(next, "next")
-        self.flags = ze.EventPoolFlags(rt.member(flags, "flags", ze.EventPoolFlags, rt.uint32))
+        self.flags = rt.as_member(flags, "flags", ze.EventPoolFlags, rt.uint32)
         self.count = count
 
     @staticmethod
@@ -279,8 +278,8 @@ class EventSyncModeDesc(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.sync_mode_flags = ze.EventSyncModeFlags(
-            rt.member(sync_mode_flags, "sync_mode_flags", ze.EventSyncModeFlags, rt.uint32)
+        self.sync_mode_flags = rt.as_member(
+            sync_mode_flags, "sync_mode_flags", ze.EventSyncModeFlags, rt.uint32
         )
         self.external_interrupt_id = external_interrupt_id
 
@@ -334,8 +333,8 @@ class EventDesc(rt.Struct):
     ) -> None:
         self.next = rt.items(next, "next")
         self.index = index
-        self.signal = ze.EventScopeFlags(rt.member(signal, "signal", ze.EventScopeFlags, rt.uint32))
-        self.wait = ze.EventScopeFlags(rt.member(wait, "wait", ze.EventScopeFlags, rt.uint32))
+        self.signal = rt.as_member(signal, "signal", ze.EventScopeFlags, rt.uint32)
+        self.wait = rt.as_member(wait, "wait", ze.EventScopeFlags, rt.uint32)
 
     @staticmethod
     def _tag(c: Any) -> None:
@@ -384,11 +383,9 @@ class EventCounterBasedDesc(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.flags = ze.EventCounterBasedFlags(
-            rt.member(flags, "flags", ze.EventCounterBasedFlags, rt.uint32)
-        )
-        self.signal = ze.EventScopeFlags(rt.member(signal, "signal", ze.EventScopeFlags, rt.uint32))
-        self.wait = ze.EventScopeFlags(rt.member(wait, "wait", ze.EventScopeFlags, rt.uint32))
+        self.flags = rt.as_member(flags, "flags", ze.EventCounterBasedFlags, rt.uint32)
+        self.signal = rt.as_member(signal, "signal", ze.EventScopeFlags, rt.uint32)
+        self.wait = rt.as_member(wait, "wait", ze.EventScopeFlags, rt.uint32)
 
     @staticmethod
     def _tag(c: Any) -> None:
@@ -630,9 +627,7 @@ class EventQueryKernelTimestampsExtProperties(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.flags = ze.EventQueryKernelTimestampsExtFlags(
-            rt.member(flags, "flags", ze.EventQueryKernelTimestampsExtFlags, rt.uint32)
-        )
+        self.flags = rt.as_member(flags, "flags", ze.EventQueryKernelTimestampsExtFlags, rt.uint32)
 
     @staticmethod
     def _tag(c: Any) -> None:
@@ -872,9 +867,6 @@ class EventPool(rt.Handle):
         if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeEventPoolGetIpcHandle")
         return ze.IpcEventPoolHandle._from_c(c_ipc[0], lib)
-
-
-rt.accelerate_handle(EventPool, api)
 
 
 class Event(rt.Handle):
@@ -1332,10 +1324,4 @@ class Event(rt.Handle):
         return [ze.KernelTimestampResult._from_c(item, lib) for item in c_timestamps]
 
 
-rt.accelerate_handle(Event, api)
-rt.accelerate(Event, api, "zeEventHostReset", "host_reset", "")
-rt.accelerate(Event, api, "zeEventHostSignal", "host_signal", "")
-rt.accelerate(
-    Event, api, "zeEventHostSynchronize", "host_synchronize", "timeout=0xFFFFFFFFFFFFFFFF"
-)
-rt.accelerate(Event, api, "zeEventQueryStatus", "query_status", "")
+_accelerate(__name__)

@@ -9,6 +9,7 @@ from typing import Any
 
 from kernelbind import runtime as rt
 from kernelbind import ze
+from kernelbind.native.plans import accelerate as _accelerate
 from kernelbind.ze._api import api
 from kernelbind.ze.raw import ffi
 
@@ -115,9 +116,7 @@ class FabricVertexExpProperties(rt.Struct):
     ) -> None:
         self.next = rt.items(next, "next")
         self.uuid = ze.Uuid() if uuid is None else uuid
-        self.type = ze.FabricVertexExpType(
-            rt.member(type, "type", ze.FabricVertexExpType, rt.uint32)
-        )
+        self.type = rt.as_member(type, "type", ze.FabricVertexExpType, rt.uint32)
         self.remote = remote
         self.address = ze.FabricVertexPciExpAddress() if address is None else address
 
@@ -194,16 +193,12 @@ class FabricEdgeExpProperties(rt.Struct):
         self.uuid = ze.Uuid() if uuid is None else uuid
         self.model = "" if model is None else model
         self.bandwidth = bandwidth
-        self.bandwidth_unit = ze.BandwidthUnit(
-            rt.member(bandwidth_unit, "bandwidth_unit", ze.BandwidthUnit, rt.uint32)
+        self.bandwidth_unit = rt.as_member(
+            bandwidth_unit, "bandwidth_unit", ze.BandwidthUnit, rt.uint32
         )
         self.latency = latency
-        self.latency_unit = ze.LatencyUnit(
-            rt.member(latency_unit, "latency_unit", ze.LatencyUnit, rt.uint32)
-        )
-        self.duplexity = ze.FabricEdgeExpDuplexity(
-            rt.member(duplexity, "duplexity", ze.FabricEdgeExpDuplexity, rt.uint32)
-        )
+        self.latency_unit = rt.as_member(latency_unit, "latency_unit", ze.LatencyUnit, rt.uint32)
+        self.duplexity = rt.as_member(duplexity, "duplexity", ze.FabricEdgeExpDuplexity, rt.uint32)
 
     @staticmethod
     def _tag(c: Any) -> None:
@@ -380,9 +375,6 @@ class FabricVertex(rt.Handle):
         return [ze.FabricVertex._borrow(item, lib) for item in c_subvertices]
 
 
-rt.accelerate_handle(FabricVertex, api)
-
-
 class FabricEdge(rt.Handle):
     """A link between two vertices.
 
@@ -453,4 +445,4 @@ class FabricEdge(rt.Handle):
         return vertex_a, vertex_b
 
 
-rt.accelerate_handle(FabricEdge, api)
+_accelerate(__name__)

@@ -9,6 +9,7 @@ from typing import Any
 
 from kernelbind import runtime as rt
 from kernelbind import ze
+from kernelbind.native.plans import accelerate as _accelerate
 from kernelbind.ze._api import api
 from kernelbind.ze.raw import Lib, ffi
 
@@ -65,8 +66,8 @@ class RecordReplayGraphExtProperties(rt.Struct):
         self, *, graph_flags: ze.RecordReplayGraphExtFlags | int = 0, next: Iterable[rt.Struct] = ()
     ) -> None:
         self.next = rt.items(next, "next")
-        self.graph_flags = ze.RecordReplayGraphExtFlags(
-            rt.member(graph_flags, "graph_flags", ze.RecordReplayGraphExtFlags, rt.uint32)
+        self.graph_flags = rt.as_member(
+            graph_flags, "graph_flags", ze.RecordReplayGraphExtFlags, rt.uint32
         )
 
     @staticmethod
@@ -104,9 +105,7 @@ class RecordReplayGraphExtDumpDesc(rt.Struct):
         self, *, mode: ze.RecordReplayGraphExtDumpMode | int = 0, next: Iterable[rt.Struct] = ()
     ) -> None:
         self.next = rt.items(next, "next")
-        self.mode = ze.RecordReplayGraphExtDumpMode(
-            rt.member(mode, "mode", ze.RecordReplayGraphExtDumpMode, rt.uint32)
-        )
+        self.mode = rt.as_member(mode, "mode", ze.RecordReplayGraphExtDumpMode, rt.uint32)
 
     @staticmethod
     def _tag(c: Any) -> None:
@@ -323,9 +322,6 @@ class Graph(rt.Handle):
         c_callback.keep_until_fired()
 
 
-rt.accelerate_handle(Graph, api)
-
-
 class ExecutableGraph(rt.Handle):
     """A graph that is ready to run.
 
@@ -365,4 +361,4 @@ class ExecutableGraph(rt.Handle):
         return ze.Graph._borrow(c_source_graph[0], lib)
 
 
-rt.accelerate_handle(ExecutableGraph, api)
+_accelerate(__name__)

@@ -10,6 +10,7 @@ from typing import Any
 import kernelbind.hooks.ze as hooks
 from kernelbind import runtime as rt
 from kernelbind import ze
+from kernelbind.native.plans import accelerate as _accelerate
 from kernelbind.ze._api import api
 from kernelbind.ze.raw import ffi
 
@@ -281,9 +282,7 @@ class ImageBindlessExpDesc(rt.Struct):
         self, *, flags: ze.ImageBindlessExpFlags | int = 0, next: Iterable[rt.Struct] = ()
     ) -> None:
         self.next = rt.items(next, "next")
-        self.flags = ze.ImageBindlessExpFlags(
-            rt.member(flags, "flags", ze.ImageBindlessExpFlags, rt.uint32)
-        )
+        self.flags = rt.as_member(flags, "flags", ze.ImageBindlessExpFlags, rt.uint32)
 
     @staticmethod
     def _tag(c: Any) -> None:
@@ -557,14 +556,12 @@ class ImageFormat(rt.Struct):
         z: ze.ImageFormatSwizzle | int = 0,
         w: ze.ImageFormatSwizzle | int = 0,
     ) -> None:
-        self.layout = ze.ImageFormatLayout(
-            rt.member(layout, "layout", ze.ImageFormatLayout, rt.uint32)
-        )
-        self.type = ze.ImageFormatType(rt.member(type, "type", ze.ImageFormatType, rt.uint32))
-        self.x = ze.ImageFormatSwizzle(rt.member(x, "x", ze.ImageFormatSwizzle, rt.uint32))
-        self.y = ze.ImageFormatSwizzle(rt.member(y, "y", ze.ImageFormatSwizzle, rt.uint32))
-        self.z = ze.ImageFormatSwizzle(rt.member(z, "z", ze.ImageFormatSwizzle, rt.uint32))
-        self.w = ze.ImageFormatSwizzle(rt.member(w, "w", ze.ImageFormatSwizzle, rt.uint32))
+        self.layout = rt.as_member(layout, "layout", ze.ImageFormatLayout, rt.uint32)
+        self.type = rt.as_member(type, "type", ze.ImageFormatType, rt.uint32)
+        self.x = rt.as_member(x, "x", ze.ImageFormatSwizzle, rt.uint32)
+        self.y = rt.as_member(y, "y", ze.ImageFormatSwizzle, rt.uint32)
+        self.z = rt.as_member(z, "z", ze.ImageFormatSwizzle, rt.uint32)
+        self.w = rt.as_member(w, "w", ze.ImageFormatSwizzle, rt.uint32)
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
         c.layout = rt.known_member(self.layout, f"{name}.layout", ze.ImageFormatLayout, rt.uint32)
@@ -639,8 +636,8 @@ class ImageDesc(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.flags = ze.ImageFlags(rt.member(flags, "flags", ze.ImageFlags, rt.uint32))
-        self.type = ze.ImageType(rt.member(type, "type", ze.ImageType, rt.uint32))
+        self.flags = rt.as_member(flags, "flags", ze.ImageFlags, rt.uint32)
+        self.type = rt.as_member(type, "type", ze.ImageType, rt.uint32)
         self.format = ze.ImageFormat() if format is None else format
         self.width = width
         self.height = height
@@ -697,10 +694,8 @@ class ImageProperties(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.sampler_filter_flags = ze.ImageSamplerFilterFlags(
-            rt.member(
-                sampler_filter_flags, "sampler_filter_flags", ze.ImageSamplerFilterFlags, rt.uint32
-            )
+        self.sampler_filter_flags = rt.as_member(
+            sampler_filter_flags, "sampler_filter_flags", ze.ImageSamplerFilterFlags, rt.uint32
         )
 
     @staticmethod
@@ -930,12 +925,10 @@ class SamplerDesc(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.address_mode = ze.SamplerAddressMode(
-            rt.member(address_mode, "address_mode", ze.SamplerAddressMode, rt.uint32)
+        self.address_mode = rt.as_member(
+            address_mode, "address_mode", ze.SamplerAddressMode, rt.uint32
         )
-        self.filter_mode = ze.SamplerFilterMode(
-            rt.member(filter_mode, "filter_mode", ze.SamplerFilterMode, rt.uint32)
-        )
+        self.filter_mode = rt.as_member(filter_mode, "filter_mode", ze.SamplerFilterMode, rt.uint32)
         self.is_normalized = is_normalized
 
     @staticmethod
@@ -1098,9 +1091,6 @@ class Image(rt.Handle):
         return c_memory_properties.read()[0]
 
 
-rt.accelerate_handle(Image, api)
-
-
 class Sampler(rt.Handle):
     """How a kernel reads between and beyond an image's pixels.
 
@@ -1151,4 +1141,4 @@ class Sampler(rt.Handle):
         self._attach(c_sampler[0], lib, c_context)
 
 
-rt.accelerate_handle(Sampler, api)
+_accelerate(__name__)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import kernelbind.hooks.ze as hooks
 from kernelbind import runtime as rt
 from kernelbind import ze
+from kernelbind.native.plans import accelerate as _accelerate
 from kernelbind.ze._api import api
 from kernelbind.ze.raw import ffi
 
@@ -112,7 +113,7 @@ class KernelAllocationExpProperties(rt.Struct):
         self.next = rt.items(next, "next")
         self.base = base
         self.size = size
-        self.type = ze.MemoryType(rt.member(type, "type", ze.MemoryType, rt.uint32))
+        self.type = rt.as_member(type, "type", ze.MemoryType, rt.uint32)
         self.arg_index = arg_index
 
     @staticmethod
@@ -190,10 +191,8 @@ class SchedulingHintExpProperties(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.scheduling_hint_flags = ze.SchedulingHintExpFlags(
-            rt.member(
-                scheduling_hint_flags, "scheduling_hint_flags", ze.SchedulingHintExpFlags, rt.uint32
-            )
+        self.scheduling_hint_flags = rt.as_member(
+            scheduling_hint_flags, "scheduling_hint_flags", ze.SchedulingHintExpFlags, rt.uint32
         )
 
     @staticmethod
@@ -233,9 +232,7 @@ class SchedulingHintExpDesc(rt.Struct):
         self, *, flags: ze.SchedulingHintExpFlags | int = 0, next: Iterable[rt.Struct] = ()
     ) -> None:
         self.next = rt.items(next, "next")
-        self.flags = ze.SchedulingHintExpFlags(
-            rt.member(flags, "flags", ze.SchedulingHintExpFlags, rt.uint32)
-        )
+        self.flags = rt.as_member(flags, "flags", ze.SchedulingHintExpFlags, rt.uint32)
 
     @staticmethod
     def _tag(c: Any) -> None:
@@ -275,7 +272,7 @@ class KernelDesc(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.flags = ze.KernelFlags(rt.member(flags, "flags", ze.KernelFlags, rt.uint32))
+        self.flags = rt.as_member(flags, "flags", ze.KernelFlags, rt.uint32)
         self.kernel_name = kernel_name
 
     @staticmethod
@@ -1099,12 +1096,4 @@ class Kernel(rt.Handle):
         return hooks.arguments.of_kernel(self)
 
 
-rt.accelerate_handle(Kernel, api)
-rt.accelerate(Kernel, api, "zeKernelSetArgumentValue", "set_argument_value", "arg_index, arg_value")
-rt.accelerate(
-    Kernel,
-    api,
-    "zeKernelSetGroupSize",
-    "set_group_size",
-    "group_size_x, group_size_y=1, group_size_z=1",
-)
+_accelerate(__name__)

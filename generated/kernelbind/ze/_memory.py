@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from kernelbind import runtime as rt
 from kernelbind import ze
+from kernelbind.native.plans import accelerate as _accelerate
 from kernelbind.ze.raw import ffi
 
 if TYPE_CHECKING:
@@ -289,8 +290,8 @@ class IpcMemHandleTypeExtDesc(rt.Struct):
         self, *, type_flags: ze.IpcMemHandleTypeFlags | int = 0, next: Iterable[rt.Struct] = ()
     ) -> None:
         self.next = rt.items(next, "next")
-        self.type_flags = ze.IpcMemHandleTypeFlags(
-            rt.member(type_flags, "type_flags", ze.IpcMemHandleTypeFlags, rt.uint32)
+        self.type_flags = rt.as_member(
+            type_flags, "type_flags", ze.IpcMemHandleTypeFlags, rt.uint32
         )
 
     @staticmethod
@@ -334,9 +335,7 @@ class DeviceMemAllocDesc(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.flags = ze.DeviceMemAllocFlags(
-            rt.member(flags, "flags", ze.DeviceMemAllocFlags, rt.uint32)
-        )
+        self.flags = rt.as_member(flags, "flags", ze.DeviceMemAllocFlags, rt.uint32)
         self.ordinal = ordinal
 
     @staticmethod
@@ -373,9 +372,7 @@ class HostMemAllocDesc(rt.Struct):
         self, *, flags: ze.HostMemAllocFlags | int = 0, next: Iterable[rt.Struct] = ()
     ) -> None:
         self.next = rt.items(next, "next")
-        self.flags = ze.HostMemAllocFlags(
-            rt.member(flags, "flags", ze.HostMemAllocFlags, rt.uint32)
-        )
+        self.flags = rt.as_member(flags, "flags", ze.HostMemAllocFlags, rt.uint32)
 
     @staticmethod
     def _tag(c: Any) -> None:
@@ -418,7 +415,7 @@ class MemoryAllocationProperties(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.type = ze.MemoryType(rt.member(type, "type", ze.MemoryType, rt.uint32))
+        self.type = rt.as_member(type, "type", ze.MemoryType, rt.uint32)
         self.id = id
         self.page_size = page_size
 
@@ -464,9 +461,7 @@ class ExternalMemoryExportDesc(rt.Struct):
         self, *, flags: ze.ExternalMemoryTypeFlags | int = 0, next: Iterable[rt.Struct] = ()
     ) -> None:
         self.next = rt.items(next, "next")
-        self.flags = ze.ExternalMemoryTypeFlags(
-            rt.member(flags, "flags", ze.ExternalMemoryTypeFlags, rt.uint32)
-        )
+        self.flags = rt.as_member(flags, "flags", ze.ExternalMemoryTypeFlags, rt.uint32)
 
     @staticmethod
     def _tag(c: Any) -> None:
@@ -514,9 +509,7 @@ class ExternalMemoryImportFd(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.flags = ze.ExternalMemoryTypeFlags(
-            rt.member(flags, "flags", ze.ExternalMemoryTypeFlags, rt.uint32)
-        )
+        self.flags = rt.as_member(flags, "flags", ze.ExternalMemoryTypeFlags, rt.uint32)
         self.fd = fd
 
     @staticmethod
@@ -566,9 +559,7 @@ class ExternalMemoryExportFd(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.flags = ze.ExternalMemoryTypeFlags(
-            rt.member(flags, "flags", ze.ExternalMemoryTypeFlags, rt.uint32)
-        )
+        self.flags = rt.as_member(flags, "flags", ze.ExternalMemoryTypeFlags, rt.uint32)
         self.fd = fd
 
     @staticmethod
@@ -624,9 +615,7 @@ class ExternalMemoryImportWin32Handle(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.flags = ze.ExternalMemoryTypeFlags(
-            rt.member(flags, "flags", ze.ExternalMemoryTypeFlags, rt.uint32)
-        )
+        self.flags = rt.as_member(flags, "flags", ze.ExternalMemoryTypeFlags, rt.uint32)
         self.handle = handle
         self.name = name
 
@@ -681,9 +670,7 @@ class ExternalMemoryExportWin32Handle(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.flags = ze.ExternalMemoryTypeFlags(
-            rt.member(flags, "flags", ze.ExternalMemoryTypeFlags, rt.uint32)
-        )
+        self.flags = rt.as_member(flags, "flags", ze.ExternalMemoryTypeFlags, rt.uint32)
         self.handle = handle
 
     @staticmethod
@@ -723,9 +710,7 @@ class MemoryCompressionHintsExtDesc(rt.Struct):
         self, *, flags: ze.MemoryCompressionHintsExtFlags | int = 0, next: Iterable[rt.Struct] = ()
     ) -> None:
         self.next = rt.items(next, "next")
-        self.flags = ze.MemoryCompressionHintsExtFlags(
-            rt.member(flags, "flags", ze.MemoryCompressionHintsExtFlags, rt.uint32)
-        )
+        self.flags = rt.as_member(flags, "flags", ze.MemoryCompressionHintsExtFlags, rt.uint32)
 
     @staticmethod
     def _tag(c: Any) -> None:
@@ -765,8 +750,8 @@ class DriverMemoryFreeExtProperties(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.free_policies = ze.DriverMemoryFreePolicyExtFlags(
-            rt.member(free_policies, "free_policies", ze.DriverMemoryFreePolicyExtFlags, rt.uint32)
+        self.free_policies = rt.as_member(
+            free_policies, "free_policies", ze.DriverMemoryFreePolicyExtFlags, rt.uint32
         )
 
     @staticmethod
@@ -810,8 +795,8 @@ class MemoryFreeExtDesc(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.free_policy = ze.DriverMemoryFreePolicyExtFlags(
-            rt.member(free_policy, "free_policy", ze.DriverMemoryFreePolicyExtFlags, rt.uint32)
+        self.free_policy = rt.as_member(
+            free_policy, "free_policy", ze.DriverMemoryFreePolicyExtFlags, rt.uint32
         )
 
     @staticmethod
@@ -849,9 +834,7 @@ class RelaxedAllocationLimitsExtDesc(rt.Struct):
         self, *, flags: ze.RelaxedAllocationLimitsExtFlags | int = 0, next: Iterable[rt.Struct] = ()
     ) -> None:
         self.next = rt.items(next, "next")
-        self.flags = ze.RelaxedAllocationLimitsExtFlags(
-            rt.member(flags, "flags", ze.RelaxedAllocationLimitsExtFlags, rt.uint32)
-        )
+        self.flags = rt.as_member(flags, "flags", ze.RelaxedAllocationLimitsExtFlags, rt.uint32)
 
     @staticmethod
     def _tag(c: Any) -> None:
@@ -888,9 +871,7 @@ class RelaxedAllocationLimitsExpDesc(rt.Struct):
         self, *, flags: ze.RelaxedAllocationLimitsExpFlags | int = 0, next: Iterable[rt.Struct] = ()
     ) -> None:
         self.next = rt.items(next, "next")
-        self.flags = ze.RelaxedAllocationLimitsExpFlags(
-            rt.member(flags, "flags", ze.RelaxedAllocationLimitsExpFlags, rt.uint32)
-        )
+        self.flags = rt.as_member(flags, "flags", ze.RelaxedAllocationLimitsExpFlags, rt.uint32)
 
     @staticmethod
     def _tag(c: Any) -> None:
@@ -982,3 +963,6 @@ class MemorySubAllocationsExpProperties(rt.Struct):
             ze.SubAllocation._from_c(item, lib)
             for item in rt.at(c.pSubAllocations, min(c.pCount[0], len(self.sub_allocations)))
         ]
+
+
+_accelerate(__name__)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import kernelbind.hooks.ze as hooks
 from kernelbind import runtime as rt
 from kernelbind import ze
+from kernelbind.native.plans import accelerate as _accelerate
 from kernelbind.ze._api import api
 from kernelbind.ze.raw import ffi
 
@@ -83,9 +84,7 @@ class LinkageInspectionExtDesc(rt.Struct):
         self, *, flags: ze.LinkageInspectionExtFlags | int = 0, next: Iterable[rt.Struct] = ()
     ) -> None:
         self.next = rt.items(next, "next")
-        self.flags = ze.LinkageInspectionExtFlags(
-            rt.member(flags, "flags", ze.LinkageInspectionExtFlags, rt.uint32)
-        )
+        self.flags = rt.as_member(flags, "flags", ze.LinkageInspectionExtFlags, rt.uint32)
 
     @staticmethod
     def _tag(c: Any) -> None:
@@ -183,7 +182,7 @@ class ModuleDesc(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.format = ze.ModuleFormat(rt.member(format, "format", ze.ModuleFormat, rt.uint32))
+        self.format = rt.as_member(format, "format", ze.ModuleFormat, rt.uint32)
         self.input_module = input_module
         self.build_flags = build_flags
         self.constants = constants
@@ -240,9 +239,7 @@ class ModuleProperties(rt.Struct):
         self, *, flags: ze.ModulePropertyFlags | int = 0, next: Iterable[rt.Struct] = ()
     ) -> None:
         self.next = rt.items(next, "next")
-        self.flags = ze.ModulePropertyFlags(
-            rt.member(flags, "flags", ze.ModulePropertyFlags, rt.uint32)
-        )
+        self.flags = rt.as_member(flags, "flags", ze.ModulePropertyFlags, rt.uint32)
 
     @staticmethod
     def _tag(c: Any) -> None:
@@ -647,9 +644,6 @@ class Module(rt.Handle):
         return hooks.modules.build_log(self)
 
 
-rt.accelerate_handle(Module, api)
-
-
 class ModuleBuildLog(rt.Handle):
     """What a compiler or a linker said.
 
@@ -692,4 +686,4 @@ class ModuleBuildLog(rt.Handle):
         return rt.decode(b"".join(c_build_log))
 
 
-rt.accelerate_handle(ModuleBuildLog, api)
+_accelerate(__name__)

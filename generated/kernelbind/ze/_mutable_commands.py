@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import kernelbind.hooks.ze as hooks
 from kernelbind import runtime as rt
 from kernelbind import ze
+from kernelbind.native.plans import accelerate as _accelerate
 from kernelbind.ze.raw import ffi
 
 if TYPE_CHECKING:
@@ -69,9 +70,7 @@ class MutableCommandIdExpDesc(rt.Struct):
         self, *, flags: ze.MutableCommandExpFlags | int = 0, next: Iterable[rt.Struct] = ()
     ) -> None:
         self.next = rt.items(next, "next")
-        self.flags = ze.MutableCommandExpFlags(
-            rt.member(flags, "flags", ze.MutableCommandExpFlags, rt.uint32)
-        )
+        self.flags = rt.as_member(flags, "flags", ze.MutableCommandExpFlags, rt.uint32)
 
     @staticmethod
     def _tag(c: Any) -> None:
@@ -112,18 +111,14 @@ class MutableCommandListExpProperties(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.mutable_command_list_flags = ze.MutableCommandListExpFlags(
-            rt.member(
-                mutable_command_list_flags,
-                "mutable_command_list_flags",
-                ze.MutableCommandListExpFlags,
-                rt.uint32,
-            )
+        self.mutable_command_list_flags = rt.as_member(
+            mutable_command_list_flags,
+            "mutable_command_list_flags",
+            ze.MutableCommandListExpFlags,
+            rt.uint32,
         )
-        self.mutable_command_flags = ze.MutableCommandExpFlags(
-            rt.member(
-                mutable_command_flags, "mutable_command_flags", ze.MutableCommandExpFlags, rt.uint32
-            )
+        self.mutable_command_flags = rt.as_member(
+            mutable_command_flags, "mutable_command_flags", ze.MutableCommandExpFlags, rt.uint32
         )
 
     @staticmethod
@@ -173,9 +168,7 @@ class MutableCommandListExpDesc(rt.Struct):
         self, *, flags: ze.MutableCommandListExpFlags | int = 0, next: Iterable[rt.Struct] = ()
     ) -> None:
         self.next = rt.items(next, "next")
-        self.flags = ze.MutableCommandListExpFlags(
-            rt.member(flags, "flags", ze.MutableCommandListExpFlags, rt.uint32)
-        )
+        self.flags = rt.as_member(flags, "flags", ze.MutableCommandListExpFlags, rt.uint32)
 
     @staticmethod
     def _tag(c: Any) -> None:
@@ -485,3 +478,6 @@ class MutableGraphArgumentExpDesc(rt.Struct):
     def _read(self, c: Any, lib: Any) -> None:
         self.command_id = int(c.commandId)
         self.arg_index = int(c.argIndex)
+
+
+_accelerate(__name__)

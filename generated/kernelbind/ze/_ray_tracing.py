@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import kernelbind.hooks.ze as hooks
 from kernelbind import runtime as rt
 from kernelbind import ze
+from kernelbind.native.plans import accelerate as _accelerate
 from kernelbind.ze._api import api
 from kernelbind.ze.raw import ffi
 
@@ -217,9 +218,7 @@ class DeviceRaytracingExtProperties(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.flags = ze.DeviceRaytracingExtFlags(
-            rt.member(flags, "flags", ze.DeviceRaytracingExtFlags, rt.uint32)
-        )
+        self.flags = rt.as_member(flags, "flags", ze.DeviceRaytracingExtFlags, rt.uint32)
         self.max_bvh_levels = max_bvh_levels
 
     @staticmethod
@@ -259,9 +258,7 @@ class RaytracingMemAllocExtDesc(rt.Struct):
         self, *, flags: ze.RaytracingMemAllocExtFlags | int = 0, next: Iterable[rt.Struct] = ()
     ) -> None:
         self.next = rt.items(next, "next")
-        self.flags = ze.RaytracingMemAllocExtFlags(
-            rt.member(flags, "flags", ze.RaytracingMemAllocExtFlags, rt.uint32)
-        )
+        self.flags = rt.as_member(flags, "flags", ze.RaytracingMemAllocExtFlags, rt.uint32)
 
     @staticmethod
     def _tag(c: Any) -> None:
@@ -297,8 +294,8 @@ class RTASBuilderExtDesc(rt.Struct):
         self, *, builder_version: ze.RTASBuilderExtVersion | int = 0, next: Iterable[rt.Struct] = ()
     ) -> None:
         self.next = rt.items(next, "next")
-        self.builder_version = ze.RTASBuilderExtVersion(
-            rt.member(builder_version, "builder_version", ze.RTASBuilderExtVersion, rt.uint32)
+        self.builder_version = rt.as_member(
+            builder_version, "builder_version", ze.RTASBuilderExtVersion, rt.uint32
         )
 
     @staticmethod
@@ -355,9 +352,7 @@ class RTASBuilderExtProperties(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.flags = ze.RTASBuilderExtFlags(
-            rt.member(flags, "flags", ze.RTASBuilderExtFlags, rt.uint32)
-        )
+        self.flags = rt.as_member(flags, "flags", ze.RTASBuilderExtFlags, rt.uint32)
         self.rtas_buffer_size_bytes_expected = rtas_buffer_size_bytes_expected
         self.rtas_buffer_size_bytes_max_required = rtas_buffer_size_bytes_max_required
         self.scratch_buffer_size_bytes = scratch_buffer_size_bytes
@@ -412,9 +407,7 @@ class RTASParallelOperationExtProperties(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.flags = ze.RTASParallelOperationExtFlags(
-            rt.member(flags, "flags", ze.RTASParallelOperationExtFlags, rt.uint32)
-        )
+        self.flags = rt.as_member(flags, "flags", ze.RTASParallelOperationExtFlags, rt.uint32)
         self.max_concurrency = max_concurrency
 
     @staticmethod
@@ -463,12 +456,8 @@ class RTASDeviceExtProperties(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.flags = ze.RTASDeviceExtFlags(
-            rt.member(flags, "flags", ze.RTASDeviceExtFlags, rt.uint32)
-        )
-        self.rtas_format = ze.RTASFormatExt(
-            rt.member(rtas_format, "rtas_format", ze.RTASFormatExt, rt.uint32)
-        )
+        self.flags = rt.as_member(flags, "flags", ze.RTASDeviceExtFlags, rt.uint32)
+        self.rtas_format = rt.as_member(rtas_format, "rtas_format", ze.RTASFormatExt, rt.uint32)
         self.rtas_buffer_alignment = rtas_buffer_alignment
 
     @staticmethod
@@ -1037,17 +1026,15 @@ class RTASBuilderTrianglesGeometryInfoExt(rt.Struct):
         triangle_buffer: ze.Allocation | Buffer | None = None,
         vertex_buffer: ze.Allocation | Buffer | None = None,
     ) -> None:
-        self.geometry_flags = ze.RTASBuilderGeometryExtFlags(
-            rt.member(geometry_flags, "geometry_flags", ze.RTASBuilderGeometryExtFlags, rt.uint32)
+        self.geometry_flags = rt.as_member(
+            geometry_flags, "geometry_flags", ze.RTASBuilderGeometryExtFlags, rt.uint32
         )
         self.geometry_mask = geometry_mask
-        self.triangle_format = ze.RTASBuilderInputDataFormatExt(
-            rt.member(
-                triangle_format, "triangle_format", ze.RTASBuilderInputDataFormatExt, rt.uint32
-            )
+        self.triangle_format = rt.as_member(
+            triangle_format, "triangle_format", ze.RTASBuilderInputDataFormatExt, rt.uint32
         )
-        self.vertex_format = ze.RTASBuilderInputDataFormatExt(
-            rt.member(vertex_format, "vertex_format", ze.RTASBuilderInputDataFormatExt, rt.uint32)
+        self.vertex_format = rt.as_member(
+            vertex_format, "vertex_format", ze.RTASBuilderInputDataFormatExt, rt.uint32
         )
         self.triangle_count = triangle_count
         self.vertex_count = vertex_count
@@ -1155,15 +1142,15 @@ class RTASBuilderQuadsGeometryInfoExt(rt.Struct):
         quad_buffer: ze.Allocation | Buffer | None = None,
         vertex_buffer: ze.Allocation | Buffer | None = None,
     ) -> None:
-        self.geometry_flags = ze.RTASBuilderGeometryExtFlags(
-            rt.member(geometry_flags, "geometry_flags", ze.RTASBuilderGeometryExtFlags, rt.uint32)
+        self.geometry_flags = rt.as_member(
+            geometry_flags, "geometry_flags", ze.RTASBuilderGeometryExtFlags, rt.uint32
         )
         self.geometry_mask = geometry_mask
-        self.quad_format = ze.RTASBuilderInputDataFormatExt(
-            rt.member(quad_format, "quad_format", ze.RTASBuilderInputDataFormatExt, rt.uint32)
+        self.quad_format = rt.as_member(
+            quad_format, "quad_format", ze.RTASBuilderInputDataFormatExt, rt.uint32
         )
-        self.vertex_format = ze.RTASBuilderInputDataFormatExt(
-            rt.member(vertex_format, "vertex_format", ze.RTASBuilderInputDataFormatExt, rt.uint32)
+        self.vertex_format = rt.as_member(
+            vertex_format, "vertex_format", ze.RTASBuilderInputDataFormatExt, rt.uint32
         )
         self.quad_count = quad_count
         self.vertex_count = vertex_count
@@ -1238,8 +1225,8 @@ class RTASBuilderProceduralGeometryInfoExt(rt.Struct):
         prim_count: int = 0,
         get_bounds_cb: Callable[[int, int], Iterable[Sequence[float]]] | None = None,
     ) -> None:
-        self.geometry_flags = ze.RTASBuilderGeometryExtFlags(
-            rt.member(geometry_flags, "geometry_flags", ze.RTASBuilderGeometryExtFlags, rt.uint32)
+        self.geometry_flags = rt.as_member(
+            geometry_flags, "geometry_flags", ze.RTASBuilderGeometryExtFlags, rt.uint32
         )
         self.geometry_mask = geometry_mask
         self.prim_count = prim_count
@@ -1313,14 +1300,12 @@ class RTASBuilderInstanceGeometryInfoExt(rt.Struct):
         bounds: ze.RTASAabbExt | None = None,
         acceleration_structure: ze.Allocation | Buffer | None = None,
     ) -> None:
-        self.instance_flags = ze.RTASBuilderInstanceExtFlags(
-            rt.member(instance_flags, "instance_flags", ze.RTASBuilderInstanceExtFlags, rt.uint32)
+        self.instance_flags = rt.as_member(
+            instance_flags, "instance_flags", ze.RTASBuilderInstanceExtFlags, rt.uint32
         )
         self.geometry_mask = geometry_mask
-        self.transform_format = ze.RTASBuilderInputDataFormatExt(
-            rt.member(
-                transform_format, "transform_format", ze.RTASBuilderInputDataFormatExt, rt.uint32
-            )
+        self.transform_format = rt.as_member(
+            transform_format, "transform_format", ze.RTASBuilderInputDataFormatExt, rt.uint32
         )
         self.instance_user_id = instance_user_id
         self.transform = transform
@@ -1397,14 +1382,12 @@ class RTASBuilderBuildOpExtDesc(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.rtas_format = ze.RTASFormatExt(
-            rt.member(rtas_format, "rtas_format", ze.RTASFormatExt, rt.uint32)
+        self.rtas_format = rt.as_member(rtas_format, "rtas_format", ze.RTASFormatExt, rt.uint32)
+        self.build_quality = rt.as_member(
+            build_quality, "build_quality", ze.RTASBuilderBuildQualityHintExt, rt.uint32
         )
-        self.build_quality = ze.RTASBuilderBuildQualityHintExt(
-            rt.member(build_quality, "build_quality", ze.RTASBuilderBuildQualityHintExt, rt.uint32)
-        )
-        self.build_flags = ze.RTASBuilderBuildOpExtFlags(
-            rt.member(build_flags, "build_flags", ze.RTASBuilderBuildOpExtFlags, rt.uint32)
+        self.build_flags = rt.as_member(
+            build_flags, "build_flags", ze.RTASBuilderBuildOpExtFlags, rt.uint32
         )
         self.geometries = geometries
 
@@ -1621,9 +1604,6 @@ class RTASBuilderExt(rt.Handle):
         return c_properties.read()[0]
 
 
-rt.accelerate_handle(RTASBuilderExt, api)
-
-
 class RTASParallelOperationExt(rt.Handle):
     """A build that several threads share.
 
@@ -1723,4 +1703,4 @@ class RTASParallelOperationExt(rt.Handle):
         return ze.Result(status)
 
 
-rt.accelerate_handle(RTASParallelOperationExt, api)
+_accelerate(__name__)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import kernelbind.hooks.ze as hooks
 from kernelbind import runtime as rt
 from kernelbind import ze
+from kernelbind.native.plans import accelerate as _accelerate
 from kernelbind.ze._api import api
 from kernelbind.ze.raw import ffi
 
@@ -186,8 +187,8 @@ class RTASBuilderExpDesc(rt.Struct):
         self, *, builder_version: ze.RTASBuilderExpVersion | int = 0, next: Iterable[rt.Struct] = ()
     ) -> None:
         self.next = rt.items(next, "next")
-        self.builder_version = ze.RTASBuilderExpVersion(
-            rt.member(builder_version, "builder_version", ze.RTASBuilderExpVersion, rt.uint32)
+        self.builder_version = rt.as_member(
+            builder_version, "builder_version", ze.RTASBuilderExpVersion, rt.uint32
         )
 
     @staticmethod
@@ -244,9 +245,7 @@ class RTASBuilderExpProperties(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.flags = ze.RTASBuilderExpFlags(
-            rt.member(flags, "flags", ze.RTASBuilderExpFlags, rt.uint32)
-        )
+        self.flags = rt.as_member(flags, "flags", ze.RTASBuilderExpFlags, rt.uint32)
         self.rtas_buffer_size_bytes_expected = rtas_buffer_size_bytes_expected
         self.rtas_buffer_size_bytes_max_required = rtas_buffer_size_bytes_max_required
         self.scratch_buffer_size_bytes = scratch_buffer_size_bytes
@@ -301,9 +300,7 @@ class RTASParallelOperationExpProperties(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.flags = ze.RTASParallelOperationExpFlags(
-            rt.member(flags, "flags", ze.RTASParallelOperationExpFlags, rt.uint32)
-        )
+        self.flags = rt.as_member(flags, "flags", ze.RTASParallelOperationExpFlags, rt.uint32)
         self.max_concurrency = max_concurrency
 
     @staticmethod
@@ -352,12 +349,8 @@ class RTASDeviceExpProperties(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.flags = ze.RTASDeviceExpFlags(
-            rt.member(flags, "flags", ze.RTASDeviceExpFlags, rt.uint32)
-        )
-        self.rtas_format = ze.RTASFormatExp(
-            rt.member(rtas_format, "rtas_format", ze.RTASFormatExp, rt.uint32)
-        )
+        self.flags = rt.as_member(flags, "flags", ze.RTASDeviceExpFlags, rt.uint32)
+        self.rtas_format = rt.as_member(rtas_format, "rtas_format", ze.RTASFormatExp, rt.uint32)
         self.rtas_buffer_alignment = rtas_buffer_alignment
 
     @staticmethod
@@ -926,17 +919,15 @@ class RTASBuilderTrianglesGeometryInfoExp(rt.Struct):
         triangle_buffer: ze.Allocation | Buffer | None = None,
         vertex_buffer: ze.Allocation | Buffer | None = None,
     ) -> None:
-        self.geometry_flags = ze.RTASBuilderGeometryExpFlags(
-            rt.member(geometry_flags, "geometry_flags", ze.RTASBuilderGeometryExpFlags, rt.uint32)
+        self.geometry_flags = rt.as_member(
+            geometry_flags, "geometry_flags", ze.RTASBuilderGeometryExpFlags, rt.uint32
         )
         self.geometry_mask = geometry_mask
-        self.triangle_format = ze.RTASBuilderInputDataFormatExp(
-            rt.member(
-                triangle_format, "triangle_format", ze.RTASBuilderInputDataFormatExp, rt.uint32
-            )
+        self.triangle_format = rt.as_member(
+            triangle_format, "triangle_format", ze.RTASBuilderInputDataFormatExp, rt.uint32
         )
-        self.vertex_format = ze.RTASBuilderInputDataFormatExp(
-            rt.member(vertex_format, "vertex_format", ze.RTASBuilderInputDataFormatExp, rt.uint32)
+        self.vertex_format = rt.as_member(
+            vertex_format, "vertex_format", ze.RTASBuilderInputDataFormatExp, rt.uint32
         )
         self.triangle_count = triangle_count
         self.vertex_count = vertex_count
@@ -1044,15 +1035,15 @@ class RTASBuilderQuadsGeometryInfoExp(rt.Struct):
         quad_buffer: ze.Allocation | Buffer | None = None,
         vertex_buffer: ze.Allocation | Buffer | None = None,
     ) -> None:
-        self.geometry_flags = ze.RTASBuilderGeometryExpFlags(
-            rt.member(geometry_flags, "geometry_flags", ze.RTASBuilderGeometryExpFlags, rt.uint32)
+        self.geometry_flags = rt.as_member(
+            geometry_flags, "geometry_flags", ze.RTASBuilderGeometryExpFlags, rt.uint32
         )
         self.geometry_mask = geometry_mask
-        self.quad_format = ze.RTASBuilderInputDataFormatExp(
-            rt.member(quad_format, "quad_format", ze.RTASBuilderInputDataFormatExp, rt.uint32)
+        self.quad_format = rt.as_member(
+            quad_format, "quad_format", ze.RTASBuilderInputDataFormatExp, rt.uint32
         )
-        self.vertex_format = ze.RTASBuilderInputDataFormatExp(
-            rt.member(vertex_format, "vertex_format", ze.RTASBuilderInputDataFormatExp, rt.uint32)
+        self.vertex_format = rt.as_member(
+            vertex_format, "vertex_format", ze.RTASBuilderInputDataFormatExp, rt.uint32
         )
         self.quad_count = quad_count
         self.vertex_count = vertex_count
@@ -1127,8 +1118,8 @@ class RTASBuilderProceduralGeometryInfoExp(rt.Struct):
         prim_count: int = 0,
         get_bounds_cb: Callable[[int, int], Iterable[Sequence[float]]] | None = None,
     ) -> None:
-        self.geometry_flags = ze.RTASBuilderGeometryExpFlags(
-            rt.member(geometry_flags, "geometry_flags", ze.RTASBuilderGeometryExpFlags, rt.uint32)
+        self.geometry_flags = rt.as_member(
+            geometry_flags, "geometry_flags", ze.RTASBuilderGeometryExpFlags, rt.uint32
         )
         self.geometry_mask = geometry_mask
         self.prim_count = prim_count
@@ -1202,14 +1193,12 @@ class RTASBuilderInstanceGeometryInfoExp(rt.Struct):
         bounds: ze.RTASAabbExp | None = None,
         acceleration_structure: ze.Allocation | Buffer | None = None,
     ) -> None:
-        self.instance_flags = ze.RTASBuilderInstanceExpFlags(
-            rt.member(instance_flags, "instance_flags", ze.RTASBuilderInstanceExpFlags, rt.uint32)
+        self.instance_flags = rt.as_member(
+            instance_flags, "instance_flags", ze.RTASBuilderInstanceExpFlags, rt.uint32
         )
         self.geometry_mask = geometry_mask
-        self.transform_format = ze.RTASBuilderInputDataFormatExp(
-            rt.member(
-                transform_format, "transform_format", ze.RTASBuilderInputDataFormatExp, rt.uint32
-            )
+        self.transform_format = rt.as_member(
+            transform_format, "transform_format", ze.RTASBuilderInputDataFormatExp, rt.uint32
         )
         self.instance_user_id = instance_user_id
         self.transform = transform
@@ -1286,14 +1275,12 @@ class RTASBuilderBuildOpExpDesc(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.rtas_format = ze.RTASFormatExp(
-            rt.member(rtas_format, "rtas_format", ze.RTASFormatExp, rt.uint32)
+        self.rtas_format = rt.as_member(rtas_format, "rtas_format", ze.RTASFormatExp, rt.uint32)
+        self.build_quality = rt.as_member(
+            build_quality, "build_quality", ze.RTASBuilderBuildQualityHintExp, rt.uint32
         )
-        self.build_quality = ze.RTASBuilderBuildQualityHintExp(
-            rt.member(build_quality, "build_quality", ze.RTASBuilderBuildQualityHintExp, rt.uint32)
-        )
-        self.build_flags = ze.RTASBuilderBuildOpExpFlags(
-            rt.member(build_flags, "build_flags", ze.RTASBuilderBuildOpExpFlags, rt.uint32)
+        self.build_flags = rt.as_member(
+            build_flags, "build_flags", ze.RTASBuilderBuildOpExpFlags, rt.uint32
         )
         self.geometries = geometries
 
@@ -1510,9 +1497,6 @@ class RTASBuilderExp(rt.Handle):
         return c_properties.read()[0]
 
 
-rt.accelerate_handle(RTASBuilderExp, api)
-
-
 class RTASParallelOperationExp(rt.Handle):
     """A build that several threads share.
 
@@ -1612,4 +1596,4 @@ class RTASParallelOperationExp(rt.Handle):
         return ze.Result(status)
 
 
-rt.accelerate_handle(RTASParallelOperationExp, api)
+_accelerate(__name__)

@@ -9,6 +9,7 @@ from typing import Any
 
 from kernelbind import runtime as rt
 from kernelbind import ze
+from kernelbind.native.plans import accelerate as _accelerate
 from kernelbind.ze._api import api
 from kernelbind.ze.raw import ffi
 
@@ -58,9 +59,7 @@ class ExternalSemaphoreExtDesc(rt.Struct):
         self, *, flags: ze.ExternalSemaphoreExtFlags | int = 0, next: Iterable[rt.Struct] = ()
     ) -> None:
         self.next = rt.items(next, "next")
-        self.flags = ze.ExternalSemaphoreExtFlags(
-            rt.member(flags, "flags", ze.ExternalSemaphoreExtFlags, rt.uint32)
-        )
+        self.flags = rt.as_member(flags, "flags", ze.ExternalSemaphoreExtFlags, rt.uint32)
 
     @staticmethod
     def _tag(c: Any) -> None:
@@ -266,4 +265,4 @@ class ExternalSemaphoreExt(rt.Handle):
         self._attach(c_semaphore[0], lib, c_device)
 
 
-rt.accelerate_handle(ExternalSemaphoreExt, api)
+_accelerate(__name__)

@@ -9,6 +9,7 @@ from typing import Any
 
 from kernelbind import runtime as rt
 from kernelbind import ze
+from kernelbind.native.plans import accelerate as _accelerate
 from kernelbind.ze._api import api
 from kernelbind.ze.raw import ffi
 
@@ -60,7 +61,7 @@ class PhysicalMemDesc(rt.Struct):
         self, *, flags: ze.PhysicalMemFlags | int = 0, size: int = 0, next: Iterable[rt.Struct] = ()
     ) -> None:
         self.next = rt.items(next, "next")
-        self.flags = ze.PhysicalMemFlags(rt.member(flags, "flags", ze.PhysicalMemFlags, rt.uint32))
+        self.flags = rt.as_member(flags, "flags", ze.PhysicalMemFlags, rt.uint32)
         self.size = size
 
     @staticmethod
@@ -168,4 +169,4 @@ class PhysicalMem(rt.Handle):
         self._attach(c_physical_memory[0], lib, c_context)
 
 
-rt.accelerate_handle(PhysicalMem, api)
+_accelerate(__name__)

@@ -161,7 +161,7 @@ else:
             "translate_device_handle_to_identifier": "._runtime",
             "translate_identifier_to_device_handle": "._runtime",
         },
-        interface=3,
+        interface=4,
     )
 
 __all__ = [

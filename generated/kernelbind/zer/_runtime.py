@@ -7,6 +7,7 @@ from __future__ import annotations
 import kernelbind.hooks.ze as hooks
 from kernelbind import runtime as rt
 from kernelbind import ze
+from kernelbind.native.plans import accelerate as _accelerate
 from kernelbind.ze._api import api
 from kernelbind.ze.raw import ffi
 
@@ -98,3 +99,6 @@ def get_default_context() -> ze.Context:
     lib = None
     result = api.unscoped().zerGetDefaultContext()
     return ze.Context._borrow(result, lib)
+
+
+_accelerate(__name__)

@@ -529,7 +529,7 @@ else:
             "init": "._driver",
             "raw": ".raw",
         },
-        interface=3,
+        interface=4,
     )
 
 __all__ = [

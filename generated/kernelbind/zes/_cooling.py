@@ -9,6 +9,7 @@ from typing import Any
 
 from kernelbind import runtime as rt
 from kernelbind import ze, zes
+from kernelbind.native.plans import accelerate as _accelerate
 from kernelbind.ze._api import api
 from kernelbind.ze.raw import ffi
 
@@ -89,7 +90,7 @@ class FanSpeed(rt.Struct):
 
     def __init__(self, *, speed: int = 0, units: zes.FanSpeedUnits | int = 0) -> None:
         self.speed = speed
-        self.units = zes.FanSpeedUnits(rt.member(units, "units", zes.FanSpeedUnits, rt.uint32))
+        self.units = rt.as_member(units, "units", zes.FanSpeedUnits, rt.uint32)
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
         c.speed = rt.int32(self.speed, f"{name}.speed")
@@ -274,7 +275,7 @@ class FanConfig(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.mode = zes.FanSpeedMode(rt.member(mode, "mode", zes.FanSpeedMode, rt.uint32))
+        self.mode = rt.as_member(mode, "mode", zes.FanSpeedMode, rt.uint32)
         self.speed_fixed = zes.FanSpeed() if speed_fixed is None else speed_fixed
         self.speed_table = zes.FanSpeedTable() if speed_table is None else speed_table
 
@@ -480,7 +481,7 @@ class TempProperties(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.type = zes.TempSensors(rt.member(type, "type", zes.TempSensors, rt.uint32))
+        self.type = rt.as_member(type, "type", zes.TempSensors, rt.uint32)
         self.on_subdevice = on_subdevice
         self.subdevice_id = subdevice_id
         self.max_temperature = max_temperature
@@ -733,9 +734,6 @@ class Temp(rt.Handle):
             raise ze.Error._for(status, "zesTemperatureSetConfig")
 
 
-rt.accelerate_handle(Temp, api)
-
-
 class Fan(rt.Handle):
     """A fan.
 
@@ -911,9 +909,6 @@ class Fan(rt.Handle):
             raise ze.Error._for(status, "zesFanSetSpeedTableMode")
 
 
-rt.accelerate_handle(Fan, api)
-
-
 class Led(rt.Handle):
     """A light on the board.
 
@@ -1035,4 +1030,4 @@ class Led(rt.Handle):
             raise ze.Error._for(status, "zesLedSetState")
 
 
-rt.accelerate_handle(Led, api)
+_accelerate(__name__)

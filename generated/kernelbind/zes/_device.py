@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import kernelbind.hooks.ze as hooks
 from kernelbind import runtime as rt
 from kernelbind import ze, zes
+from kernelbind.native.plans import accelerate as _accelerate
 from kernelbind.ze._api import api
 from kernelbind.ze.raw import ffi
 
@@ -192,12 +193,8 @@ class DeviceState(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.reset = zes.ResetReasonFlags(
-            rt.member(reset, "reset", zes.ResetReasonFlags, rt.uint32)
-        )
-        self.repaired = zes.RepairStatus(
-            rt.member(repaired, "repaired", zes.RepairStatus, rt.uint32)
-        )
+        self.reset = rt.as_member(reset, "reset", zes.ResetReasonFlags, rt.uint32)
+        self.repaired = rt.as_member(repaired, "repaired", zes.RepairStatus, rt.uint32)
 
     @staticmethod
     def _tag(c: Any) -> None:
@@ -240,9 +237,7 @@ class ResetProperties(rt.Struct):
     ) -> None:
         self.next = rt.items(next, "next")
         self.force = force
-        self.reset_type = zes.ResetType(
-            rt.member(reset_type, "reset_type", zes.ResetType, rt.uint32)
-        )
+        self.reset_type = rt.as_member(reset_type, "reset_type", zes.ResetType, rt.uint32)
 
     @staticmethod
     def _tag(c: Any) -> None:
@@ -406,10 +401,8 @@ class DeviceExtProperties(rt.Struct):
     ) -> None:
         self.next = rt.items(next, "next")
         self.uuid = zes.Uuid() if uuid is None else uuid
-        self.type = zes.DeviceType(rt.member(type, "type", zes.DeviceType, rt.uint32))
-        self.flags = zes.DevicePropertyFlags(
-            rt.member(flags, "flags", zes.DevicePropertyFlags, rt.uint32)
-        )
+        self.type = rt.as_member(type, "type", zes.DeviceType, rt.uint32)
+        self.flags = rt.as_member(flags, "flags", zes.DevicePropertyFlags, rt.uint32)
 
     @staticmethod
     def _tag(c: Any) -> None:
@@ -463,9 +456,7 @@ class ProcessState(rt.Struct):
         self.process_id = process_id
         self.mem_size = mem_size
         self.shared_size = shared_size
-        self.engines = zes.EngineTypeFlags(
-            rt.member(engines, "engines", zes.EngineTypeFlags, rt.uint32)
-        )
+        self.engines = rt.as_member(engines, "engines", zes.EngineTypeFlags, rt.uint32)
 
     @staticmethod
     def _tag(c: Any) -> None:
@@ -506,9 +497,7 @@ class DeviceExtState(rt.Struct):
         self, *, flags: zes.DeviceStateExtFlags | int = 0, next: Iterable[rt.Struct] = ()
     ) -> None:
         self.next = rt.items(next, "next")
-        self.flags = zes.DeviceStateExtFlags(
-            rt.member(flags, "flags", zes.DeviceStateExtFlags, rt.uint32)
-        )
+        self.flags = rt.as_member(flags, "flags", zes.DeviceStateExtFlags, rt.uint32)
 
     @staticmethod
     def _tag(c: Any) -> None:
@@ -542,7 +531,7 @@ class DeviceEccDesc(rt.Struct):
         self, *, state: zes.DeviceEccState | int = 0, next: Iterable[rt.Struct] = ()
     ) -> None:
         self.next = rt.items(next, "next")
-        self.state = zes.DeviceEccState(rt.member(state, "state", zes.DeviceEccState, rt.uint32))
+        self.state = rt.as_member(state, "state", zes.DeviceEccState, rt.uint32)
 
     @staticmethod
     def _tag(c: Any) -> None:
@@ -585,14 +574,14 @@ class DeviceEccProperties(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.current_state = zes.DeviceEccState(
-            rt.member(current_state, "current_state", zes.DeviceEccState, rt.uint32)
+        self.current_state = rt.as_member(
+            current_state, "current_state", zes.DeviceEccState, rt.uint32
         )
-        self.pending_state = zes.DeviceEccState(
-            rt.member(pending_state, "pending_state", zes.DeviceEccState, rt.uint32)
+        self.pending_state = rt.as_member(
+            pending_state, "pending_state", zes.DeviceEccState, rt.uint32
         )
-        self.pending_action = zes.DeviceAction(
-            rt.member(pending_action, "pending_action", zes.DeviceAction, rt.uint32)
+        self.pending_action = rt.as_member(
+            pending_action, "pending_action", zes.DeviceAction, rt.uint32
         )
 
     @staticmethod
@@ -638,8 +627,8 @@ class DeviceEccDefaultPropertiesExt(rt.Struct):
         self, *, default_state: zes.DeviceEccState | int = 0, next: Iterable[rt.Struct] = ()
     ) -> None:
         self.next = rt.items(next, "next")
-        self.default_state = zes.DeviceEccState(
-            rt.member(default_state, "default_state", zes.DeviceEccState, rt.uint32)
+        self.default_state = rt.as_member(
+            default_state, "default_state", zes.DeviceEccState, rt.uint32
         )
 
     @staticmethod
@@ -2176,4 +2165,4 @@ class Device(rt.Handle):
             raise ze.Error._for(status, "zesDeviceSetOverclockWaiver")
 
 
-rt.accelerate_handle(Device, api)
+_accelerate(__name__)

@@ -10,6 +10,7 @@ from typing import Any
 import kernelbind.hooks.ze as hooks
 from kernelbind import runtime as rt
 from kernelbind import ze, zes
+from kernelbind.native.plans import accelerate as _accelerate
 from kernelbind.ze._api import api
 from kernelbind.ze.raw import ffi
 
@@ -511,4 +512,4 @@ class Driver(rt.Handle):
         return [zes.DriverExtensionProperties._from_c(item, lib) for item in c_extension_properties]
 
 
-rt.accelerate_handle(Driver, api)
+_accelerate(__name__)

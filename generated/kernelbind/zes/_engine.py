@@ -9,6 +9,7 @@ from typing import Any
 
 from kernelbind import runtime as rt
 from kernelbind import ze, zes
+from kernelbind.native.plans import accelerate as _accelerate
 from kernelbind.ze._api import api
 from kernelbind.ze.raw import ffi
 
@@ -127,7 +128,7 @@ class EngineProperties(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.type = zes.EngineGroup(rt.member(type, "type", zes.EngineGroup, rt.uint32))
+        self.type = rt.as_member(type, "type", zes.EngineGroup, rt.uint32)
         self.on_subdevice = on_subdevice
         self.subdevice_id = subdevice_id
 
@@ -259,9 +260,7 @@ class SchedProperties(rt.Struct):
         self.on_subdevice = on_subdevice
         self.subdevice_id = subdevice_id
         self.can_control = can_control
-        self.engines = zes.EngineTypeFlags(
-            rt.member(engines, "engines", zes.EngineTypeFlags, rt.uint32)
-        )
+        self.engines = rt.as_member(engines, "engines", zes.EngineTypeFlags, rt.uint32)
         self.supported_modes = supported_modes
 
     @staticmethod
@@ -386,7 +385,7 @@ class StandbyProperties(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.type = zes.StandbyType(rt.member(type, "type", zes.StandbyType, rt.uint32))
+        self.type = rt.as_member(type, "type", zes.StandbyType, rt.uint32)
         self.on_subdevice = on_subdevice
         self.subdevice_id = subdevice_id
 
@@ -661,9 +660,6 @@ class Sched(rt.Handle):
         return bool(c_need_reload[0])
 
 
-rt.accelerate_handle(Sched, api)
-
-
 class Engine(rt.Handle):
     """An engine or a group of them.
 
@@ -762,9 +758,6 @@ class Engine(rt.Handle):
         return c_properties.read()[0]
 
 
-rt.accelerate_handle(Engine, api)
-
-
 class Standby(rt.Handle):
     """A part of a device that can sleep.
 
@@ -856,4 +849,4 @@ class Standby(rt.Handle):
             raise ze.Error._for(status, "zesStandbySetMode")
 
 
-rt.accelerate_handle(Standby, api)
+_accelerate(__name__)

@@ -9,6 +9,7 @@ from typing import Any
 
 from kernelbind import runtime as rt
 from kernelbind import ze, zes
+from kernelbind.native.plans import accelerate as _accelerate
 from kernelbind.ze._api import api
 from kernelbind.ze.raw import ffi
 
@@ -313,14 +314,12 @@ class FabricPortState(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.status = zes.FabricPortStatus(
-            rt.member(status, "status", zes.FabricPortStatus, rt.uint32)
+        self.status = rt.as_member(status, "status", zes.FabricPortStatus, rt.uint32)
+        self.quality_issues = rt.as_member(
+            quality_issues, "quality_issues", zes.FabricPortQualIssueFlags, rt.uint32
         )
-        self.quality_issues = zes.FabricPortQualIssueFlags(
-            rt.member(quality_issues, "quality_issues", zes.FabricPortQualIssueFlags, rt.uint32)
-        )
-        self.failure_reasons = zes.FabricPortFailureFlags(
-            rt.member(failure_reasons, "failure_reasons", zes.FabricPortFailureFlags, rt.uint32)
+        self.failure_reasons = rt.as_member(
+            failure_reasons, "failure_reasons", zes.FabricPortFailureFlags, rt.uint32
         )
         self.remote_port_id = zes.FabricPortId() if remote_port_id is None else remote_port_id
         self.rx_speed = zes.FabricPortSpeed() if rx_speed is None else rx_speed
@@ -659,4 +658,4 @@ class FabricPort(rt.Handle):
             raise ze.Error._for(status, "zesFabricPortSetConfig")
 
 
-rt.accelerate_handle(FabricPort, api)
+_accelerate(__name__)

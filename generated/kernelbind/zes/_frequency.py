@@ -9,6 +9,7 @@ from typing import Any
 
 from kernelbind import runtime as rt
 from kernelbind import ze, zes
+from kernelbind.native.plans import accelerate as _accelerate
 from kernelbind.ze._api import api
 from kernelbind.ze.raw import ffi
 
@@ -128,7 +129,7 @@ class FreqProperties(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.type = zes.FreqDomain(rt.member(type, "type", zes.FreqDomain, rt.uint32))
+        self.type = rt.as_member(type, "type", zes.FreqDomain, rt.uint32)
         self.on_subdevice = on_subdevice
         self.subdevice_id = subdevice_id
         self.can_control = can_control
@@ -246,8 +247,8 @@ class FreqState(rt.Struct):
         self.tdp = tdp
         self.efficient = efficient
         self.actual = actual
-        self.throttle_reasons = zes.FreqThrottleReasonFlags(
-            rt.member(throttle_reasons, "throttle_reasons", zes.FreqThrottleReasonFlags, rt.uint32)
+        self.throttle_reasons = rt.as_member(
+            throttle_reasons, "throttle_reasons", zes.FreqThrottleReasonFlags, rt.uint32
         )
 
     @staticmethod
@@ -479,9 +480,7 @@ class PerfProperties(rt.Struct):
         self.next = rt.items(next, "next")
         self.on_subdevice = on_subdevice
         self.subdevice_id = subdevice_id
-        self.engines = zes.EngineTypeFlags(
-            rt.member(engines, "engines", zes.EngineTypeFlags, rt.uint32)
-        )
+        self.engines = rt.as_member(engines, "engines", zes.EngineTypeFlags, rt.uint32)
 
     @staticmethod
     def _tag(c: Any) -> None:
@@ -585,9 +584,6 @@ class Perf(rt.Handle):
         status = lib.zesPerformanceFactorSetConfig(c_perf.pointer, factor)
         if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesPerformanceFactorSetConfig")
-
-
-rt.accelerate_handle(Perf, api)
 
 
 class Freq(rt.Handle):
@@ -1076,4 +1072,4 @@ class Freq(rt.Handle):
             raise ze.Error._for(status, "zesFrequencySetRange")
 
 
-rt.accelerate_handle(Freq, api)
+_accelerate(__name__)

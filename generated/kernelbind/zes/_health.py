@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from kernelbind import runtime as rt
 from kernelbind import ze, zes
+from kernelbind.native.plans import accelerate as _accelerate
 from kernelbind.ze._api import api
 from kernelbind.ze.raw import ffi
 
@@ -272,7 +273,7 @@ class RasProperties(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.type = zes.RasErrorType(rt.member(type, "type", zes.RasErrorType, rt.uint32))
+        self.type = rt.as_member(type, "type", zes.RasErrorType, rt.uint32)
         self.on_subdevice = on_subdevice
         self.subdevice_id = subdevice_id
 
@@ -392,9 +393,7 @@ class RasStateExp(rt.Struct):
     def __init__(
         self, *, category: zes.RasErrorCategoryExp | int = 0, error_counter: int = 0
     ) -> None:
-        self.category = zes.RasErrorCategoryExp(
-            rt.member(category, "category", zes.RasErrorCategoryExp, rt.uint32)
-        )
+        self.category = rt.as_member(category, "category", zes.RasErrorCategoryExp, rt.uint32)
         self.error_counter = error_counter
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
@@ -467,9 +466,7 @@ class RasConfigExp(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.category = zes.RasErrorCategoryExp(
-            rt.member(category, "category", zes.RasErrorCategoryExp, rt.uint32)
-        )
+        self.category = rt.as_member(category, "category", zes.RasErrorCategoryExp, rt.uint32)
         self.threshold = threshold
 
     @staticmethod
@@ -653,9 +650,6 @@ class Firmware(rt.Handle):
         status = lib.zesFirmwareSetSecurityVersionExp(c_firmware.pointer)
         if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesFirmwareSetSecurityVersionExp")
-
-
-rt.accelerate_handle(Firmware, api)
 
 
 class Ras(rt.Handle):
@@ -996,9 +990,6 @@ class Ras(rt.Handle):
             raise ze.Error._for(status, "zesRasSetConfigExp")
 
 
-rt.accelerate_handle(Ras, api)
-
-
 class Diag(rt.Handle):
     """A suite of self-tests.
 
@@ -1107,4 +1098,4 @@ class Diag(rt.Handle):
         return zes.DiagResult.unchecked(c_result_[0])
 
 
-rt.accelerate_handle(Diag, api)
+_accelerate(__name__)

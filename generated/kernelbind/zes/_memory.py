@@ -9,6 +9,7 @@ from typing import Any
 
 from kernelbind import runtime as rt
 from kernelbind import ze, zes
+from kernelbind.native.plans import accelerate as _accelerate
 from kernelbind.ze._api import api
 from kernelbind.ze.raw import ffi
 
@@ -185,10 +186,10 @@ class MemProperties(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.type = zes.MemType(rt.member(type, "type", zes.MemType, rt.uint32))
+        self.type = rt.as_member(type, "type", zes.MemType, rt.uint32)
         self.on_subdevice = on_subdevice
         self.subdevice_id = subdevice_id
-        self.location = zes.MemLoc(rt.member(location, "location", zes.MemLoc, rt.uint32))
+        self.location = rt.as_member(location, "location", zes.MemLoc, rt.uint32)
         self.physical_size = physical_size
         self.bus_width = bus_width
         self.num_channels = num_channels
@@ -247,7 +248,7 @@ class MemState(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.health = zes.MemHealth(rt.member(health, "health", zes.MemHealth, rt.uint32))
+        self.health = rt.as_member(health, "health", zes.MemHealth, rt.uint32)
         self.free = free
         self.size = size
 
@@ -466,4 +467,4 @@ class Mem(rt.Handle):
         return c_state.read()[0]
 
 
-rt.accelerate_handle(Mem, api)
+_accelerate(__name__)

@@ -9,6 +9,7 @@ from typing import Any
 
 from kernelbind import runtime as rt
 from kernelbind import ze, zes
+from kernelbind.native.plans import accelerate as _accelerate
 from kernelbind.ze._api import api
 from kernelbind.ze.raw import ffi
 
@@ -203,12 +204,10 @@ class OverclockProperties(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.domain_type = zes.OverclockDomain(
-            rt.member(domain_type, "domain_type", zes.OverclockDomain, rt.uint32)
-        )
+        self.domain_type = rt.as_member(domain_type, "domain_type", zes.OverclockDomain, rt.uint32)
         self.available_controls = available_controls
-        self.vf_program_type = zes.VFProgramType(
-            rt.member(vf_program_type, "vf_program_type", zes.VFProgramType, rt.uint32)
+        self.vf_program_type = rt.as_member(
+            vf_program_type, "vf_program_type", zes.VFProgramType, rt.uint32
         )
         self.number_of_vf_points = number_of_vf_points
 
@@ -681,4 +680,4 @@ class Overclock(rt.Handle):
             raise ze.Error._for(status, "zesOverclockSetVFPointValues")
 
 
-rt.accelerate_handle(Overclock, api)
+_accelerate(__name__)

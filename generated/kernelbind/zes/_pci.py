@@ -9,6 +9,7 @@ from typing import Any
 
 from kernelbind import runtime as rt
 from kernelbind import zes
+from kernelbind.native.plans import accelerate as _accelerate
 from kernelbind.ze.raw import ffi
 
 
@@ -249,12 +250,12 @@ class PciState(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.status = zes.PciLinkStatus(rt.member(status, "status", zes.PciLinkStatus, rt.uint32))
-        self.quality_issues = zes.PciLinkQualIssueFlags(
-            rt.member(quality_issues, "quality_issues", zes.PciLinkQualIssueFlags, rt.uint32)
+        self.status = rt.as_member(status, "status", zes.PciLinkStatus, rt.uint32)
+        self.quality_issues = rt.as_member(
+            quality_issues, "quality_issues", zes.PciLinkQualIssueFlags, rt.uint32
         )
-        self.stability_issues = zes.PciLinkStabIssueFlags(
-            rt.member(stability_issues, "stability_issues", zes.PciLinkStabIssueFlags, rt.uint32)
+        self.stability_issues = rt.as_member(
+            stability_issues, "stability_issues", zes.PciLinkStabIssueFlags, rt.uint32
         )
         self.speed = zes.PciSpeed() if speed is None else speed
 
@@ -312,7 +313,7 @@ class PciBarProperties(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.type = zes.PciBarType(rt.member(type, "type", zes.PciBarType, rt.uint32))
+        self.type = rt.as_member(type, "type", zes.PciBarType, rt.uint32)
         self.index = index
         self.base = base
         self.size = size
@@ -382,7 +383,7 @@ class PciBarProperties12(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.type = zes.PciBarType(rt.member(type, "type", zes.PciBarType, rt.uint32))
+        self.type = rt.as_member(type, "type", zes.PciBarType, rt.uint32)
         self.index = index
         self.base = base
         self.size = size
@@ -562,3 +563,6 @@ class PciLinkSpeedDowngradeExtProperties(rt.Struct):
     def _read(self, c: Any, lib: Any) -> None:
         self.pci_link_speed_update_capable = bool(c.pciLinkSpeedUpdateCapable)
         self.max_pci_gen_supported = int(c.maxPciGenSupported)
+
+
+_accelerate(__name__)

@@ -9,6 +9,7 @@ from typing import Any
 
 from kernelbind import runtime as rt
 from kernelbind import ze, zes
+from kernelbind.native.plans import accelerate as _accelerate
 from kernelbind.ze._api import api
 from kernelbind.ze.raw import ffi
 
@@ -363,9 +364,7 @@ class PowerDomainExpProperties(rt.Struct):
         self, *, power_domain: zes.PowerDomain | int = 0, next: Iterable[rt.Struct] = ()
     ) -> None:
         self.next = rt.items(next, "next")
-        self.power_domain = zes.PowerDomain(
-            rt.member(power_domain, "power_domain", zes.PowerDomain, rt.uint32)
-        )
+        self.power_domain = rt.as_member(power_domain, "power_domain", zes.PowerDomain, rt.uint32)
 
     @staticmethod
     def _tag(c: Any) -> None:
@@ -440,11 +439,9 @@ class PowerLimitExtDesc(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.level = zes.PowerLevel(rt.member(level, "level", zes.PowerLevel, rt.uint32))
-        self.source = zes.PowerSource(rt.member(source, "source", zes.PowerSource, rt.uint32))
-        self.limit_unit = zes.LimitUnit(
-            rt.member(limit_unit, "limit_unit", zes.LimitUnit, rt.uint32)
-        )
+        self.level = rt.as_member(level, "level", zes.PowerLevel, rt.uint32)
+        self.source = rt.as_member(source, "source", zes.PowerSource, rt.uint32)
+        self.limit_unit = rt.as_member(limit_unit, "limit_unit", zes.LimitUnit, rt.uint32)
         self.enabled_state_locked = enabled_state_locked
         self.enabled = enabled
         self.interval_value_locked = interval_value_locked
@@ -511,7 +508,7 @@ class PowerExtProperties(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.domain = zes.PowerDomain(rt.member(domain, "domain", zes.PowerDomain, rt.uint32))
+        self.domain = rt.as_member(domain, "domain", zes.PowerDomain, rt.uint32)
         self.default_limit = zes.PowerLimitExtDesc() if default_limit is None else default_limit
 
     @staticmethod
@@ -623,9 +620,7 @@ class PsuState(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.volt_status = zes.PsuVoltageStatus(
-            rt.member(volt_status, "volt_status", zes.PsuVoltageStatus, rt.uint32)
-        )
+        self.volt_status = rt.as_member(volt_status, "volt_status", zes.PsuVoltageStatus, rt.uint32)
         self.fan_failed = fan_failed
         self.temperature = temperature
         self.current = current
@@ -998,9 +993,6 @@ class Pwr(rt.Handle):
             raise ze.Error._for(status, "zesPowerSetLimitsExt2")
 
 
-rt.accelerate_handle(Pwr, api)
-
-
 class Psu(rt.Handle):
     """A power supply.
 
@@ -1068,4 +1060,4 @@ class Psu(rt.Handle):
         return c_state.read()[0]
 
 
-rt.accelerate_handle(Psu, api)
+_accelerate(__name__)

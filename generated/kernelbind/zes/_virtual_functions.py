@@ -9,6 +9,7 @@ from typing import Any
 
 from kernelbind import runtime as rt
 from kernelbind import ze, zes
+from kernelbind.native.plans import accelerate as _accelerate
 from kernelbind.ze._api import api
 from kernelbind.ze.raw import ffi
 
@@ -72,9 +73,7 @@ class VFExpProperties(rt.Struct):
         self.next = rt.items(next, "next")
         self.address = zes.PciAddress() if address is None else address
         self.uuid = zes.Uuid() if uuid is None else uuid
-        self.flags = zes.VFInfoUtilExpFlags(
-            rt.member(flags, "flags", zes.VFInfoUtilExpFlags, rt.uint32)
-        )
+        self.flags = rt.as_member(flags, "flags", zes.VFInfoUtilExpFlags, rt.uint32)
 
     @staticmethod
     def _tag(c: Any) -> None:
@@ -125,8 +124,8 @@ class VFUtilMemExp(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.mem_type_flags = zes.VFInfoMemTypeExpFlags(
-            rt.member(mem_type_flags, "mem_type_flags", zes.VFInfoMemTypeExpFlags, rt.uint32)
+        self.mem_type_flags = rt.as_member(
+            mem_type_flags, "mem_type_flags", zes.VFInfoMemTypeExpFlags, rt.uint32
         )
         self.free = free
         self.size = size
@@ -192,7 +191,7 @@ class VFUtilEngineExp(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.type = zes.EngineGroup(rt.member(type, "type", zes.EngineGroup, rt.uint32))
+        self.type = rt.as_member(type, "type", zes.EngineGroup, rt.uint32)
         self.active_counter_value = active_counter_value
         self.sampling_counter_value = sampling_counter_value
         self.timestamp = timestamp
@@ -341,8 +340,8 @@ class VFUtilMemExp2(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.vf_mem_location = zes.MemLoc(
-            rt.member(vf_mem_location, "vf_mem_location", zes.MemLoc, rt.uint32)
+        self.vf_mem_location = rt.as_member(
+            vf_mem_location, "vf_mem_location", zes.MemLoc, rt.uint32
         )
         self.vf_mem_utilized = vf_mem_utilized
 
@@ -397,8 +396,8 @@ class VFUtilEngineExp2(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.vf_engine_type = zes.EngineGroup(
-            rt.member(vf_engine_type, "vf_engine_type", zes.EngineGroup, rt.uint32)
+        self.vf_engine_type = rt.as_member(
+            vf_engine_type, "vf_engine_type", zes.EngineGroup, rt.uint32
         )
         self.active_counter_value = active_counter_value
         self.sampling_counter_value = sampling_counter_value
@@ -750,4 +749,4 @@ class VF(rt.Handle):
             raise ze.Error._for(status, "zesVFManagementSetVFTelemetrySamplingIntervalExp")
 
 
-rt.accelerate_handle(VF, api)
+_accelerate(__name__)

@@ -314,7 +314,7 @@ else:
             "WarningDroppedDataError": "kernelbind.ze",
             "raw": ".raw",
         },
-        interface=3,
+        interface=4,
     )
 
 __all__ = [

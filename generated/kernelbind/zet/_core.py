@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import kernelbind.hooks.ze as hooks
 from kernelbind import runtime as rt
 from kernelbind import ze, zet
+from kernelbind.native.plans import accelerate as _accelerate
 from kernelbind.ze._api import api
 from kernelbind.ze.raw import ffi
 
@@ -185,7 +186,7 @@ class TypedValue(rt.Struct):
     def __init__(
         self, *, type: zet.ValueType | int = 0, value: int | float | bool | zet.Value | None = None
     ) -> None:
-        self.type = zet.ValueType(rt.member(type, "type", zet.ValueType, rt.uint32))
+        self.type = rt.as_member(type, "type", zet.ValueType, rt.uint32)
         self.value = value
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
@@ -248,7 +249,7 @@ class ProfileProperties(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.flags = zet.ProfileFlags(rt.member(flags, "flags", zet.ProfileFlags, rt.uint32))
+        self.flags = rt.as_member(flags, "flags", zet.ProfileFlags, rt.uint32)
         self.num_tokens = num_tokens
 
     @staticmethod
@@ -285,7 +286,7 @@ class ProfileFreeRegisterToken(rt.Struct):
     def __init__(
         self, *, type: zet.ProfileTokenType | int = 0, size: int = 0, count: int = 0
     ) -> None:
-        self.type = zet.ProfileTokenType(rt.member(type, "type", zet.ProfileTokenType, rt.uint32))
+        self.type = rt.as_member(type, "type", zet.ProfileTokenType, rt.uint32)
         self.size = size
         self.count = count
 
@@ -419,9 +420,6 @@ class Driver(rt.Handle):
 
         wrapped = hooks.metrics.value_sets(call)
         return ze.Result(outcome), wrapped
-
-
-rt.accelerate_handle(Driver, api)
 
 
 class Device(rt.Handle):
@@ -777,9 +775,6 @@ class Device(rt.Handle):
         return [zet.MetricProgrammableExp._borrow(item, lib) for item in c_metric_programmables]
 
 
-rt.accelerate_handle(Device, api)
-
-
 class Context(rt.Handle):
     """A context, with the tools' methods.
 
@@ -843,9 +838,6 @@ class Context(rt.Handle):
         c_context.bind(device, c_metric_groups)
 
 
-rt.accelerate_handle(Context, api)
-
-
 class CommandList(rt.Handle):
     """A command list, with the tools' methods.
 
@@ -898,7 +890,7 @@ class CommandList(rt.Handle):
         c_metric_group = rt.use(metric_group, zet.MetricGroup, "metric_group", lib)
         value = rt.uint32(value, "value")
         with c_command_list.lock:
-            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            rt.require_state(c_command_list, ze.CommandList, "", ("recording", "immediate"))
             _added = api.pending.hold(c_command_list, c_metric_group)
             status = lib.zetCommandListAppendMarkerExp(
                 c_command_list.pointer, c_metric_group.pointer, value
@@ -926,7 +918,7 @@ class CommandList(rt.Handle):
         c_command_list = self._use()
         lib = c_command_list.lib
         with c_command_list.lock:
-            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            rt.require_state(c_command_list, ze.CommandList, "", ("recording", "immediate"))
             _added = api.pending.hold(c_command_list)
             status = lib.zetCommandListAppendMetricMemoryBarrier(c_command_list.pointer)
             if status != ze.Result.SUCCESS:
@@ -957,7 +949,7 @@ class CommandList(rt.Handle):
         lib = c_command_list.lib
         c_metric_query = rt.use(metric_query, zet.MetricQuery, "metric_query", lib)
         with c_command_list.lock:
-            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            rt.require_state(c_command_list, ze.CommandList, "", ("recording", "immediate"))
             _added = api.pending.hold(c_command_list, c_metric_query)
             status = lib.zetCommandListAppendMetricQueryBegin(
                 c_command_list.pointer, c_metric_query.pointer
@@ -998,7 +990,7 @@ class CommandList(rt.Handle):
             None if signal_event is None else rt.use(signal_event, ze.Event, "signal_event", lib)
         )
         with c_command_list.lock:
-            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            rt.require_state(c_command_list, ze.CommandList, "", ("recording", "immediate"))
             _added = api.pending.hold(c_command_list, c_metric_query, c_signal_event)
             status = lib.zetCommandListAppendMetricQueryEnd(
                 c_command_list.pointer,
@@ -1040,7 +1032,7 @@ class CommandList(rt.Handle):
         c_metric_streamer = rt.use(metric_streamer, zet.MetricStreamer, "metric_streamer", lib)
         value = rt.uint32(value, "value")
         with c_command_list.lock:
-            rt.require_state(c_command_list, ze.CommandList, "", "recording", "immediate")
+            rt.require_state(c_command_list, ze.CommandList, "", ("recording", "immediate"))
             _added = api.pending.hold(c_command_list, c_metric_streamer)
             status = lib.zetCommandListAppendMetricStreamerMarker(
                 c_command_list.pointer, c_metric_streamer.pointer, value
@@ -1048,9 +1040,6 @@ class CommandList(rt.Handle):
             if status != ze.Result.SUCCESS:
                 c_command_list.unkeep(_added)
                 raise ze.Error._for(status, "zetCommandListAppendMetricStreamerMarker")
-
-
-rt.accelerate_handle(CommandList, api)
 
 
 class Module(rt.Handle):
@@ -1117,9 +1106,6 @@ class Module(rt.Handle):
         return b"".join(c_debug_info)
 
 
-rt.accelerate_handle(Module, api)
-
-
 class Kernel(rt.Handle):
     """A kernel, with the tools' methods.
 
@@ -1173,4 +1159,4 @@ class Kernel(rt.Handle):
         return c_profile_properties.read()[0]
 
 
-rt.accelerate_handle(Kernel, api)
+_accelerate(__name__)

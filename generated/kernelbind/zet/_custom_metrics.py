@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import kernelbind.hooks.ze as hooks
 from kernelbind import runtime as rt
 from kernelbind import ze, zet
+from kernelbind.native.plans import accelerate as _accelerate
 from kernelbind.ze._api import api
 from kernelbind.ze.raw import ffi
 
@@ -125,8 +126,8 @@ class MetricProgrammableExpProperties(rt.Struct):
         self.tier_number = tier_number
         self.domain = domain
         self.parameter_count = parameter_count
-        self.sampling_type = zet.MetricGroupSamplingTypeFlags(
-            rt.member(sampling_type, "sampling_type", zet.MetricGroupSamplingTypeFlags, rt.uint32)
+        self.sampling_type = rt.as_member(
+            sampling_type, "sampling_type", zet.MetricGroupSamplingTypeFlags, rt.uint32
         )
         self.source_id = source_id
 
@@ -368,12 +369,10 @@ class MetricProgrammableParamInfoExp(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.type = zet.MetricProgrammableParamTypeExp(
-            rt.member(type, "type", zet.MetricProgrammableParamTypeExp, rt.uint32)
-        )
+        self.type = rt.as_member(type, "type", zet.MetricProgrammableParamTypeExp, rt.uint32)
         self.name = "" if name is None else name
-        self.value_info_type = zet.ValueInfoTypeExp(
-            rt.member(value_info_type, "value_info_type", zet.ValueInfoTypeExp, rt.uint32)
+        self.value_info_type = rt.as_member(
+            value_info_type, "value_info_type", zet.ValueInfoTypeExp, rt.uint32
         )
         self.default_value = zet.Value() if default_value is None else default_value
         self.value_info_count = value_info_count
@@ -802,9 +801,6 @@ class MetricProgrammableExp(rt.Handle):
         return [zet.Metric._own(item, lib, c_metric_programmable) for item in c_metric_handles]
 
 
-rt.accelerate_handle(MetricProgrammableExp, api)
-
-
 class MetricTracerExp(rt.Handle):
     """Collects metrics as events happen.
 
@@ -977,9 +973,6 @@ class MetricTracerExp(rt.Handle):
         return ze.Result(outcome), b"".join(c_raw_data)
 
 
-rt.accelerate_handle(MetricTracerExp, api)
-
-
 class MetricDecoderExp(rt.Handle):
     """Turns a tracer's raw data into entries.
 
@@ -1118,4 +1111,4 @@ class MetricDecoderExp(rt.Handle):
         return [zet.Metric._borrow(item, lib, c_metric_decoder) for item in c_metrics]
 
 
-rt.accelerate_handle(MetricDecoderExp, api)
+_accelerate(__name__)

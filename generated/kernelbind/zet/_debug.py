@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import kernelbind.hooks.ze as hooks
 from kernelbind import runtime as rt
 from kernelbind import ze, zet
+from kernelbind.native.plans import accelerate as _accelerate
 from kernelbind.ze._api import api
 from kernelbind.ze.raw import ffi
 
@@ -145,9 +146,7 @@ class DeviceDebugProperties(rt.Struct):
         self, *, flags: zet.DeviceDebugPropertyFlags | int = 0, next: Iterable[rt.Struct] = ()
     ) -> None:
         self.next = rt.items(next, "next")
-        self.flags = zet.DeviceDebugPropertyFlags(
-            rt.member(flags, "flags", zet.DeviceDebugPropertyFlags, rt.uint32)
-        )
+        self.flags = rt.as_member(flags, "flags", zet.DeviceDebugPropertyFlags, rt.uint32)
 
     @staticmethod
     def _tag(c: Any) -> None:
@@ -201,9 +200,7 @@ class DebugEventInfoDetached(rt.Struct):
     reason: zet.DebugDetachReason
 
     def __init__(self, *, reason: zet.DebugDetachReason | int = 0) -> None:
-        self.reason = zet.DebugDetachReason(
-            rt.member(reason, "reason", zet.DebugDetachReason, rt.uint32)
-        )
+        self.reason = rt.as_member(reason, "reason", zet.DebugDetachReason, rt.uint32)
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
         c.reason = rt.known_member(self.reason, f"{name}.reason", zet.DebugDetachReason, rt.uint32)
@@ -240,9 +237,7 @@ class DebugEventInfoModule(rt.Struct):
         module_end: int = 0,
         load: int = 0,
     ) -> None:
-        self.format = zet.ModuleDebugInfoFormat(
-            rt.member(format, "format", zet.ModuleDebugInfoFormat, rt.uint32)
-        )
+        self.format = rt.as_member(format, "format", zet.ModuleDebugInfoFormat, rt.uint32)
         self.module_begin = module_begin
         self.module_end = module_end
         self.load = load
@@ -309,9 +304,7 @@ class DebugEventInfoPageFault(rt.Struct):
     ) -> None:
         self.address = address
         self.mask = mask
-        self.reason = zet.DebugPageFaultReason(
-            rt.member(reason, "reason", zet.DebugPageFaultReason, rt.uint32)
-        )
+        self.reason = rt.as_member(reason, "reason", zet.DebugPageFaultReason, rt.uint32)
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
         c.address = rt.uint64(self.address, f"{name}.address")
@@ -427,8 +420,8 @@ class DebugEvent(rt.Struct):
         | zet.DebugEventInfo
         | None = None,
     ) -> None:
-        self.type = zet.DebugEventType(rt.member(type, "type", zet.DebugEventType, rt.uint32))
-        self.flags = zet.DebugEventFlags(rt.member(flags, "flags", zet.DebugEventFlags, rt.uint32))
+        self.type = rt.as_member(type, "type", zet.DebugEventType, rt.uint32)
+        self.flags = rt.as_member(flags, "flags", zet.DebugEventFlags, rt.uint32)
         self.info = info
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
@@ -497,9 +490,7 @@ class DebugMemorySpaceDesc(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.type = zet.DebugMemorySpaceType(
-            rt.member(type, "type", zet.DebugMemorySpaceType, rt.uint32)
-        )
+        self.type = rt.as_member(type, "type", zet.DebugMemorySpaceType, rt.uint32)
         self.address = address
 
     @staticmethod
@@ -568,8 +559,8 @@ class DebugRegsetProperties(rt.Struct):
         self.next = rt.items(next, "next")
         self.type = type
         self.version = version
-        self.general_flags = zet.DebugRegsetFlags(
-            rt.member(general_flags, "general_flags", zet.DebugRegsetFlags, rt.uint32)
+        self.general_flags = rt.as_member(
+            general_flags, "general_flags", zet.DebugRegsetFlags, rt.uint32
         )
         self.device_flags = device_flags
         self.count = count
@@ -973,4 +964,4 @@ class DebugSession(rt.Handle):
             raise ze.Error._for(status, "zetDebugWriteRegisters")
 
 
-rt.accelerate_handle(DebugSession, api)
+_accelerate(__name__)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import kernelbind.hooks.ze as hooks
 from kernelbind import runtime as rt
 from kernelbind import ze, zet
+from kernelbind.native.plans import accelerate as _accelerate
 from kernelbind.ze._api import api
 from kernelbind.ze.raw import ffi
 
@@ -203,8 +204,8 @@ class MetricGroupProperties(rt.Struct):
         self.next = rt.items(next, "next")
         self.name = "" if name is None else name
         self.description = "" if description is None else description
-        self.sampling_type = zet.MetricGroupSamplingTypeFlags(
-            rt.member(sampling_type, "sampling_type", zet.MetricGroupSamplingTypeFlags, rt.uint32)
+        self.sampling_type = rt.as_member(
+            sampling_type, "sampling_type", zet.MetricGroupSamplingTypeFlags, rt.uint32
         )
         self.domain = domain
         self.metric_count = metric_count
@@ -285,12 +286,8 @@ class MetricProperties(rt.Struct):
         self.description = "" if description is None else description
         self.component = "" if component is None else component
         self.tier_number = tier_number
-        self.metric_type = zet.MetricType(
-            rt.member(metric_type, "metric_type", zet.MetricType, rt.uint32)
-        )
-        self.result_type = zet.ValueType(
-            rt.member(result_type, "result_type", zet.ValueType, rt.uint32)
-        )
+        self.metric_type = rt.as_member(metric_type, "metric_type", zet.MetricType, rt.uint32)
+        self.result_type = rt.as_member(result_type, "result_type", zet.ValueType, rt.uint32)
         self.result_units = "" if result_units is None else result_units
 
     @staticmethod
@@ -394,9 +391,7 @@ class MetricQueryPoolDesc(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None:
         self.next = rt.items(next, "next")
-        self.type = zet.MetricQueryPoolType(
-            rt.member(type, "type", zet.MetricQueryPoolType, rt.uint32)
-        )
+        self.type = rt.as_member(type, "type", zet.MetricQueryPoolType, rt.uint32)
         self.count = count
 
     @staticmethod
@@ -468,9 +463,7 @@ class MetricGroupTypeExp(rt.Struct):
         self, *, type: zet.MetricGroupTypeExpFlags | int = 0, next: Iterable[rt.Struct] = ()
     ) -> None:
         self.next = rt.items(next, "next")
-        self.type = zet.MetricGroupTypeExpFlags(
-            rt.member(type, "type", zet.MetricGroupTypeExpFlags, rt.uint32)
-        )
+        self.type = rt.as_member(type, "type", zet.MetricGroupTypeExpFlags, rt.uint32)
 
     @staticmethod
     def _tag(c: Any) -> None:
@@ -900,9 +893,6 @@ class MetricGroup(rt.Handle):
             raise ze.Error._for(status, "zetMetricGroupRemoveMetricExp")
 
 
-rt.accelerate_handle(MetricGroup, api)
-
-
 class Metric(rt.Handle):
     """One quantity that the hardware can measure.
 
@@ -941,9 +931,6 @@ class Metric(rt.Handle):
         if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zetMetricGetProperties")
         return c_properties.read()[0]
-
-
-rt.accelerate_handle(Metric, api)
 
 
 class MetricStreamer(rt.Handle):
@@ -1064,9 +1051,6 @@ class MetricStreamer(rt.Handle):
         return ze.Result(outcome), b"".join(c_raw_data)
 
 
-rt.accelerate_handle(MetricStreamer, api)
-
-
 class MetricQueryPool(rt.Handle):
     """Room for a fixed number of queries.
 
@@ -1128,9 +1112,6 @@ class MetricQueryPool(rt.Handle):
         if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zetMetricQueryPoolCreate")
         self._attach(c_metric_query_pool[0], lib, c_context, c_metric_group)
-
-
-rt.accelerate_handle(MetricQueryPool, api)
 
 
 class MetricQuery(rt.Handle):
@@ -1228,4 +1209,4 @@ class MetricQuery(rt.Handle):
             raise ze.Error._for(status, "zetMetricQueryReset")
 
 
-rt.accelerate_handle(MetricQuery, api)
+_accelerate(__name__)

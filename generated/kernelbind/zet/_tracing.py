@@ -9,6 +9,7 @@ from typing import Any
 
 from kernelbind import runtime as rt
 from kernelbind import ze, zet
+from kernelbind.native.plans import accelerate as _accelerate
 from kernelbind.ze._api import api
 from kernelbind.ze.raw import ffi
 
@@ -174,4 +175,4 @@ class TracerExp(rt.Handle):
             raise ze.Error._for(status, "zetTracerExpSetPrologues")
 
 
-rt.accelerate_handle(TracerExp, api)
+_accelerate(__name__)
