@@ -9,15 +9,10 @@ from benchmarks.timing import alternating, loop, race, statement
 from kernelbind import cl, compute
 
 LAUNCHES = 200
+README_CALL = "A kernel on two arrays of 1,024 floats"
 
 
-def measure(peers):
-    yield from _calls(peers)
-    yield from _launches(peers)
-    yield from _typed_calls(peers)
-
-
-def _calls(peers):
+def calls(peers):
     x, y = np.ones(1024, np.float32), np.zeros(1024, np.float32)
     ours = {"kernel": peers.program.kernel("saxpy"), "x": x, "y": y}
     theirs = ours | {"kernel": peers.their_kernel("saxpy"), "queue": peers.queue}
@@ -33,7 +28,7 @@ xs, ys = cl.Buffer(context, how, hostbuf=x), cl.Buffer(context, how, hostbuf=y)
 kernel(queue, (1024,), None, xs, ys, 2.0)
 cl.enqueue_copy(queue, y, ys)"""
     yield (
-        "A kernel on two arrays of 1,024 floats",
+        README_CALL,
         race(
             ours=statement(call, 100, ours),
             theirs=statement(by_hand, 100, theirs),
@@ -54,7 +49,7 @@ cl.enqueue_copy(queue, y, ys)"""
     )
 
 
-def _launches(peers):
+def launches(peers):
     """Both use one queue, which has no profiling. The wait for the device is not timed."""
     device = compute.open_device("cl", index=peers.index, timed=False)
     ours = device.program(SOURCE).kernel("five").global_size(64).local_size(64)
@@ -86,7 +81,7 @@ def _launches(peers):
         )
 
 
-def _typed_calls(peers):
+def typed_calls(peers):
     """All use one queue and one buffer: on Intel's runtime two of them can be a tenth apart."""
     host, device = np.ones(1024, np.float32), peers.ours.handle
     context = cl.Context([device])

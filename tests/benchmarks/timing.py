@@ -1,12 +1,16 @@
 """Times contenders in turn, round after round, so that a noisy machine slows them alike."""
 
+import fnmatch
 import json
 import random
 import statistics
 import time
 import timeit
+from functools import partial
 
 ROUNDS = 41
+# These keep a group of several hundred rows to about a minute.
+TURN_SECONDS, ROW_SECONDS = 0.001, 0.15
 
 
 def statement(code, number, namespace, after=lambda: None):
@@ -52,12 +56,45 @@ def race(rounds=ROUNDS, **contenders):
     return {name: found[2:] for name, found in times.items()}
 
 
+def quick_race(most_calls, **contenders):
+    """A race that picks its own length. Each contender takes the number of calls to make."""
+
+    def turn_seconds(number):
+        start = time.perf_counter()
+        for contender in contenders.values():
+            contender(number)
+        return (time.perf_counter() - start) / len(contenders)
+
+    number, seconds = 1, turn_seconds(1)
+    if seconds < ROW_SECONDS:
+        seconds = turn_seconds(1)  # The first turn may have loaded or compiled something.
+    while number < most_calls and seconds < TURN_SECONDS:
+        number = min(most_calls, number * 3)
+        seconds = min(turn_seconds(number), turn_seconds(number))
+    rounds = min(ROUNDS, max(5, int(ROW_SECONDS / seconds / len(contenders))))
+    return race(rounds, **{name: partial(each, number) for name, each in contenders.items()})
+
+
+def selected(names, patterns):
+    """Returns the names that match any of some globs, which commas separate. No glob means all."""
+    globs = (patterns or "*").split(",")
+    found = [name for name in names if any(fnmatch.fnmatchcase(name, glob) for glob in globs)]
+    if not found:
+        raise SystemExit(f"No row's name matches {patterns!r}.")
+    return found
+
+
+def allowance(theirs, seconds):
+    """Returns the ratio that lies ``seconds`` or 25% over their time, whichever is more."""
+    return max(1.25, 1 + seconds / statistics.median(theirs))
+
+
 def fastest(times, names):
     return min(names, key=lambda name: statistics.median(times[name]))
 
 
 def report(work, ours, theirs, target, kind="time"):
-    """``kind`` is time or speed for a ratio, and ns for a difference."""
+    """``kind`` is time or speed for a ratio, and ns for a difference. ``target`` may be None."""
     compare = {
         "time": lambda a, b: a / b,
         "speed": lambda a, b: b / a,
@@ -73,6 +110,10 @@ def report(work, ours, theirs, target, kind="time"):
 
 def emit(work, value, kind, target, low=None, high=None, times=""):
     print("ROW", json.dumps([work, value, kind, target, low, high, times]), flush=True)
+
+
+def omit(work, reason):
+    print("OMITTED", json.dumps([work, reason]), flush=True)
 
 
 def _duration(times):

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 
 from benchmarks.peers import Peers
-from benchmarks.timing import race, report, statement
+from benchmarks.timing import allowance, race, report, statement
 from kernelbind import compute
 
 SIZES = {"1 item": 1, "1e5 items": 10**5, "1e6 items": 10**6}
@@ -22,4 +22,5 @@ with ThreadPoolExecutor(1) as other:
         for (title, code), (label, items) in itertools.product(WAITS.items(), SIZES.items()):
             wait = statement(code, 50, {"kernel": kernel.global_size(items)})
             times = race(101, ours=wait, deaf=lambda wait=wait: other.submit(wait).result())
-            report(f"{peers.label}: {label} and {title} / a deaf one", *times.values(), 1.0)
+            target = allowance(times["deaf"], 5e-6)
+            report(f"{peers.label}: {label} and {title} / a deaf one", *times.values(), target)
