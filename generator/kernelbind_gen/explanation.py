@@ -2,9 +2,11 @@
 
 import dataclasses
 import enum
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, cast
 
+from kernelbind_gen import c_header
+from kernelbind_gen.emitters.raw import parsed_declarations
 from kernelbind_gen.emitters.runner_calls import write_plan
 from kernelbind_gen.emitters.runner_draft import LeftToPython
 from kernelbind_gen.emitters.runner_structs import write_struct_plan
@@ -101,21 +103,43 @@ def _plans(api: Api, c_name: str) -> Iterator[tuple[str, object]]:
             for owner, each in calls:
                 if each.about.c_name == c_name:
                     yield f"The plan of {package.module}.{owner}{each.name}:", each.action
-                    yield _who_runs(lambda: write_plan(each.action, "")), None  # noqa: B023
+                    yield _who_runs(api, each.action), None
             types: list[StructPlan | EnumPlan] = [*topic.structs, *topic.enums]
             for plan in types:
                 if plan.about.c_name == c_name:
                     yield f"The plan of {package.module}.{plan.name}:", plan
                     if isinstance(plan, StructPlan):
-                        yield _who_runs(lambda: write_struct_plan(plan)), None  # noqa: B023
+                        yield _who_runs(api, plan), None
 
 
-def _who_runs(write: Callable[[], object]) -> str:
+def _who_runs(api: Api, plan: call.Action | StructPlan) -> str:
     try:
-        write()
+        if isinstance(plan, StructPlan):
+            write_struct_plan(plan)
+            return "The runner executes it."
+        header = cast(tuple[Any, ...], write_plan(plan, "")[0])
+        _, c_name, _, _, untouched, _ = header
+        _require_prototype(api, c_name)
     except LeftToPython as reason:
         return f"The runner leaves it to Python: {reason}."
+    if untouched:
+        given = " or ".join(untouched)
+        return f"The runner executes it, but leaves a call that gives {given} to Python."
     return "The runner executes it."
+
+
+def _require_prototype(api: Api, c_name: str) -> None:
+    """A plan is the same everywhere, but the runner's own code knows what this machine can call."""
+    from kernelbind.native import calling_convention
+
+    c_type = c_header.pointer_type(api.definitions.functions[c_name])
+    try:
+        calling_convention.arrange(parsed_declarations(api).typeof(c_type))
+    except calling_convention.UnsupportedError:
+        raise LeftToPython(
+            f"on this machine it can't call {c_type}, which has too many arguments, or a type "
+            "that the runner can't pass by value"
+        ) from None
 
 
 def _fields(plan: Any) -> Iterator[tuple[str, Any]]:

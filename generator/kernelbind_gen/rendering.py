@@ -19,6 +19,7 @@ from kernelbind_gen.emitters.raw import ffi_module, plan_raw
 from kernelbind_gen.emitters.references import References
 from kernelbind_gen.output import MARKER
 from kernelbind_gen.problems import input_error
+from kernelbind_gen.spec import hooks
 from kernelbind_gen.spec.model import Api
 
 # That of kernelbind.runtime, which refuses a package that was generated for another.
@@ -79,6 +80,7 @@ def _render_api(api: Api) -> dict[str, str]:
         "main": packages[0],
         "raw": plan_raw(api, packages),
         "references": References(api, packages),
+        "hook_modules": hooks.modules_to_import(api),
     }
     files: dict[str, str] = {}
     for package in packages:

@@ -1,26 +1,20 @@
 """The specs of the release that had format 1, taken from this repository's history."""
 
 import shutil
-import subprocess
 
 import pytest
 
 from kernelbind_gen.emitters.packages import emit_packages
 from kernelbind_gen.spec.loading import load_api
 from support import machine
-from support.generator import TOY, contents, edit, gen
+from support.generator import FORMAT_1, TOY, contents, edit, gen, release, run_with
 
-RELEASE = "55c28ad"
 ADDED_SINCE = {"map_buffer"}
 
 
 @pytest.fixture(scope="module")
 def released(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("released")
-    command = ["git", "archive", RELEASE, "spec", "tests/generator/toy/spec"]
-    archive = subprocess.run(command, cwd=machine.ROOT, capture_output=True, check=True).stdout
-    subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
-    return folder
+    return release(FORMAT_1, tmp_path_factory.mktemp("released"))
 
 
 def calls(api):
@@ -43,12 +37,9 @@ def test_a_users_spec_gives_what_its_rewriting_gives(released, tmp_path):
 
 
 def test_the_package_runs_with_its_guards(released, tmp_path):
-    gen("generate", "--spec", released / "spec/cl", "--out", tmp_path)
-    program = f"""
-    import kernelbind, numpy as np, pytest
-    kernelbind.__path__ = [{str(tmp_path / "kernelbind")!r}, *kernelbind.__path__]
+    program = """
+    import numpy as np, pytest
     from kernelbind import cl, compute
-    assert cl.__file__.startswith({str(tmp_path)!r})
     device = cl.platforms()[0].devices()[0]
     context = cl.Context([device])
     queue, found = cl.CommandQueue(context, device), np.zeros(4, np.int32)
@@ -61,13 +52,14 @@ def test_the_package_runs_with_its_guards(released, tmp_path):
         assert bytes(mapping) == found.tobytes()
     context.svm_free(context.svm_alloc(cl.SVMMemFlags.READ_WRITE, 64))
     device = compute.open_device("cl")
-    source = "kernel void add(global int *x, global int *y) {{ *x += *y; }}"
+    source = "kernel void add(global int *x, global int *y) { *x += *y; }"
     add = device.program(source).kernel("add")
     twos = device.empty(4, "i4").copy_from(device.zeros(4, "i4").fill(2))
     add(found, twos, global_size=1)
     print(found, np.from_dlpack(twos), twos.numpy())
     """
-    assert machine.run_python(program) == "[9 7 7 7] [2 2 2 2] [2 2 2 2]"
+    spec = shutil.copytree(released / "spec/cl", tmp_path / "cl")
+    assert run_with(spec, program) == "[9 7 7 7] [2 2 2 2] [2 2 2 2]"
 
 
 def test_what_format_1_let_pass_still_opens(released, tmp_path):

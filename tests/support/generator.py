@@ -1,6 +1,8 @@
 """Drives the command line, on copies of the toy API."""
 
 import shutil
+import subprocess
+import textwrap
 from pathlib import Path
 
 from click.testing import CliRunner
@@ -9,6 +11,8 @@ from kernelbind_gen.cli import cli
 from support import machine
 
 TOY = machine.ROOT / "tests/generator/toy"
+# The last releases whose specs had these formats.
+FORMAT_1, FORMAT_2 = "55c28ad", "9f066d4"
 
 
 def gen(*arguments, exits=0):
@@ -30,6 +34,28 @@ def contents(folder):
         for path in files
         if "__pycache__" not in path.parts
     }
+
+
+def release(commit, folder):
+    """Takes a release's specs from this repository's history."""
+    command = ["git", "archive", commit, "spec", "tests/generator/toy/spec"]
+    archive = subprocess.run(command, cwd=machine.ROOT, capture_output=True, check=True).stdout
+    subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+    return folder
+
+
+def run_with(spec, program):
+    """Runs a program on the package from a copy of one of our specs, in place of our own."""
+    out = spec.parent / "out"
+    assert "warning" not in gen("generate", "--spec", spec, "--out", out)
+    start = f"""
+        import kernelbind
+        kernelbind.__path__ = [{str(out / "kernelbind")!r}, *kernelbind.__path__]
+        import kernelbind.{spec.name}
+        assert kernelbind.{spec.name}.__file__.startswith({str(out)!r})
+    """
+    source = textwrap.dedent(start) + textwrap.dedent(program)
+    return machine.run_python(source, PYTHONPATH=spec.parent)
 
 
 class Toy:

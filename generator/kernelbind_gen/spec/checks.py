@@ -29,7 +29,7 @@ class Finding(NamedTuple):
 
 
 # The packages that kernelbind itself has, and the attributes that the raw layer itself has.
-_OWN_PACKAGES = ("compute", "errors", "hooks", "native", "runtime")
+_OWN_PACKAGES = ("compute", "doctor", "errors", "hooks", "kernels", "native", "runtime")
 _MAX_ARRAY_LENGTH = 2**24
 _OWN_ATTRIBUTES = ("_load", "_noun", "_root", "rt", "float")
 _C_KEYWORDS = frozenset(
@@ -77,6 +77,12 @@ class _Checker:
             yield Finding(
                 ("name",), "api.yaml names hand-written functions, but no 'hooks' package"
             )
+        if ends := manifest.completion:
+            is_hooked = ends.is_done and ends.wait
+            is_mixed = ends.adapter and (ends.tracker or ends.is_done or ends.wait)
+            if is_mixed or not (ends.adapter or ends.tracker or is_hooked):
+                message = "give one of 'adapter', 'tracker', or both 'is_done' and 'wait'"
+                yield Finding(("completion",), message)
         if status := manifest.status:
             yield from _among(("status", "type"), status.type, self.type_names, "type")
             yield from _among(("status", "enum"), status.enum, definitions.enums, "enum")

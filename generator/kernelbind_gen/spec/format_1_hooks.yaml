@@ -1,6 +1,7 @@
 # What stands in format 2 for the hooks of kernelbind's own that a spec of format 1 may name.
 # $1, $2... are a hook's arguments, and $* is all of them. In a parameter's check, convert or
-# fallback, that parameter comes before them.
+# fallback, that parameter comes before them. Under 'definitions' and 'functions' stands what
+# today's hooks and kernelbind.compute rely on, and format 1 lacked.
 
 kernelbind.hooks.cl:
   manifest:
@@ -9,6 +10,12 @@ kernelbind.hooks.cl:
   definitions:
     handles:
       cl_mem: {size: mem.buffer_size}
+  functions:
+    clBuildProgram: {after: ["declarations.note_built(program, pfn_notify)"]}
+    clLinkProgram: {after: ["declarations.note_built(result, pfn_notify)"]}
+    clEnqueueWaitForEvents: {guards: [events.note_unseen(command_queue)]}
+    clFinish: {guards: [events.await_queue(command_queue)], after: [events.note_finished(command_queue)]}
+    clWaitForEvents: {guards: [events.await_all(event_list)]}
   # Forms that kernelbind.compute calls.
   forms:
     clEnqueueFillBuffer: {name: submit_fill_buffer, params: {event: {hidden: true}}}
@@ -46,8 +53,17 @@ kernelbind.hooks.cl:
 
 kernelbind.hooks.ze:
   manifest: {hooks: kernelbind.hooks.ze}
+  functions:
+    zeCommandQueueCreate: {after: ["work.note_queue(phCommandQueue, hDevice, desc)"]}
+    zeMemAllocShared: {after: [allocations.follow_views(result)]}
+    zeModuleCreate: {after: ["pointer_probe.learn(phModule, hContext, hDevice, desc)"]}
   definitions:
+    enums:
+      ze_module_format_t:
+        members: {ZE_MODULE_FORMAT_OCLC: {added: true, value: 3}}
     handles:
+      ze_device_handle_t:
+        accessors: {timer_frequency: {hook: timestamps.frequency, python: float}}
       ze_command_list_handle_t:
         states:
           recording: needs close_recording() first

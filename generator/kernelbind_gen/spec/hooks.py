@@ -1,13 +1,13 @@
 """Finds the hooks that a spec names. It reads their source, since they import what is generated."""
 
 import ast
+import contextlib
 import functools
 import math
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from kernelbind_gen.spec import places
+from kernelbind_gen.spec import hook_sources, places
 from kernelbind_gen.spec.checks import Finding
 from kernelbind_gen.spec.model import Api
 from kernelbind_gen.spec.syntax import Hook
@@ -19,12 +19,21 @@ Named = tuple[KeyPath, str, int | None]
 
 def home(api: Api) -> Path | None:
     """Returns the source file of the package of hooks."""
-    folder, words = (
-        Path(api.sources.documents[0].file).parent,
-        (api.manifest.hooks or "").split("."),
-    )
-    roots = [*map(Path, sys.path), Path(), folder, folder.parent] if api.manifest.hooks else []
-    return next(filter(None, (_source(root.joinpath(*words)) for root in roots)), None)
+    folder = Path(api.sources.documents[0].file).parent
+    return hook_sources.find(api.manifest.hooks, folder) if api.manifest.hooks else None
+
+
+def modules_to_import(api: Api) -> list[str]:
+    """The modules that the spec names, and that their packages don't import themselves."""
+    found, start, definitions = set(), home(api), functools.cache(_definitions)
+    # A spec of format 1 generates even if its hooks are not valid Python.
+    with contextlib.suppress(SyntaxError):
+        for target in {target for _, target, _ in _named(api)}:
+            files, words = _modules(start, target) if start else [], target.split(".")
+            for depth, package in enumerate(files[:-1]):
+                if not definitions(package).keys() & {words[depth], "__getattr__"}:
+                    found.add(".".join([str(api.manifest.hooks), *words[: depth + 1]]))
+    return sorted(found)
 
 
 def findings(api: Api) -> Iterator[Finding]:
@@ -36,9 +45,8 @@ def findings(api: Api) -> Iterator[Finding]:
         return
     definitions = functools.cache(_definitions)
     for path, target, count in named:
-        file, words = start, target.split(".")
-        while words[1:] and file.stem == "__init__" and (inner := _source(file.parent / words[0])):
-            file, words = inner, words[1:]
+        *packages, file = _modules(start, target)
+        words = target.split(".")[len(packages) :]
         try:
             known = definitions(file)
         except SyntaxError as failure:
@@ -55,25 +63,19 @@ def findings(api: Api) -> Iterator[Finding]:
                 yield Finding(path, f"{target} is given {count} arguments, but takes ({taken})")
 
 
-def _source(stem: Path) -> Path | None:
-    return next(filter(Path.is_file, [stem / "__init__.py", stem.parent / f"{stem.name}.py"]), None)
+def _modules(start: Path, target: str) -> list[Path]:
+    """The source files on the way from the package of hooks to the one that has ``target``."""
+    files = [start]
+    for word in target.split(".")[:-1]:
+        inner = hook_sources.source(files[-1].parent / word)
+        if inner is None or files[-1].stem != "__init__":
+            break
+        files.append(inner)
+    return files
 
 
 def _definitions(file: Path) -> dict[str, ast.AST]:
-    """The names that a module binds, also under an ``if`` or a ``try``."""
-    found: dict[str, ast.AST] = {}
-    waiting: list[ast.AST] = [*ast.parse(file.read_bytes()).body]
-    while waiting:
-        match node := waiting.pop():
-            case ast.FunctionDef() | ast.ClassDef():
-                found[node.name] = node
-            case ast.alias():
-                found[node.asname or node.name] = node
-            case ast.Name(ctx=ast.Store()):
-                found[node.id] = node
-            case _:
-                waiting += ast.iter_child_nodes(node)
-    return found
+    return dict(hook_sources.bindings(file))
 
 
 def _named(api: Api) -> Iterator[Named]:

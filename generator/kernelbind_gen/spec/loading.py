@@ -10,10 +10,11 @@ from kernelbind_gen.spec import (
     applicability,
     checks,
     derived,
+    format_1,
+    format_2,
     hooks,
     meanings,
     merging,
-    migration,
     slips,
     staleness,
 )
@@ -89,7 +90,9 @@ def load_api(folder: Path, changes: Changes | None = None) -> Api:
     is_whole = len(sources.documents) == sum(map(len, paths))
     merged, broken = layers.merged(), set[str]()
     if manifest and manifest.format == 1:
-        migration.migrate_definitions(merged, manifest.hooks)
+        format_1.migrate_definitions(merged, manifest.hooks)
+    if manifest and manifest.format <= 2:
+        format_2.migrate_definitions(merged, manifest.hooks, folder)
     derived.derive(merged, manifest.status if manifest else None, layers)
     unmeant = [slip for document in sources.documents for slip in document.slips]
     unmeant += [*layers.slips, *slips.unread_files(folder)]
@@ -181,5 +184,8 @@ def _manifest(document: Document, problems: list[Problem]) -> Manifest | None:
         message = f"this generator reads formats 1 to {FORMAT}, not '{written}'; upgrade kernelbind"
         raise InputError([sources.problem(("format",), message)])
     data = merging.patched({}, document.data or {})
-    data = migration.migrate_manifest(data) if written == "1" else data
+    if written == "1":
+        data = format_1.migrate_manifest(data)
+    if written in ("1", "2"):
+        data = format_2.migrate_manifest(data, Path(document.file).parent)
     return validated(Manifest, data, sources, problems)

@@ -53,31 +53,32 @@ def migrate_manifest(manifest: Entry) -> Entry:
 
 def migrate_definitions(merged: Entry, hooks: str | None) -> None:
     shipped = _released({"hooks": hooks})
-    for kind, entries in shipped.get("definitions", {}).items():
-        for name in entries.keys() & merged[kind].keys():
-            merged[kind][name] = merging.patched(merged[kind][name], entries[name])
-    for name, function in _entries(merged, "functions"):
+    for kind, patches in shipped.get("definitions", {}).items():
+        for name in patches.keys() & merged[kind].keys():
+            merged[kind][name] = merging.patched(merged[kind][name], patches[name])
+    for name, function in entries(merged, "functions"):
         if form := shipped.get("forms", {}).get(name):
             forms = merging.applied(function, {"forms": {form["name"]: form}})["forms"]
-            function["forms"] = copy.deepcopy(forms) | dict(_entries(function, "forms"))
-    for name, handle in _entries(merged, "handles"):
+            function["forms"] = copy.deepcopy(forms) | dict(entries(function, "forms"))
+    for name, handle in entries(merged, "handles"):
         if parent := handle.pop("parent", None):
             _keep_parent(merged, name, parent)
-    for _, export in _entries(merged, "exports"):
+    for _, export in entries(merged, "exports"):
         export["module"] = _renamed(export.get("module"))
-    for _, struct in _entries(merged, "structs"):
-        for _, field in _entries(struct, "fields"):
+    for _, struct in entries(merged, "structs"):
+        for _, field in entries(struct, "fields"):
             regroup(field, "fields")
-    for _, enum in _entries(merged, "enums"):
-        for _, member in _entries(enum, "members"):
+    for _, enum in entries(merged, "enums"):
+        for _, member in entries(enum, "members"):
             regroup(member, "members")
-    for _, first in (*_entries(merged, "functions"), *_entries(merged, "callbacks")):
-        further = (*_entries(first, "forms"), *_entries(first, "signatures"))
+    for c_name, first in (*entries(merged, "functions"), *entries(merged, "callbacks")):
+        further = (*entries(first, "forms"), *entries(first, "signatures"))
         for function in (first, *(form for _, form in further)):
             regroup(function, "functions")
-            for _, param in _entries(function, "params"):
+            for _, param in entries(function, "params"):
                 regroup(param, "params")
-            for patch in list(take_hooks(function, shipped.get("hooks", {}))):
+            gained = dict(shipped.get("functions", {}).get(c_name, {}))
+            for patch in [*take_hooks(function, shipped.get("hooks", {})), gained]:
                 for key in patch.keys() & {"guards", "after"}:
                     patch[key] = [*function.get(key, ()), *patch[key]]
                 function.update(merging.patched(function, patch))
@@ -104,7 +105,7 @@ def take_hooks(function: Entry, table: Entry) -> Iterator[Entry]:
 
     def instead(call: object, *arguments: str) -> Any:
         target, *given = re.findall(r"[\w.]+", str(call)) or [""]
-        return _filled(table[target], [*arguments, *given]) if target in table else None
+        return filled(table[target], [*arguments, *given]) if target in table else None
 
     for key in ("guards", "after"):
         calls = function.get(key)
@@ -117,28 +118,28 @@ def take_hooks(function: Entry, table: Entry) -> Iterator[Entry]:
     result = function.get("result")
     if isinstance(result, dict) and (patch := instead(result.get("hook"))) is not None:
         yield from ({"result": {"hook": None}}, patch)
-    for name, param in _entries(function, "params"):
+    for name, param in entries(function, "params"):
         for key in ("check", "convert", "fallback"):
             if (patch := instead(param.get(key), name)) is not None:
                 yield from ({"params": {name: {key: None}}}, patch)
 
 
-def _filled(patch: Any, arguments: list[str]) -> Any:
+def filled(patch: Any, arguments: list[str]) -> Any:
     """Puts the arguments in place of $1, $2 and so on. An entry for one that is absent goes."""
     if isinstance(patch, str):
         patch = patch.replace("$*", ", ".join(arguments))
         return re.sub(r"\$(\d)", lambda n: "".join(arguments[int(n[1]) - 1 :][:1]), patch)
     if isinstance(patch, list):
-        return [_filled(item, arguments) for item in patch]
+        return [filled(item, arguments) for item in patch]
     if isinstance(patch, dict):
-        filled = {_filled(key, arguments): _filled(item, arguments) for key, item in patch.items()}
-        return {key: item for key, item in filled.items() if key}
+        whole = {filled(key, arguments): filled(item, arguments) for key, item in patch.items()}
+        return {key: item for key, item in whole.items() if key}
     return patch
 
 
 def _keep_parent(merged: Entry, child: str, parent: str) -> None:
-    for _, function in _entries(merged, "functions"):
-        params = [(str(param.get("type")), param) for _, param in _entries(function, "params")]
+    for _, function in entries(merged, "functions"):
+        params = [(str(param.get("type")), param) for _, param in entries(function, "params")]
         gives = [function.get("returns"), *(text for text, param in params if param.get("dir"))]
         if any(child in re.findall(r"\w+", str(text)) for text in gives):
             for param in [param for text, param in params if parent in re.findall(r"\w+", text)][
@@ -147,7 +148,7 @@ def _keep_parent(merged: Entry, child: str, parent: str) -> None:
                 param.setdefault("keep", "result")
 
 
-def _entries(node: Entry, key: str) -> list[tuple[str, Entry]]:
+def entries(node: Entry, key: str) -> list[tuple[str, Entry]]:
     """What has the wrong shape is left for the schema to report."""
     found = node.get(key)
     items = found.items() if isinstance(found, dict) else ()

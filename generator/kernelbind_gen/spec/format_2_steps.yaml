@@ -1,0 +1,40 @@
+# What brings a spec of format 2 up to date, for each package of hooks that kernelbind ships.
+# A spec of format 1 passes through here too. A hook that a user has written is never touched.
+#
+# renamed:   A hook's new name, or null if it is gone. A new name keeps the old arguments, unless it
+#            lists its own, where $1, $2... are the old ones. A key that ends in () is for the calls
+#            without arguments.
+# functions: What each form of a function gains. A hook in guards, after or failed joins the end of
+#            that list, unless it is there already. Any other key is set, unless the spec sets it.
+# refusals:  The entries that api.yaml gains.
+# adapter:   What takes the place of completion's is_done and wait.
+
+modules:
+  kernelbind.runtime.kernel_args: kernelbind.kernels
+
+packages:
+  kernelbind.hooks.cl:
+    adapter: events.track
+    renamed:
+      events.is_done: null
+      events.wait: null
+      events.note_unseen: events.note_untracked
+      events.sweep: events.note_waited
+      events.sweep(): null
+      launches.clear: null
+      mem.note_created: null
+      queues.clear: null
+    functions:
+      clEnqueueCommandBufferKHR: {after: ["events.note_enqueued(command_buffer, queues)"]}
+      clSetKernelArg: {never_waits: true}
+
+  kernelbind.hooks.ze:
+    renamed:
+      arguments.clear: null
+      work.sweep: work.sweep()
+    functions:
+      zeCommandListEndGraphCaptureExt: {guards: [graphs.require_primary(hCommandList)]}
+      zeKernelSetArgumentValue: {never_waits: true}
+      zeKernelSetGroupSize: {never_waits: true}
+    refusals:
+      graphs.require_primary: {ValueError: The list only joined a capture that began on another list.}
