@@ -44,12 +44,12 @@ def test_an_editor_accepts_our_specs_and_flags_a_typo():
 
 
 def test_each_role_gives_the_python_that_the_manual_shows(tmp_path):
-    text = (DOCS / "spec-format.md").read_text().split("## Roles")[1].split("## Format 1")[0]
+    text = (DOCS / "spec-format.md").read_text().split("## Roles")[1].split("## Older formats")[0]
     examples = re.findall(r"^### .*\n\n```yaml\n([^`]*)```\n\n```py\n([^`]*)```", text, re.M)
     assert len(examples) == text.count("\n### ")
     files = {f"overlay/role{index}.yaml": spec for index, (spec, _) in enumerate(examples)} | {
         "overlay/status.yaml": "enums: {pot_status_t: {members: {POT_OK: 0, POT_BURNT: 1}}}",
-        "api.yaml": "{format: 2, name: pot, title: Pot, version: '1.0', library: {}, hooks: own,"
+        "api.yaml": "{format: 3, name: pot, title: Pot, version: '1.0', library: {}, hooks: own,"
         " naming: {prefix: pot},"
         " status: {type: pot_status_t, enum: pot_status_t, success: POT_OK}}",
         "own/__init__.py": "",

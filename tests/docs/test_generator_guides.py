@@ -16,6 +16,7 @@ def test_the_tutorial_as_written(tmp_path):
     printed = guides.follow("own-api.md", tmp_path, tmp_path)
     # The first is the hash of no bytes, which xxHash publishes.
     assert "0xef46db3751d8e999\nTrue\n" in printed and "; 0 do not." in printed
+    assert printed.endswith("The runner executes it.\n")
     assert "xxh64" in (tmp_path / "html/fasthash/hashing.html").read_text()
     assert not (tmp_path / "generated/kernelbind").exists()
     (wheel,) = tmp_path.glob("dist/fasthash-*-py3-none-any.whl")
@@ -34,10 +35,12 @@ def test_sqlite(tmp_path):
     assert "; 0 do not." in printed and "\nwok 6\n" in printed
     assert "UNIQUE constraint failed: pots.name" in printed and printed.endswith("CANTOPEN\n")
     leak = """
-        import contextlib, lite
+        import contextlib, lite, sys
         with contextlib.suppress(lite.CantopenError):
             lite.Database("/no/such/folder/x.db")
         print(lite.memory_used())
+        about_kernels = "kernelbind.kernels", "kernelbind.hooks", "kernelbind.compute"
+        assert not [name for name in sys.modules if name.startswith(about_kernels)]
     """
     found = machine.run_python(
         leak, PYTHONPATH=tmp_path / "generated", KERNELBIND_LITE_LIBRARY=library

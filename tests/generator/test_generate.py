@@ -10,8 +10,7 @@ from support.generator import contents, edit, gen
 
 def test_regenerating_gives_the_committed_output_byte_for_byte(tmp_path):
     gen("generate", "--spec", machine.ROOT / "spec", "--out", tmp_path)
-    committed = contents(machine.ROOT / "generated")
-    assert contents(tmp_path) == {k: v for k, v in committed.items() if not k.endswith(".so")}
+    assert contents(tmp_path) == contents(machine.ROOT / "generated")
 
 
 def test_the_generator_never_imports_what_it_generates(tmp_path):

@@ -47,12 +47,11 @@ def test_a_new_role_is_missed_by_no_emitter_and_reaches_the_wrapper(toy, tmp_pat
             draft.arguments[role.c_name] = f"12 * rt.uint8({role.name}, {role.name!r})"
         case roles.Fixed():"""
     edit(code / "emitters/python_roles.py", "case roles.Fixed():", case)
-    for emitter in ("c_roles", "prose"):
-        edit(
-            code / f"emitters/{emitter}.py",
-            "| roles.Address()",
-            "| roles.Address() | roles.Dozens()",
-        )
+    edit(code / "emitters/prose.py", "| roles.Address()", "| roles.Address() | roles.Dozens()")
+    case = """case roles.Dozens():
+            raise LeftToPython("it counts in dozens")
+        case roles.Fixed():"""
+    edit(code / "emitters/runner_roles.py", "case roles.Fixed():", case)
     assert lacking() == set()
 
     (toy.spec / "overlay/eggs.yaml").write_text(

@@ -61,7 +61,7 @@ def test_a_package_cannot_have_just_any_name(toy, name):
 
 
 def test_a_later_format_asks_for_an_upgrade(toy):
-    edit(toy.manifest, "format: 2", "format: 3")
+    edit(toy.manifest, "format: 3", "format: 4")
     assert "upgrade kernelbind" in toy.generate(exits=2)
 
 

@@ -61,7 +61,7 @@ def test_a_hooks_package_that_is_not_found_is_an_error(toy):
 def test_explain_gives_the_line_of_each_key():
     printed = gen("explain", "zeCommandListAppendLaunchKernel", "--spec", machine.ROOT / "spec/ze")
     rows = re.findall(r"^ +(\w+): .* # (\S+):(\d+)(, a convention)?$", printed, re.M)
-    assert {"type", "lock", "needs", "len", "hot"} <= {key for key, *_ in rows}
+    assert {"type", "lock", "needs", "len", "check"} <= {key for key, *_ in rows}
     for key, file, line, convention in rows:
         lines = (machine.ROOT / file).read_text().splitlines()[int(line) - 1 :]
         assert key == "type" or f"{key}:" in " ".join(lines[: 3 if convention else 1])
