@@ -87,15 +87,15 @@ class _Steps:
         return self.renamed(node) if isinstance(node, str) else node
 
     def extend(self, function: Entry, gains: Entry) -> None:
-        known = {"result", "status", *dict(entries(function, "params"))}
+        known = {"result", "status", "True", "False", "None", *dict(entries(function, "params"))}
         for key, gained in gains.items():
             if key not in _HOOK_LISTS:
                 function.setdefault(key, gained)
             elif isinstance(present := function.get(key, []), list):
-                for call in [each for each in gained if self.is_shipped(each)]:
-                    target, *arguments = re.findall(r"[\w.]+", call)
+                for call in filter(self.is_shipped, gained):
+                    target, *arguments = re.findall(r"\b[A-Za-z_][\w.]*", call)
                     is_new = all(str(each).partition("(")[0] != target for each in present)
-                    if is_new and known.issuperset(filter(str.isidentifier, arguments)):
+                    if is_new and known.issuperset(arguments):
                         present = function[key] = [*present, call]
 
 
