@@ -109,8 +109,9 @@ def _status_check(draft: Draft, statuses: call.Statuses, name: object) -> Data:
         return "Check", (0,), (*failure, ("Raise", "<error>"))
     log = _log(draft, statuses)
     unsupported = value(tuple(code.value for code in statuses.unsupported))
-    error = f"{statuses.package}.Error._for", STATUS, name, unsupported, *(["<log>"] if log else [])
-    failure += [*log, apply("<error>", *error), ("Raise", "<error>")]
+    given = STATUS, name, unsupported, *(["<log>"] if log else [])
+    error = apply("<error>", f"{statuses.package}.Error._for", *given)
+    failure += [*log, error, ("Raise", "<error>")]
     outcome = "<outcome>" if draft.repeater else STATUS
     if statuses.truth:
         truths = "Set", "<truths>", value(tuple(code.value for code in statuses.truth))
