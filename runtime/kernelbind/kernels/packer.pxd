@@ -1,6 +1,6 @@
 cimport cython
 
-from kernelbind.runtime.primitives cimport Block
+from kernelbind.runtime.primitives cimport Block, new_block
 from kernelbind.runtime.resources cimport Resource
 from kernelbind.runtime.spans cimport Span, span_at
 

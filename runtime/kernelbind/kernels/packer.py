@@ -7,7 +7,7 @@ from operator import index
 from typing import Any
 
 from kernelbind.kernels.arguments import KernelArgument, LocalMemory, pack_value
-from kernelbind.runtime.primitives import Block
+from kernelbind.runtime.primitives import new_block
 from kernelbind.runtime.resources import Resource
 from kernelbind.runtime.spans import Span, span_at
 from kernelbind.runtime.validation import ValidationCache
@@ -29,7 +29,7 @@ class Packer:
         self.is_value = declared.kind == "value" and known is not None
         self.alignment = known.size if known and known.kind != "struct" else 1
         self._nbytes = known.size if known and self.is_value else POINTER_SIZE
-        self._block = Block(max(self._nbytes, POINTER_SIZE))
+        self._block = new_block(max(self._nbytes, POINTER_SIZE))
         self._span = span_at(self._block.address, self._nbytes)
         self._lanes = self._width = self._low = self._high = 0
         self._is_real = bool(known and known.kind == "float")

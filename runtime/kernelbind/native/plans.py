@@ -32,7 +32,11 @@ def accelerate(module_name: str) -> None:
         found = vars(owner or module)[attribute]
         if isinstance(found, type):
             found._plan = data, plan  # type: ignore[attr-defined]
+            if len(found._fields) < runner.MOST_VARIABLES:  # type: ignore[attr-defined]
+                runner.accelerate_class(found)
             continue
+        if attribute == "__init__":
+            runner.accelerate_class(owner)
         wrapper = found.fget if isinstance(found, property) else getattr(found, "__func__", found)
         is_method = owner is not None and not isinstance(found, staticmethod)
         load = functools.partial(_load, data, wrapper, plan)
@@ -216,11 +220,11 @@ def _struct_codec(cls: Any) -> Any:
         fields = _fields(*vars(cls)["_plan"], places) if "_plan" in vars(cls) else None
     except UnsupportedError:
         fields = None
-    defaults = None
-    if fields and issubclass(cls, rt.Vector):
-        fields, defaults = {name: fields[name] for name in cls._fields}, tuple(cls())
+    is_vector = bool(fields) and issubclass(cls, rt.Vector)
+    if fields and is_vector:
+        fields = {name: fields[name] for name in cls._fields}
     listed = None if fields is None else tuple(fields.values())
-    return runner.Struct(cls, bytes(ffi.buffer(blank)), link, listed, defaults)
+    return runner.Struct(cls, bytes(ffi.buffer(blank)), link, listed, is_vector)
 
 
 def _fields(data: ModuleType, plan: tuple[Any, ...], places: dict[str, Any]) -> dict[str, Any]:

@@ -5,8 +5,10 @@ from cpython.buffer cimport (
     PyBUF_C_CONTIGUOUS, PyBUF_FORMAT, PyBUF_WRITABLE, PyBuffer_FillInfo, PyBuffer_Release,
     PyObject_GetBuffer,
 )
+from cpython.dict cimport PyDict_Values
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.mem cimport PyMem_Calloc, PyMem_Free
+from cpython.object cimport PyObject, PyTypeObject
 from cpython.pythread cimport (
     WAIT_LOCK, PyThread_acquire_lock, PyThread_allocate_lock, PyThread_free_lock,
     PyThread_get_thread_ident, PyThread_release_lock,
@@ -25,10 +27,24 @@ cdef extern from "waiter.h" nogil:
 
 ctypedef size_t W
 
+cdef tuple NO_ARGUMENTS = ()
+
 
 cpdef hidden(thing):
     PyObject_GC_UnTrack(<void *>thing)
     return thing
+
+
+cpdef list values_of(dict mapping):
+    return PyDict_Values(mapping)
+
+
+cpdef instance_of(type cls):
+    return (<PyTypeObject *>cls).tp_new(cls, <PyObject *>NO_ARGUMENTS, NULL)
+
+
+cpdef size_t thread_id() noexcept:
+    return PyThread_get_thread_ident()
 
 
 cdef class Initialised:
@@ -39,7 +55,7 @@ cdef class Lock:
     """A reentrant lock that costs nothing until threads meet. The GIL guards its fields."""
 
     cdef int enter(self) except -1:
-        cdef long thread = PyThread_get_thread_ident()
+        cdef size_t thread = thread_id()
         if self.depth and self.owner == thread:
             self.depth += 1
             return 0
@@ -75,7 +91,7 @@ cdef class Lock:
         self.leave()
 
     cpdef bint _is_owned(self) noexcept:
-        return self.depth and self.owner == PyThread_get_thread_ident()
+        return self.depth and self.owner == thread_id()
 
     def __enter__(self):
         self.enter()
@@ -88,14 +104,15 @@ cdef class Lock:
             PyThread_free_lock(self.gate)
 
 
-cdef class Block:
-    def __cinit__(self, Py_ssize_t nbytes):
-        self.address, self.nbytes = <size_t>self.room, nbytes
-        if <size_t>nbytes > sizeof(self.room):
-            self.address = <size_t>PyMem_Calloc(nbytes, 1)
-            if not self.address:
-                raise MemoryError
+cpdef locked(Lock lock, function, first, second):
+    lock.enter()
+    try:
+        return function(first, second)
+    finally:
+        lock.leave()
 
+
+cdef class Block:
     def __dealloc__(self):
         if self.address != <size_t>self.room:
             PyMem_Free(<void *>self.address)
@@ -124,8 +141,62 @@ cdef class Block:
         memcpy(<char *>self.address, <char *>data, len(data))
 
 
-cdef Block new_block(Py_ssize_t nbytes):
-    return Block.__new__(Block, nbytes)
+cpdef Block new_block(Py_ssize_t nbytes):
+    cdef Block block = Block.__new__(Block)
+    block.address, block.nbytes = <size_t>block.room, nbytes
+    if <size_t>nbytes > sizeof(block.room):
+        block.address = <size_t>PyMem_Calloc(nbytes, 1)
+        if not block.address:
+            raise MemoryError
+    return block
+
+
+cdef class Registry:
+    """A hash table with linear probing. A dict of weak references would double a create's cost."""
+
+    cdef Entry *place(self, size_t address) noexcept:
+        cdef size_t index = (address * 0x9E3779B97F4A7C15ULL) >> 32
+        while self.entries[index & self.mask].address not in (0, address):
+            index += 1
+        return &self.entries[index & self.mask]
+
+    cdef int add(self, size_t address, thing) except -1:
+        cdef Entry *old = self.entries
+        cdef size_t index, room = self.mask + 1 if old else 0
+        if 2 * self.count >= room:
+            self.entries = <Entry *>PyMem_Calloc(max(2 * room, 16), sizeof(Entry))
+            if not self.entries:
+                self.entries = old
+                raise MemoryError
+            self.mask = max(2 * room, 16) - 1
+            for index in range(room):
+                if old[index].address:
+                    self.place(old[index].address)[0] = old[index]
+            PyMem_Free(old)
+        self.count += not self.place(address).address
+        self.place(address)[0] = Entry(address, <void *>thing)
+
+    cdef find(self, size_t address):
+        cdef void *thing = self.place(address).thing if self.count else NULL
+        return <object>thing if thing else None
+
+    cdef void remove(self, size_t address, thing) noexcept:
+        cdef Entry *entry = self.place(address) if self.count else NULL
+        cdef Entry moved
+        if not entry or entry.thing != <void *>thing:
+            return
+        self.count -= 1
+        entry[0] = Entry(0, NULL)
+        # The entries behind the gap may have been pushed past it, so each is placed again.
+        while True:
+            entry = &self.entries[(entry - self.entries + 1) & self.mask]
+            if not entry.address:
+                return
+            moved, entry[0] = entry[0], Entry(0, NULL)
+            self.place(moved.address)[0] = moved
+
+    def __dealloc__(self):
+        PyMem_Free(self.entries)
 
 
 cdef class Lease:
@@ -180,12 +251,15 @@ cdef class Exporter:
 
 
 cdef class Function:
-    def __init__(self, function):
+    def __init__(self, function, never_waits=False):
         self.function, self.address = function, int(ffi.cast("uintptr_t", function))
+        self.never_waits = never_waits
 
     cpdef int call(
         self, size_t a=0, size_t b=0, size_t c=0, size_t d=0, size_t e=0, size_t f=0
     ) noexcept:
+        if self.never_waits:
+            return (<int (*)(W, W, W, W, W, W) noexcept>self.address)(a, b, c, d, e, f)
         with nogil:
             return (<int (*)(W, W, W, W, W, W) noexcept nogil>self.address)(a, b, c, d, e, f)
 

@@ -1,3 +1,4 @@
+# cython: wraparound=False
 """The plan runner. It executes the plans of any generated package, and knows no API.
 
 A plan is a tuple of steps on named variables, in the order of its Python wrapper's statements. A
@@ -6,11 +7,14 @@ wrapper calls, so both raise the same exceptions.
 """
 
 cimport cython
+from cpython.dict cimport PyDict_Next
+from cpython.list cimport PyList_New, PyList_SET_ITEM
 from cpython.long cimport PyLong_AsLongLongAndOverflow, PyLong_CheckExact
-from cpython.object cimport PyObject, PyObject_TypeCheck, PyTypeObject
+from cpython.object cimport PyObject, PyObject_TypeCheck, PyTypeObject, Py_TPFLAGS_HEAPTYPE, Py_TYPE
 from cpython.pycapsule cimport PyCapsule_GetPointer
 from cpython.ref cimport Py_INCREF, Py_XDECREF
-from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
+from cpython.tuple cimport PyTuple_GET_ITEM, PyTuple_GET_SIZE, PyTuple_New, PyTuple_SET_ITEM
+from cpython.type cimport PyType_IsSubtype
 from cpython.unicode cimport PyUnicode_DecodeUTF8
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memchr, memcpy, memset, strlen
@@ -18,7 +22,7 @@ from libc.string cimport memchr, memcpy, memset, strlen
 from kernelbind.runtime.buffers cimport readable, terminated, writable
 from kernelbind.runtime.handles cimport HandleType, use
 from kernelbind.runtime.memory cimport device_span
-from kernelbind.runtime.primitives cimport Block, Function, Lock, new_block
+from kernelbind.runtime.primitives cimport Block, Function, Lock, instance_of, new_block
 from kernelbind.runtime.process cimport Process, current
 from kernelbind.runtime.references cimport Reference
 from kernelbind.runtime.resources cimport Resource, flattened
@@ -36,8 +40,8 @@ from kernelbind.runtime.cdata import ffi
 
 cdef extern from "Python.h":
     object PyObject_Vectorcall(object, PyObject **, size_t, PyObject *)
-    object PyObject_VectorcallMethod(object, PyObject **, size_t, PyObject *)
     Py_ssize_t PyVectorcall_NARGS(size_t)
+    PyObject *_PyType_Lookup(PyTypeObject *, object)
 
 include "runner/frames.pxi"
 include "runner/codecs.pxi"

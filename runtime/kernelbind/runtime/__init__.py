@@ -10,7 +10,6 @@ import kernelbind.native  # noqa: F401
 
 # isort: split
 from kernelbind.runtime.allocations import (
-    ORIGIN,
     Origin,
     allocated,
     disown,
@@ -168,7 +167,6 @@ __all__ = [
     "MAPPED",
     "Mapping",
     "ON_VIEW",
-    "ORIGIN",
     "OpenEnum",
     "OpenFlags",
     "Origin",

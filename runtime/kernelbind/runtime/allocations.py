@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from kernelbind.errors import InUseError
-from kernelbind.runtime.facts import Fact
 from kernelbind.runtime.handles import use
 from kernelbind.runtime.memory import VOID_POINTER, Allocation, allocation_of
 from kernelbind.runtime.references import resource
@@ -24,9 +23,6 @@ class Origin(NamedTuple):
     context: int
     nbytes: int
     viewable: bool
-
-
-ORIGIN = Fact[Origin]()
 
 
 def allocated(
@@ -47,7 +43,7 @@ def allocated(
             held.destroy = _freeing(api, context, free, [size] if free_takes_size else [])
         else:
             held.destroy = direct.between(context.address, size)
-        held.facts()[ORIGIN] = Origin(free, context.address, nbytes, viewable)
+        held.origin = Origin(free, context.address, nbytes, viewable)
     return allocation_of(held, nbytes, viewable)
 
 
@@ -59,8 +55,7 @@ def _freeing(api: Api[Any], context: Resource, free: str, sizes: list[int]) -> D
 def lent(span: Span, context: Resource, origin: Origin | None = None) -> Allocation:
     """Returns host memory as an allocation, for a device that reaches all of the host's."""
     held = new_resource(span.address, VOID_POINTER, context.lib, [context, span])
-    if origin is not None:
-        held.facts()[ORIGIN] = origin
+    held.origin = origin
     return allocation_of(held, span.nbytes, False)
 
 
@@ -68,7 +63,7 @@ def origin_of(memory: object) -> Origin | None:
     if not isinstance(memory, Resource):
         return None
     held = memory
-    origin: Origin | None = held.fact(ORIGIN)
+    origin: Origin | None = held.origin
     return origin
 
 
@@ -115,7 +110,7 @@ def surrender_allocation(
 
 
 def _is_part(thing: object, whole: Resource) -> bool:
-    return isinstance(thing, Resource) and thing._facts is whole._facts
+    return isinstance(thing, Resource) and thing.origin is whole.origin
 
 
 def disown(surrendered: Span) -> Destroy | None:

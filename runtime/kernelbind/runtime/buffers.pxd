@@ -1,4 +1,4 @@
-from kernelbind.runtime.primitives cimport Block, Lease, lease
+from kernelbind.runtime.primitives cimport Block, Lease, lease, new_block
 from kernelbind.runtime.spans cimport Span, span_in
 from kernelbind.runtime.values cimport text
 

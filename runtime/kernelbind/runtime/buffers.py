@@ -6,7 +6,7 @@ import sys
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
 from kernelbind.runtime.cdata import ffi
-from kernelbind.runtime.primitives import Block, lease
+from kernelbind.runtime.primitives import new_block, lease
 from kernelbind.runtime.spans import Span, span_in
 from kernelbind.runtime.values import size, text, wrong_type
 
@@ -102,7 +102,7 @@ def require_bytes(span: Span, name: str, count: int) -> Span:
 def terminated(value: Any, name: str) -> Span:
     """Returns a copy of a string for C. Its length leaves out the terminator."""
     encoded = text(value, name)
-    block = Block(len(encoded) + 1)
+    block = new_block(len(encoded) + 1)
     block.store_bytes(encoded)
     return span_in(block, block.address, len(encoded), None)
 

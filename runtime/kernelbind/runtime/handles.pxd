@@ -1,17 +1,16 @@
 cimport cython
 
+from kernelbind.runtime.primitives cimport Registry, instance_of
 from kernelbind.runtime.references cimport Reference, resource
 from kernelbind.runtime.resources cimport Resource, flattened, new_resource
-
-cdef object ref
 
 
 @cython.final
 cdef class HandleType:
     cdef readonly type cls
     cdef readonly object c_type
-    cdef public dict known
-    cdef object state
+    cdef public Registry known
+    cdef object state, busy
     cdef tuple _last
     cdef bint takes_any_lib
     cpdef Reference new_handle(self)
@@ -22,6 +21,6 @@ cdef class HandleType:
     cpdef destructor(self, lib, list parents, name)
 
 
-cdef _drop(Reference handle)
+cdef _close(Reference handle, HandleType kind)
 cpdef Resource use(value, type cls, name, lib=*)
 cpdef require_state(Resource held, cls, name, tuple states)

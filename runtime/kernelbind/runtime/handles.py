@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
-from weakref import ref
 
 from kernelbind.errors import Error, NotAvailableError
 from kernelbind.runtime.cdata import NULL
+from kernelbind.runtime.primitives import Registry, instance_of
 from kernelbind.runtime.references import Reference, resource
 from kernelbind.runtime.resources import Destroy, Resource, flattened, new_resource
 from kernelbind.runtime.spans import address
@@ -24,28 +24,27 @@ PRESENCE, _ENDED_BY = object(), object()
 class HandleType:
     """Makes the handles of one class, and knows the C objects that have one."""
 
-    __slots__ = ("_last", "c_type", "cls", "known", "state", "takes_any_lib")
+    __slots__ = ("_last", "busy", "c_type", "cls", "known", "state", "takes_any_lib")
 
     def __init__(self, cls: type[Handle]) -> None:
         self.cls, self.c_type = cls, cls._api.library.ffi.typeof(cls._c_type)
-        self.known: dict[int, ref[Resource]] = cls._alias_of._type.known if cls._alias_of else {}
+        self.known: Registry = cls._alias_of._type.known if cls._alias_of else Registry()
+        self.busy = cls._api.pending.busy
         self.state = cls._states[0][0] if cls._states else None
         self.takes_any_lib = bool(cls._destroy) and not cls._isolates
         # The functions whose destructor was asked for last, and that destructor.
         self._last: tuple[Any, Destroy | None] = None, None
 
     def new_handle(self) -> Any:
-        cls = self.cls
-        return cls.__new__(cls)
+        return instance_of(self.cls)
 
     def register(self, handle: Reference, held: Resource) -> None:
-        if held._entry is None and held.address:
-            held._entry, held._registry = ref(held), self.known
-            self.known[held.address] = held._entry  # type: ignore[assignment]
+        if held._registry is None and held.address:
+            held._registry = self.known
+            self.known.add(held.address, held)
         handle._address, handle._resource = held.address, held
-        presence = held.fact(PRESENCE)
-        if presence is not None:
-            handle._presence = presence()
+        if held._facts is not None and PRESENCE in held._facts:
+            handle._presence = held._facts[PRESENCE]()
 
     def own(self, start: int, lib: Any, parents: list[object], destroy: str = "") -> Resource:
         """Takes over a C object that was just created. ``destroy`` replaces the usual function."""
@@ -59,8 +58,7 @@ class HandleType:
 
     def borrow(self, start: int, lib: Any, parents: list[object]) -> Any:
         """Refers to a C object that exists already, sharing its resource if it is known."""
-        entry = self.known.get(start)
-        held = None if entry is None else entry()
+        held = self.known.find(start)
         if held is None or not held.process.is_current:
             lib = (self.cls._alias_of or self.cls)._type.functions(start, lib)
             held = new_resource(start, self.c_type, lib, parents)
@@ -144,8 +142,7 @@ class Handle(Reference):
         return handle
 
     def close(self) -> None:
-        _drop(self)
-        self._api.pending.sweep()
+        _close(self, self._type)
 
     close.__doc__ = Reference.close.__doc__
 
@@ -186,8 +183,10 @@ class Handle(Reference):
         return cls._borrow(pointer, lib, *parents) if pointer else None
 
 
-def _drop(handle: Reference) -> None:
+def _close(handle: Reference, kind: HandleType) -> None:
     handle._resource = handle._presence = None
+    if len(kind.busy):
+        kind.cls._api.pending.sweep()
 
 
 def _through_cffi(

@@ -53,9 +53,11 @@ def api_of(handle: Handle | type[Handle]) -> Api[Any]:
     return handle._api
 
 
-def c_function(handle: Handle | type[Handle], lib: Any, name: str) -> Function:
+def c_function(
+    handle: Handle | type[Handle], lib: Any, name: str, never_waits: bool = False
+) -> Function:
     """Returns a raw function that takes addresses, and that compiled code calls directly."""
-    return handle._api.library.function(lib, name)
+    return handle._api.library.function(lib, name, never_waits)
 
 
 def check(handle: Handle | type[Handle], status: int, function: str) -> None:

@@ -110,15 +110,16 @@ class Library:
             raise MissingSymbolError(f"The driver has no {symbol.name}{self.requirement(symbol)}")
         return self._traced(self.ffi.cast(symbol.c_type, address), symbol.name)
 
-    def function(self, lib: Functions, name: str) -> Function:
+    def function(self, lib: Functions, name: str, never_waits: bool = False) -> Function:
         """Returns one of ``lib`` for calls that compiled code makes without cffi."""
-        if name not in lib._derived:
+        key = (name,) if never_waits else name
+        if key not in lib._derived:
             found = getattr(lib, name)
             if not isinstance(found, self.ffi.CData):
                 # Python stands in for it, as while calls are traced.
                 found = self.ffi.callback(getattr(type(lib), name).c_type, found)
-            lib._derived[name] = Function(found)
-        function: Function = lib._derived[name]
+            lib._derived[key] = Function(found, never_waits)
+        function: Function = lib._derived[key]
         return function
 
     def retyped(self, function: Any, c_type: str) -> Any:

@@ -1,7 +1,7 @@
 cimport cython
 
 from kernelbind.runtime.handles cimport use
-from kernelbind.runtime.primitives cimport window
+from kernelbind.runtime.primitives cimport instance_of, window
 from kernelbind.runtime.references cimport Reference, resource
 from kernelbind.runtime.resources cimport Resource, new_resource
 from kernelbind.runtime.spans cimport Span, span_at

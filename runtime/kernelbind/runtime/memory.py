@@ -8,7 +8,7 @@ from typing import Any, Protocol
 from kernelbind.runtime.cdata import ffi
 from kernelbind.runtime.facts import Fact
 from kernelbind.runtime.handles import use
-from kernelbind.runtime.primitives import Exporter, window
+from kernelbind.runtime.primitives import Exporter, instance_of, window
 from kernelbind.runtime.references import Reference, resource
 from kernelbind.runtime.resources import Resource, new_resource
 from kernelbind.runtime.spans import Span, span_at
@@ -108,7 +108,7 @@ class Allocation(_Memory, Exporter):
         if offset + nbytes > self.nbytes:
             raise ValueError(f"offset {offset} and {nbytes} bytes pass the end, at {self.nbytes}")
         held = new_resource(self._address + offset, VOID_POINTER, whole.lib, [whole])
-        held._facts = whole.facts()
+        held._facts, held.origin = whole.facts(), whole.origin
         return allocation_of(held, nbytes, self.host_accessible)
 
 
@@ -170,7 +170,7 @@ def mapping_of(
 
 
 def _new(cls: Any, held: Resource, nbytes: int, host_accessible: bool, readonly: bool) -> Any:
-    memory = cls.__new__(cls)
+    memory = instance_of(cls)
     memory._start(held, nbytes, host_accessible, readonly)
     return memory
 

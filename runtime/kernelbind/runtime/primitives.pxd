@@ -9,7 +9,7 @@ cdef class Initialised:
 
 @cython.final
 cdef class Lock:
-    cdef long owner
+    cdef size_t owner
     cdef int depth, waiters
     cdef PyThread_type_lock gate
     cdef int enter(self) except -1
@@ -20,6 +20,7 @@ cdef class Lock:
 
 
 @cython.final
+@cython.freelist(8)
 cdef class Block:
     cdef readonly size_t address
     cdef Py_ssize_t nbytes
@@ -29,6 +30,21 @@ cdef class Block:
     cpdef void store_integer(self, size_t offset, size_t width, int64_t number) noexcept
     cpdef void store_real(self, size_t offset, size_t width, double number) noexcept
     cpdef store_bytes(self, bytes data)
+
+
+cdef struct Entry:
+    size_t address
+    void *thing
+
+
+@cython.final
+cdef class Registry:
+    cdef Entry *entries
+    cdef size_t count, mask
+    cdef Entry *place(self, size_t address) noexcept
+    cdef int add(self, size_t address, thing) except -1
+    cdef find(self, size_t address)
+    cdef void remove(self, size_t address, thing) noexcept
 
 
 @cython.final
@@ -44,15 +60,20 @@ cdef class Lease:
 cdef class Function:
     cdef object function
     cdef size_t address
+    cdef bint never_waits
     cpdef int call(
         self, size_t a=*, size_t b=*, size_t c=*, size_t d=*, size_t e=*, size_t f=*
     ) noexcept
     cpdef int call_with(self, tuple words) except? -1
 
 
-cdef Block new_block(Py_ssize_t nbytes)
+cpdef size_t thread_id() noexcept
+cpdef locked(Lock lock, function, first, second)
+cpdef Block new_block(Py_ssize_t nbytes)
 cpdef Lease lease(value, bint will_write)
 cpdef hidden(thing)
+cpdef instance_of(type cls)
+cpdef list values_of(dict mapping)
 cpdef tuple window(size_t address, Py_ssize_t nbytes, owner)
 cpdef bint start_waiter(Function wait, size_t first, size_t second, held, bint lingers) except -1
 cpdef bint await_waiter(int64_t spin_ns, int64_t sleep_ns) except -1

@@ -6,6 +6,8 @@ import ctypes
 import struct
 import sys
 import threading
+import weakref
+from collections.abc import Callable
 from typing import Any, Self, TypeVar
 
 from kernelbind.runtime.cdata import ffi
@@ -14,12 +16,28 @@ _T = TypeVar("_T")
 _untrack = ctypes.PYFUNCTYPE(None, ctypes.py_object)(("PyObject_GC_UnTrack", ctypes.pythonapi))
 
 Lock: Any = threading.RLock
+thread_id = threading.get_ident
+
+
+def locked(lock: Any, function: Callable[[Any, Any], _T], first: Any, second: Any) -> _T:
+    """For hot paths, where a compiled ``with`` statement would cost more than the call."""
+    with lock:
+        return function(first, second)
 
 
 def hidden(thing: _T) -> _T:
     """Keeps the collector from finalising ``thing``, which then ends with its last reference."""
     _untrack(thing)
     return thing
+
+
+def values_of(mapping: dict[Any, _T]) -> list[_T]:
+    return list(mapping.values())
+
+
+def instance_of(cls: type[_T]) -> _T:
+    """Returns a new object without calling its constructor."""
+    return cls.__new__(cls)
 
 
 class Initialised:
@@ -57,6 +75,27 @@ class Block(bytearray):
         self[: len(data)] = data
 
 
+new_block = Block
+
+
+class Registry:
+    """Finds objects by a C address, and keeps none alive. Each must remove itself at its end."""
+
+    def __init__(self) -> None:
+        self._entries: dict[int, weakref.ref[Any]] = {}
+
+    def add(self, address: int, thing: object) -> None:
+        self._entries[address] = weakref.ref(thing)
+
+    def find(self, address: int) -> Any:
+        entry = self._entries.get(address)
+        return entry and entry()
+
+    def remove(self, address: int, thing: object) -> None:
+        if self.find(address) in (thing, None):
+            self._entries.pop(address, None)
+
+
 class Lease:
     """Keeps a buffer's memory in its place."""
 
@@ -91,12 +130,13 @@ class Exporter:
 class Function:
     """A C function that takes integers and pointers, and returns an ``int`` or nothing."""
 
-    def __init__(self, function: Any) -> None:
+    def __init__(self, function: Any, never_waits: bool = False) -> None:
+        """The extension keeps the GIL for a function that never waits."""
         self._function, self._count = function, len(ffi.typeof(function).args)
         self._call = ffi.cast(f"int(*)({', '.join(['uintptr_t'] * self._count)})", function)
 
     def call(self, *words: int) -> int:
-        """It releases the GIL. The extension takes up to six arguments, and only as many count."""
+        """The extension takes up to six arguments, and only as many count."""
         return self.call_with(words[: self._count])
 
     def call_with(self, words: tuple[int, ...]) -> int:

@@ -1,11 +1,13 @@
 cimport cython
 
+from kernelbind.runtime.primitives cimport thread_id
+
 
 @cython.final
 @cython.no_gc
 cdef class Process:
     cdef public bint is_current
-    cdef object main_thread
+    cdef size_t main_thread
 
 
 cdef Process _current

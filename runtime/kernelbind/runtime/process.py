@@ -5,7 +5,8 @@ import gc
 import os
 import sys
 import threading
-from threading import get_ident
+
+from kernelbind.runtime.primitives import thread_id
 
 FORK_ADVICE = "start child processes with multiprocessing's 'spawn' method"
 
@@ -15,11 +16,11 @@ class Process:
 
     __slots__ = ("is_current", "main_thread")
 
-    def __init__(self, main_thread: int | None) -> None:
+    def __init__(self, main_thread: int) -> None:
         self.is_current, self.main_thread = True, main_thread
 
 
-_current = Process(threading.main_thread().ident)
+_current = Process(threading.main_thread().ident or 0)
 
 
 def current() -> Process:
@@ -28,13 +29,13 @@ def current() -> Process:
 
 def is_main_thread() -> bool:
     """Python handles signals only in its main thread."""
-    return get_ident() == _current.main_thread
+    return thread_id() == _current.main_thread
 
 
 def _enter_child() -> None:
     global _current
     _current.is_current = False
-    _current = Process(get_ident())
+    _current = Process(thread_id())
 
 
 if hasattr(os, "register_at_fork"):

@@ -12,7 +12,6 @@ from collections.abc import Callable
 from typing import Any
 from weakref import ref
 
-from kernelbind.runtime.allocations import ORIGIN
 from kernelbind.runtime.resources import Resource
 from kernelbind.runtime.spans import Span
 
@@ -97,7 +96,7 @@ class QueueTracker:
         held = thing
         if held.last_queue is self.name:
             return 0
-        held.last_queue, origin = self.name, held.fact(ORIGIN)
+        held.last_queue, origin = self.name, held.origin
         return 1 if origin is None else 1 + origin.nbytes // _BYTES_PER_WEIGHT
 
     def seal(self, queue: Resource) -> None:

@@ -97,7 +97,11 @@ class Reference(Initialised):
         with held.lock:
             self._use(name)
             successor = new_resource(held.address, held._c_type, held.lib, list(held.parents))
-            successor._facts, watcher = held._facts, weakref.ref(held)
+            successor._facts, successor.origin, watcher = (
+                held._facts,
+                held.origin,
+                weakref.ref(held),
+            )
             destroy, self._resource = held.disown(), None
             del held
             if (survivor := watcher()) is not None:

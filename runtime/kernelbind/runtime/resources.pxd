@@ -1,10 +1,11 @@
 cimport cython
 
-from kernelbind.runtime.primitives cimport Function, Lease, Lock, hidden
+from kernelbind.runtime.primitives cimport Function, Lease, Lock, Registry, hidden, values_of
 from kernelbind.runtime.process cimport Process, current
 from kernelbind.runtime.spans cimport Span
 
 cdef object getrefcount
+cdef Registry _UNLISTED
 cdef Py_ssize_t _WHEN_UNREFERENCED
 
 
@@ -24,12 +25,13 @@ cdef class Destructor:
 cdef class Resource:
     cdef object __weakref__
     cdef public size_t address, serial
-    cdef public object lib, state, destroy, tracker, last_queue
+    cdef public object lib, state, destroy, tracker, last_queue, description, origin
     cdef public list parents
     cdef public dict _facts
     cdef readonly Process process
-    cdef object _c_type, _pointer, _ending, _entry
-    cdef dict _slots, _kept, _registry
+    cdef object _c_type, _pointer, _ending
+    cdef dict _slots, _kept
+    cdef Registry _registry
     cdef tuple _offers
     cdef Lock _lock
     cdef _start(self, size_t start, c_type, lib, list parents)

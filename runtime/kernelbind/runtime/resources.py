@@ -11,11 +11,13 @@ from typing import Any
 
 from kernelbind.runtime.callbacks import Callback
 from kernelbind.runtime.cdata import ffi
-from kernelbind.runtime.primitives import Function, Lease, Lock, hidden
+from kernelbind.runtime.primitives import Function, Lease, Lock, Registry, hidden, values_of
 from kernelbind.runtime.process import Process, current
 from kernelbind.runtime.spans import Span, address
 
 Destroy = Callable[[Any], object]
+# A finaliser runs only once, so a resource that another finaliser revives is not listed again.
+_UNLISTED = Registry()
 
 
 class Destructor:
@@ -55,7 +57,6 @@ class Resource:
         "__weakref__",
         "_c_type",
         "_ending",
-        "_entry",
         "_facts",
         "_kept",
         "_lock",
@@ -64,9 +65,11 @@ class Resource:
         "_registry",
         "_slots",
         "address",
+        "description",
         "destroy",
         "last_queue",
         "lib",
+        "origin",
         "parents",
         "process",
         "serial",
@@ -99,9 +102,12 @@ class Resource:
         self._facts: dict[object, Any] | None = None
         self._offers: tuple[tuple[object, object], ...] = ()
         self._ending: _Ending | None = None
-        # Where its handle's class lists it by its address, and the weak reference that is listed.
-        self._registry: dict[int, Any] | None = None
-        self._entry: object = None
+        # Where its handle's class lists it by its address.
+        self._registry: Registry | None = None
+        self.description: Any = None
+        """What its API's own hooks need to know of it for every call."""
+        self.origin: Any = None
+        """For an allocation or a part of one, where that came from."""
         # A queue has its tracker, an event its command's number, and what a command has used has a
         # weak reference to that command's queue.
         self.tracker: Any = None
@@ -221,7 +227,7 @@ class Resource:
 
     def bound(self) -> list[object]:
         """Returns all that C may have in its slots."""
-        found = [] if self._slots is None else list(self._slots.values())
+        found = [] if self._slots is None else values_of(self._slots)
         for offer in self._offers:
             found.append(offer[1])
         return found
@@ -243,14 +249,15 @@ class Resource:
         except AttributeError:
             # An interrupt has cut _start() short.
             return
+        # The driver may give the address to another object as soon as this one is destroyed.
+        if self._registry is not None:
+            self._registry.remove(self.address, self)
+        self._registry = _UNLISTED
         if process is None or not process.is_current:
             return
         if self._ending is not None or getrefcount(self) > _WHEN_UNREFERENCED:
             self._end_later()
             destroy = None
-        # The driver may give the address to another object as soon as this one is destroyed.
-        if self._registry is not None and self._registry.get(self.address) is self._entry:
-            self._registry.pop(self.address, None)
         if isinstance(destroy, Destructor):
             _end(destroy, self.address)
         elif destroy is not None:

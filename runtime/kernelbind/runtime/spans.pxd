@@ -3,6 +3,7 @@ cimport cython
 from kernelbind.runtime.primitives cimport Lease
 
 
+@cython.freelist(16)
 cdef class Span:
     cdef readonly size_t address, nbytes
     cdef readonly object owner

@@ -1,7 +1,7 @@
 cimport cython
 
 from kernelbind.runtime.handles cimport HandleType
-from kernelbind.runtime.primitives cimport Block, Initialised
+from kernelbind.runtime.primitives cimport Block, Initialised, new_block
 from kernelbind.runtime.queue_trackers cimport QueueTracker
 from kernelbind.runtime.resources cimport Resource, new_resource
 from kernelbind.runtime.spans cimport Span

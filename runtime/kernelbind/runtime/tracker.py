@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 from kernelbind.runtime.callbacks import Callback
 from kernelbind.runtime.cdata import ffi
 from kernelbind.runtime.handles import Handle, HandleType
-from kernelbind.runtime.primitives import Block, Initialised
+from kernelbind.runtime.primitives import new_block, Initialised
 from kernelbind.runtime.queue_trackers import PROBES, QueueTracker
 from kernelbind.runtime.resources import Resource, new_resource
 from kernelbind.runtime.spans import Span
@@ -79,7 +79,7 @@ class Tracker:
         if wants_event or is_recorded or made._is_awaited:
             event = made._event = new_resource(0, event_type.c_type, queue.lib, [queue])
             event.destroy = event_type.destructor(queue.lib, event.parents, "")
-            event.tracker = made._written = Block(8)
+            event.tracker = made._written = new_block(8)
             if is_recorded:
                 event._kept = {}
                 event.keep_each(needed, [])
@@ -271,7 +271,7 @@ def _uses_memory(thing: Any, event_type: Any) -> bool:
     """Whether a command needs more of ``thing`` than the handles, which the library retains."""
     if isinstance(thing, list):
         for item in thing:  # noqa: SIM110
-            if _uses_memory(item, event_type):
+            if item is not None and _uses_memory(item, event_type):
                 return True
         return False
     if not isinstance(thing, Resource):
@@ -286,10 +286,10 @@ def _uses_memory(thing: Any, event_type: Any) -> bool:
 
 def _rests_on_memory(held: Resource) -> bool:
     """Only the resource of a handle is listed under its address."""
-    if held._entry is None:
+    if held._registry is None:
         return True
     for parent in held.parents:
-        if isinstance(parent, Span) or (isinstance(parent, Resource) and _rests_on_memory(parent)):
+        if _rests_on_memory(parent) if isinstance(parent, Resource) else isinstance(parent, Span):
             return True
     return False
 
@@ -308,5 +308,5 @@ def resources_in(held: list[dict[object, object]]) -> list[Resource]:
         elif isinstance(thing, Resource):
             each = thing
             found.append(each)
-            waiting += [each._kept, *(each.parents if each._entry is None else ())]
+            waiting += [each._kept, *(each.parents if each._registry is None else ())]
     return found

@@ -1,1 +1,5 @@
+cimport cython
+
+
+@cython.locals(encoded=bytes)
 cpdef bytes text(value, name)

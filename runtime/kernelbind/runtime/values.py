@@ -95,12 +95,13 @@ def require_multiple(number: int, name: str, unit: int, unit_name: str) -> None:
 def text(value: Any, name: str) -> bytes:
     if not isinstance(value, str):
         raise wrong_type(name, "str", value)
-    if "\0" in value:
-        raise ValueError(f"{name} holds a null character, where C would cut it off")
     try:
-        return value.encode()
+        encoded = str.encode(value)
     except UnicodeEncodeError as failure:
         raise ValueError(f"{name}: {failure}") from None
+    if 0 in encoded:
+        raise ValueError(f"{name} holds a null character, where C would cut it off")
+    return encoded
 
 
 def items(

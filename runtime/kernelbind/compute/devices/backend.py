@@ -107,8 +107,8 @@ class Backend(Protocol):
 
     def describe(self, new_kernel: Any) -> KernelFacts: ...
 
-    def setter(self, kernel: Any) -> Callable[[int, Any], None]:
-        """Returns the typed method that sets an argument."""
+    def setter(self) -> Callable[[Any, int, Any], None]:
+        """Returns the typed method that sets a kernel's argument."""
 
     def suggest_local_size(self, new_kernel: Any, size: Size) -> Size | None: ...
 

@@ -41,3 +41,10 @@ class Event:
         return (
             f"<Event took {self.seconds * 1e3:.3f} ms>" if self._backend.timed else "<Event done>"
         )
+
+
+def new_event(backend: Backend, handle: Any) -> Event:
+    """Compiled code gets one in half the time that the constructor takes."""
+    event = Event.__new__(Event)
+    event._backend, event.handle = backend, handle
+    return event

@@ -3,11 +3,13 @@ cimport cython
 from kernelbind.compute.devices.arguments cimport ArrayCheck
 from kernelbind.compute.devices.buffers cimport Buffer
 from kernelbind.compute.devices.calls cimport run
+from kernelbind.compute.devices.events cimport new_event
 from kernelbind.compute.devices.geometry cimport sizes
+from kernelbind.runtime.primitives cimport locked
 from kernelbind.runtime.references cimport Reference, resource
 from kernelbind.runtime.resources cimport Resource
 
-cdef object _UNKNOWN
+cdef object _UNKNOWN, _UNCHANGING
 
 
 cdef class Kernel(Reference):
@@ -20,7 +22,11 @@ cdef class Kernel(Reference):
     cdef _pass(self, Py_ssize_t position, value, passed)
     @cython.locals(position=Py_ssize_t)
     cdef _forget_memory(self)
+    cdef _prepared(self)
+    cpdef _launch_on(self, queue)
     cdef _take_geometry(self, Kernel owner, size, local, offset)
 
 
+@cython.locals(position=Py_ssize_t)
+cpdef _set_all(Kernel kernel, tuple values)
 cdef _call(Kernel owner, Kernel scratch_kernel, tuple values, dict named, size, local, offset)

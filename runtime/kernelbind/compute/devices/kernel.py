@@ -14,9 +14,10 @@ from kernelbind.compute.devices.backend import Launch, Size
 from kernelbind.compute.devices.buffers import Buffer, Transfer, require_transfer
 from kernelbind.compute.devices.calls import run
 from kernelbind.compute.devices.definitions import Definition
-from kernelbind.compute.devices.events import Event
+from kernelbind.compute.devices.events import Event, new_event
 from kernelbind.compute.devices.geometry import sizes
 from kernelbind.kernels import KernelArgument, LocalMemory, pack_value
+from kernelbind.runtime.primitives import locked
 from kernelbind.runtime.references import Reference, resource
 
 if TYPE_CHECKING:
@@ -55,7 +56,7 @@ class Kernel(Reference):
             return
         self._definition, self._backend = definition, definition.backend
         self._handle, self._checks = definition.create(), definition.checks
-        self._setter = self._backend.setter(self._handle)
+        self._setter = self._backend.setter()
         self._values: list[Any] = [_UNKNOWN] * len(self._checks)
         self._global: Size | None = None
         self._local: Size | None = None
@@ -160,9 +161,7 @@ class Kernel(Reference):
         """Sets all arguments in order. With :meth:`dispatch` this is the fast way to launch."""
         if len(values) != len(self._checks):
             arguments.in_order(self.name, self.arguments, values, {})
-        with resource(self).own_lock():
-            for position in range(len(values)):
-                self._set(position, values[position])
+        locked(resource(self).own_lock(), _set_all, self, values)
         return self
 
     def set_buffer(self, buffer: Buffer, argument: str | int | None = None) -> Self:
@@ -196,12 +195,12 @@ class Kernel(Reference):
 
     def dispatch(self) -> Self:
         """Launches the kernel. This neither copies nor waits."""
-        (self._launch or self._prepare(self._backend.queue))[0]()
+        self._prepared().submit()
         return self
 
     def launch(self) -> Event:
         """Like :meth:`dispatch`, but returns the launch's event."""
-        return Event(self._backend, (self._launch or self._prepare(self._backend.queue))[1]())
+        return new_event(self._backend, self._prepared().with_event())
 
     def finish(self) -> Self:
         """Waits for all of the device's commands."""
@@ -292,7 +291,7 @@ class Kernel(Reference):
     def _pass(self, position: int, value: Any, passed: Any) -> None:
         before, self._values[position] = self._values[position], _UNKNOWN
         try:
-            self._setter(position, passed)
+            self._setter(self._handle, position, passed)
         except Exception:
             self._values[position] = before
             raise
@@ -320,9 +319,14 @@ class Kernel(Reference):
             raise ValueError(f"{self.name} has no local size yet, and its subgroups depend on that")
         return definition.subgroups(local)
 
+    def _prepared(self) -> Launch:
+        launch = self._launch
+        return self._prepare(self._backend.queue) if launch is None else launch
+
     def _launch_on(self, queue: Any) -> Launch:
+        launch = self._launch
         return (
-            self._launch if self._launch and self._launch_queue is queue else self._prepare(queue)
+            launch if launch is not None and self._launch_queue is queue else self._prepare(queue)
         )
 
     def _prepare(self, queue: Any) -> Launch:
@@ -348,6 +352,11 @@ class Kernel(Reference):
         )
         self._launch, self._launch_queue = made, queue
         return made
+
+
+def _set_all(kernel: Kernel, values: tuple[Any, ...]) -> None:
+    for position in range(len(values)):
+        kernel._set(position, values[position])
 
 
 def _call(

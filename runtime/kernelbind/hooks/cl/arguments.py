@@ -15,8 +15,8 @@ from kernelbind.runtime.allocations import origin_of
 from kernelbind.runtime.cdata import ffi
 from kernelbind.runtime.handles import use
 from kernelbind.runtime.memory import Allocation
+from kernelbind.runtime.primitives import Function
 from kernelbind.runtime.references import resource
-from kernelbind.runtime.resources import Resource
 from kernelbind.runtime.spans import Span
 
 # A kernel's slots hold what set_exec_info was given too, under numbers that no argument has.
@@ -30,13 +30,15 @@ class _Signature:
         self.packers = packers_for(declarations.of_kernel(kernel))
         self.context, self.lib = platforms.context_address(kernel), resource(kernel).lib
         self.mem_class = cl.Mem
+        self.setters: dict[str, Function] = {}
+        """The function that sets each kind of allocation, by the name of the one that frees it."""
 
 
 def _signature(kernel: cl.Kernel) -> _Signature:
     held = resource(kernel)
-    known: _Signature | None = held.fact(_Signature)
-    if known is None:
-        known = held.facts().setdefault(_Signature, _Signature(kernel))
+    if held.description is None:
+        held.description = _Signature(kernel)
+    known: _Signature = held.description
     return known
 
 
@@ -126,17 +128,20 @@ def _kind_of(value: object) -> ArgumentKind:
 
 
 def set_pointer(kernel: cl.Kernel, position: int, bound: Span | None) -> None:
-    if bound is not None:
+    if bound is not None and bound.owner is not None:
         _set_if_allocation(kernel, position, bound.owner)
 
 
-def _set_if_allocation(kernel: cl.Kernel, position: int, bound: object) -> None:
+def _set_if_allocation(kernel: cl.Kernel, position: int, bound: Any) -> None:
     origin = origin_of(bound)
-    if origin is not None and isinstance(bound, Resource):
-        name, own = allocations.ARGUMENT_SETTERS[origin.free], resource(kernel)
-        status = rt.c_function(kernel, own.lib, name).call(own.address, position, bound.address)
-        if status:
-            rt.check(kernel, status, name)
+    if origin is None:
+        return
+    own, memory, setters, free = resource(kernel), bound, _signature(kernel).setters, origin.free
+    if free not in setters:
+        setters[free] = rt.c_function(kernel, own.lib, allocations.ARGUMENT_SETTERS[free], True)
+    setter = setters[free]
+    if status := setter.call(own.address, position, memory.address):
+        rt.check(kernel, status, allocations.ARGUMENT_SETTERS[free])
 
 
 def check_pointer(kernel: cl.Kernel, position: int, memory: Span | None) -> None:

@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport uint64_t
 
-from kernelbind.runtime.primitives cimport Block, Function
+from kernelbind.runtime.primitives cimport Block, Function, new_block, thread_id
 from kernelbind.runtime.process cimport is_main_thread
 from kernelbind.runtime.queue_trackers cimport QueueTracker
 from kernelbind.runtime.references cimport Reference, if_open, resource

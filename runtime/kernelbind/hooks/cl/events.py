@@ -6,13 +6,12 @@ import sys
 import weakref
 from collections.abc import Sequence
 from functools import partial
-from threading import get_ident
 from typing import Any
 
 from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.hooks.cl import quirks
-from kernelbind.runtime.primitives import Block
+from kernelbind.runtime.primitives import Block, new_block, thread_id
 from kernelbind.runtime.process import is_main_thread
 from kernelbind.runtime.queue_trackers import QueueTracker
 from kernelbind.runtime.references import Reference, if_open, resource
@@ -48,7 +47,7 @@ class _Events:
 
     def state(self, event: Resource) -> int:
         """It is 0 for a command that has completed, and negative for one that has failed."""
-        answer = Block(8)
+        answer = new_block(8)
         if self.get_info.call(event.address, self.execution_status, 4, answer.address, 0):
             return 1
         word = answer.word()
@@ -69,7 +68,7 @@ class _Events:
 
 
 def _listed(event: Resource) -> Block:
-    listed = Block(8)
+    listed = new_block(8)
     listed.store_word(event.address)
     return listed
 
@@ -146,7 +145,7 @@ class CommandQueueTracker(QueueTracker):
         return event if self.is_in_order and event.serial == self.submitted else None
 
     def mark(self, queue: Resource) -> Resource | None:
-        written = Block(8)
+        written = new_block(8)
         if self._events.mark.call(self._address, written.address):
             return None
         marker = new_resource(written.word(), self._events.c_type, queue.lib, [queue])
@@ -221,7 +220,7 @@ def note_waited(events: Sequence[cl.Event]) -> None:
 
 def await_queue(queue: cl.CommandQueue) -> None:
     own = tracker_of(queue)
-    own.awaited[get_ident()] = own.submitted
+    own.awaited[thread_id()] = own.submitted
     own.await_idle(resource(queue))
 
 
@@ -229,7 +228,7 @@ def note_finished(queue: cl.CommandQueue) -> None:
     held = if_open(queue)
     if held is not None:
         own = held.tracker
-        own.completed = own.awaited.pop(get_ident(), own.completed)
+        own.completed = own.awaited.pop(thread_id(), own.completed)
         own.pending.settle(held)
         own.pending.sweep()
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 
 from kernelbind import cl
@@ -9,6 +10,7 @@ from kernelbind import runtime as rt
 from kernelbind.errors import NotAvailableError
 from kernelbind.kernels import LocalMemory
 from kernelbind.runtime.references import resource
+from kernelbind.runtime.resources import Resource
 
 _MOST_IN_A_GROUP, _MOST_ITEMS = 2**31 - 1, 2**63 - 1
 
@@ -22,7 +24,7 @@ def _local_memory_limit(target: cl.CommandQueue | cl.CommandBufferKHR) -> int:
 def check_local_memory(target: cl.CommandQueue | cl.CommandBufferKHR, kernel: cl.Kernel) -> None:
     wanted = 0
     for bound in resource(kernel).bound():
-        if isinstance(bound, LocalMemory):
+        if not (bound is None or isinstance(bound, Resource)) and isinstance(bound, LocalMemory):
             wanted += bound.nbytes
     if wanted and wanted > _local_memory_limit(target):
         raise ValueError(
@@ -37,17 +39,14 @@ def check_range(offset: Sequence[int], size: Sequence[int], local: Sequence[int]
     if not 0 < _product(local) <= _MOST_IN_A_GROUP:
         raise ValueError("local_work_size must be positive, and less than 2**31 in all")
     largest = _product(size)
-    for axis in range(len(size)):
+    for axis in range(len(size) if offset or not largest else 0):
         largest = max(largest, size[axis] + offset[axis] if offset else size[axis])
     if largest > _MOST_ITEMS:
         raise OverflowError("global_work_size and global_work_offset reach past 2**63")
 
 
 def _product(numbers: Sequence[int]) -> int:
-    product = 1
-    for number in numbers:
-        product *= number
-    return product
+    return numbers[0] if len(numbers) == 1 else math.prod(numbers) if numbers else 1
 
 
 def suggestion_function(queue: cl.CommandQueue) -> str:

@@ -3,7 +3,7 @@ cimport cython
 from kernelbind.hooks.cl.events cimport CommandQueueTracker, tracker_of
 from kernelbind.hooks.cl.mem cimport Facts, facts
 from kernelbind.runtime.memory cimport mapping_of
-from kernelbind.runtime.primitives cimport Block, Function
+from kernelbind.runtime.primitives cimport Block, Function, new_block
 from kernelbind.runtime.references cimport resource
 from kernelbind.runtime.resources cimport Resource, new_resource
 from kernelbind.runtime.spans cimport Span, span_at

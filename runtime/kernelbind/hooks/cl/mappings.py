@@ -18,7 +18,7 @@ from kernelbind.hooks.cl.events import tracker_of
 from kernelbind.hooks.cl.mem import facts
 from kernelbind.runtime.cdata import ffi
 from kernelbind.runtime.memory import VOID_POINTER, mapping_of
-from kernelbind.runtime.primitives import Block
+from kernelbind.runtime.primitives import new_block
 from kernelbind.runtime.references import resource
 from kernelbind.runtime.resources import Resource, new_resource
 from kernelbind.runtime.spans import Span, span_at
@@ -89,7 +89,7 @@ class _Mapped:
     def end(self) -> None:
         if not self.is_mapped:
             return
-        after, is_last = Block(8), sys.is_finalizing()
+        after, is_last = new_block(8), sys.is_finalizing()
         after.store_word(self.event.address)
         waits = [0, 0] if self.is_ready else [1, after.address]
         target = [self.address] if self.is_svm else [self.source.address, self.address]

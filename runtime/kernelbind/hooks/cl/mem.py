@@ -25,9 +25,9 @@ class Facts:
 
 def facts(memory: cl.Mem) -> Facts:
     held = resource(memory)
-    known: Facts | None = held.fact(Facts)
-    if known is None:
-        known = held.facts()[Facts] = Facts(memory)
+    if held.description is None:
+        held.description = Facts(memory)
+    known: Facts = held.description
     return known
 
 

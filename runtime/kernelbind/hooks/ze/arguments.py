@@ -18,7 +18,6 @@ from kernelbind.runtime.spans import Span, span_at
 
 # No value at all, since Debian 12's driver refuses a pointer to a null pointer.
 _NULL_POINTER = span_at(0, POINTER_SIZE)
-_PACKERS = object()
 
 
 @rt.remembered
@@ -51,10 +50,9 @@ def _count(kernel: ze.Kernel) -> int:
 
 def pack(kernel: ze.Kernel, position: int, value: Any) -> Span:
     own = resource(kernel)
-    packers = own.fact(_PACKERS)
-    if packers is None:
-        packers = own.facts().setdefault(_PACKERS, packers_for(of_kernel(kernel)))
-    packer = packer_at(packers, position)
+    if own.description is None:
+        own.description = packers_for(of_kernel(kernel))
+    packer = packer_at(own.description, position)
     if packer.is_value:
         return packer.of_value(value)
     if packer.is_pointer:
@@ -107,7 +105,8 @@ def note_all(kernel: ze.Kernel, packed: Span) -> None:
 def require_all(kernels: ze.Kernel | list[ze.Kernel]) -> None:
     """A driver launches a kernel with whatever its unset arguments hold."""
     for kernel in kernels if isinstance(kernels, list) else (kernels,):
-        held, count = resource(kernel), _count(kernel)
-        if held.destroy is not None and len(held.slots) < count:
+        held = resource(kernel)
+        count = _count(kernel) if held.description is None else len(held.description)
+        if held.destroy is not None and len(held._slots or ()) < count:  # noqa: SLF001
             unset = [index for index in range(count) if index not in held.slots]
             raise ValueError(f"{kernel.get_name()} has no value yet for the arguments {unset}")

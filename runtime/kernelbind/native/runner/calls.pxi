@@ -137,20 +137,26 @@ cdef class Locked(Step):
 
     cdef Lock shared
     cdef tuple variables, steps
+    cdef int only
 
     def __init__(self, loader, is_serial, variables, steps):
         self.shared = loader.api.lock if is_serial else None
         self.variables = tuple([loader.variable(each) for each in variables])
         self.steps = loader.steps(steps)
+        self.only = self.variables[0] if len(variables) == 1 and not is_serial else -1
 
     cdef int run(self, Frame *f) except -1:
-        if self.shared is None:
+        cdef Lock lock = self.shared
+        cdef bint is_plain = self.only >= 0 and type(<object>f.objects[self.only]) is Resource
+        if is_plain:
+            lock = (<Resource>f.objects[self.only]).own_lock()
+        elif lock is None:
             return self.lock_from(f, 0, None, 0)
-        self.shared.enter()
+        lock.enter()
         try:
-            self.lock_from(f, 0, None, 0)
+            run_all(self.steps, f) if is_plain else self.lock_from(f, 0, None, 0)
         finally:
-            self.shared.leave()
+            lock.leave()
 
     cdef int lock_from(self, Frame *f, Py_ssize_t index, list several, Py_ssize_t taken) except -1:
         if several is not None and taken < len(several):

@@ -1,6 +1,9 @@
 # How each type of value lies in C's memory. A word is its first bytes, so this takes little-endian.
 
 
+cdef object UNKNOWN = object()
+
+
 cdef class Codec:
     cdef readonly size_t size
     # How many bits of a word its sign extends over.
@@ -16,6 +19,10 @@ cdef class Codec:
         """Stores a value that is not plain, and returns it as it was checked."""
         value = self.check(value, name)
         self.store(value, at, f, None)
+        return value
+
+    cdef object kept(self, value):
+        """Returns what a struct's constructor keeps of a value, or ``UNKNOWN`` if that is not plain."""
         return value
 
     cdef void prepare(self, char *at) noexcept:
@@ -131,6 +138,11 @@ cdef class Enumerator(Codec):
             return not self.word_at(at) & ~self.known_bits
         return not self.word_at(at) or self.integer.load(at, f) in self.members
 
+    cdef object kept(self, value):
+        if PyLong_CheckExact(value):
+            return self.members.get(value, UNKNOWN)
+        return value if type(value) is self.cls else UNKNOWN
+
     cdef object convert(self, value, name, char *at, Frame *f):
         value = self.check(value, name, self.cls, self.integer.check)
         self.integer.store_number(value, at)
@@ -152,6 +164,9 @@ cdef class Decoded(Integer):
     def __init__(self, Integer integer, decode):
         Integer.__init__(self, integer.size, integer.is_signed, integer.check)
         self.decode = decode
+
+    cdef object kept(self, value):
+        return UNKNOWN
 
     cdef object load(self, char *at, Frame *f):
         return self.decode(Integer.load(self, at, f))
@@ -180,6 +195,9 @@ cdef class Chars(Codec):
             return False
         memcpy(at, <char *><bytes>value, len(value))
         return True
+
+    cdef object kept(self, value):
+        return UNKNOWN
 
     cdef object load(self, char *at, Frame *f):
         return decoded(at, self.size) if self.is_text else at[: self.size]
@@ -220,12 +238,27 @@ cdef class Array(Codec):
             return False
         return store_items(self.item, value, self.length, at, f, held)
 
+    cdef object kept(self, value):
+        return UNKNOWN
+
     cdef object load(self, char *at, Frame *f):
         return load_items(self.item, at, self.length, f)
 
 
 cdef inline bint is_sequence(value) noexcept:
     return type(value) is tuple or type(value) is list
+
+
+cdef list listed(sequence):
+    """Copies a tuple or a list, in a third of the time that ``list()`` takes."""
+    if type(sequence) is list:
+        return (<list>sequence)[:]
+    cdef Py_ssize_t index
+    cdef list found = PyList_New(PyTuple_GET_SIZE(sequence))
+    for index in range(PyTuple_GET_SIZE(sequence)):
+        Py_INCREF(<object>PyTuple_GET_ITEM(sequence, index))
+        PyList_SET_ITEM(found, index, <object>PyTuple_GET_ITEM(sequence, index))
+    return found
 
 
 cdef bint store_items(Codec item, value, size_t count, char *at, Frame *f, list held) except -1:

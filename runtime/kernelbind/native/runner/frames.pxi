@@ -90,8 +90,8 @@ cdef class Step:
 
 cdef inline int run_all(tuple steps, Frame *f) except -1:
     cdef Py_ssize_t index
-    for index in range(len(steps)):
-        (<Step>steps[index]).run(f)
+    for index in range(PyTuple_GET_SIZE(steps)):
+        (<Step>PyTuple_GET_ITEM(steps, index)).run(f)
     return 0
 
 
@@ -126,19 +126,22 @@ cdef class Apply(Step):
     cdef int target, count, positional
     cdef int variables[16]
     cdef tuple constants, keywords
-    cdef object home, name
+    cdef object name, function
     cdef dict namespace
+    # Where the function lay in its namespace last time, or else the class of which it is a method.
+    cdef Py_ssize_t place
+    cdef PyTypeObject *cls
+    cdef bint is_method
 
     def __init__(self, loader, target, function, *operands):
         self.target = loader.variable(target) if target else -1
         home, _, self.name = function.rpartition(".")
         self.name = loader.interned(self.name)
         if loader.is_variable(home):
-            operands = home, *operands
+            operands, self.is_method = (home, *operands), True
         else:
-            # The function is looked up for each call, as the wrapper does.
-            self.home = loader.resolve(home)
-            self.namespace = loader.namespace_with(self.home, self.name)
+            self.function = loader.resolve(function)
+            self.namespace = loader.namespace_with(loader.resolve(home), self.name)
         self.keywords, operands = loader.split_keywords(operands)
         self.count, self.positional = len(operands), len(operands) - len(self.keywords or ())
         loader.require(self.count <= 16)
@@ -154,17 +157,32 @@ cdef class Apply(Step):
             variable = self.variables[index]
             if variable >= 0 and not f.objects[variable]:
                 get(f, variable)
-            given[index] = f.objects[variable] if variable >= 0 else <PyObject *>self.constants[index]
-        if self.home is None:
-            result = PyObject_VectorcallMethod(self.name, given, self.positional, keywords)
-        elif self.namespace is None:
-            function = getattr(self.home, self.name)
-            result = PyObject_Vectorcall(function, given, self.positional, keywords)
-        else:
-            function = self.namespace[self.name]
-            result = PyObject_Vectorcall(function, given, self.positional, keywords)
+            given[index] = f.objects[variable] if variable >= 0 else PyTuple_GET_ITEM(self.constants, index)
+        if self.namespace is not None:
+            self.find_in_namespace()
+        elif self.is_method and Py_TYPE(<object>given[0]) != self.cls:
+            self.find_in_class(type(<object>given[0]))
+        function = self.function
+        result = PyObject_Vectorcall(function, given, self.positional, keywords)
         if self.target >= 0:
             put(f, self.target, result)
+
+    cdef inline int find_in_namespace(self) except -1:
+        """A module's function is looked up for each call, as the wrapper does."""
+        cdef PyObject *name
+        cdef PyObject *function
+        cdef Py_ssize_t place = self.place
+        if PyDict_Next(self.namespace, &place, &name, &function) and <object>function is self.function:
+            if <object>name is self.name:
+                return 0
+        self.function, place = self.namespace[self.name], 0
+        while PyDict_Next(self.namespace, &place, &name, NULL) and <object>name is not self.name:
+            self.place = place
+
+    cdef int find_in_class(self, type cls) except -1:
+        """Only a class that Python has made can change."""
+        self.function = getattr(cls, self.name)
+        self.cls = NULL if (<PyTypeObject *>cls).tp_flags & Py_TPFLAGS_HEAPTYPE else <PyTypeObject *>cls
 
 
 cdef class Raise(Step):

@@ -158,7 +158,7 @@ cdef class Items(Input):
             return [] if self.pad is None or self.length < 0 else [self.pad] * self.length
         if not is_sequence(value):
             return None
-        found = list(value)
+        found = listed(value)
         while self.pad is not None and 0 < len(found) < self.length:
             found.append(self.pad)
         return found if len(found) >= self.least and self.length in (-1, len(found)) else None
@@ -240,7 +240,8 @@ cdef class Handles(Items):
         self.cls, self.is_anchor, self.drops_repeats = loader.resolve(cls), is_anchor, drops_repeats
 
     cdef int run(self, Frame *f) except -1:
-        cdef list found = self.plain_items(get(f, self.source)), resources = []
+        cdef list found = self.plain_items(get(f, self.source))
+        cdef list resources = found if found is not None and not found else []
         cdef size_t *at = NULL
         cdef Py_ssize_t index
         if found is None:

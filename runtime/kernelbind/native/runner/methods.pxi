@@ -7,8 +7,12 @@ cdef extern from *:
         ((PyTypeObject *)type)->tp_call = PyVectorcall_Call;
         ((PyTypeObject *)type)->tp_flags |= Py_TPFLAGS_HAVE_VECTORCALL | Py_TPFLAGS_METHOD_DESCRIPTOR;
     }
+    static void set_call(PyObject *type, void *call) {
+        ((PyTypeObject *)type)->tp_vectorcall = (vectorcallfunc)call;
+    }
     """
     void make_method_type(object type, Py_ssize_t offset)
+    void set_call(object type, void *call)
 
 cdef enum:
     FIRST_PARAMETER = 2
@@ -147,6 +151,30 @@ cdef object call_method(Method self, PyObject **given, size_t flags, PyObject *k
     if held is not None:
         held.facts()[plan] = answer
     return answer
+
+
+cdef object call_class(type cls, PyObject **given, size_t flags, PyObject *keywords):
+    """Python would put the arguments in a tuple and a dict first, which takes longer than the plan."""
+    cdef PyObject *all[VARIABLES]
+    cdef Py_ssize_t count = PyVectorcall_NARGS(flags)
+    cdef tuple names = <tuple>keywords if keywords else ()
+    cdef Struct codec = None if count or PyType_IsSubtype(cls, Reference) else struct_codec(cls)
+    if codec is not None and codec.fields is not None:
+        made = codec.construct(given, names)
+        if made is not None:
+            return made
+    if count + len(names) >= VARIABLES:
+        raise TypeError(f"{cls.__name__}() got more arguments than it takes")
+    made, constructor = instance_of(cls), <object>_PyType_Lookup(<PyTypeObject *>cls, "__init__")
+    all[0] = <PyObject *>made
+    memcpy(all + 1, given, (count + len(names)) * sizeof(PyObject *))
+    PyObject_Vectorcall(constructor, all, count + 1, keywords)
+    return made
+
+
+def accelerate_class(type cls):
+    """A subclass doesn't inherit this."""
+    set_call(cls, <void *>call_class)
 
 
 cdef Method example = Method(None, None, None)

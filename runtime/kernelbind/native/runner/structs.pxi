@@ -3,7 +3,8 @@
 
 @cython.final
 cdef class Field:
-    cdef object name
+    # The class's descriptor of the attribute, and what a struct has there by default.
+    cdef object name, slot, default
     cdef size_t offset, count_offset
     cdef Codec codec
     # A field that points to memory has no codec. Its size may go in another field.
@@ -19,6 +20,12 @@ cdef class Field:
         self.name, self.offset, self.codec, self.most = name, offset, codec, <uint64_t>-1
         self.lend, self.is_optional = lend, is_optional
         self.count, self.count_offset = count, count_offset
+
+    cdef inline object of(self, struct):
+        return Py_TYPE(self.slot).tp_descr_get(self.slot, struct, None)
+
+    cdef inline int set(self, struct, value) except -1:
+        return Py_TYPE(self.slot).tp_descr_set(self.slot, struct, value)
 
     def limit(self, least, most):
         self.least, self.most = max(least, self.least), min(most, self.most)
@@ -47,25 +54,35 @@ cdef class Struct(Codec):
     cdef type cls
     cdef object pointer_type, c_name
     cdef bytes blank
-    cdef tuple fields, defaults
+    cdef tuple fields, attributes, hosts
+    cdef bint is_vector
+    cdef Field next
     cdef Py_ssize_t link
 
-    def __init__(self, cls, blank, link, fields, defaults):
-        """Without ``fields`` the class's own methods serve. Only a vector has ``defaults``."""
+    def __init__(self, cls, blank, link, fields, is_vector):
+        """Without ``fields`` the class's own methods serve."""
         self.cls, self.c_name, self.blank, self.size = cls, cls._c_type, blank, len(blank)
-        self.pointer_type = cls._ffi.typeof(f"{cls._c_type} *")
-        self.link, self.fields, self.defaults = link, fields, defaults
+        self.pointer_type, self.hosts = cls._ffi.typeof(f"{cls._c_type} *"), cls._extends
+        self.link, self.fields, self.is_vector = link, fields, is_vector
+        self.next = Field("next", 0, None) if link >= 0 else None
+        self.attributes = (*(fields or ()), *([] if self.next is None else [self.next]))
+        cdef Field field
+        example = type.__call__(cls) if fields is not None else None
+        for field in self.attributes:
+            field.slot, default = getattr(cls, field.name), getattr(example, field.name, ())
+            is_shared = field is self.next or not isinstance(default, (list, BaseStruct))
+            field.default = default if is_shared else UNKNOWN
 
     cdef void prepare(self, char *at) noexcept:
         memcpy(at, <char *>self.blank, self.size)
 
     cdef bint store(self, value, char *at, Frame *f, list held) except -1:
-        if self.defaults is not None and type(value) is not self.cls:
+        if self.is_vector and type(value) is not self.cls:
             return self.store_vector((value,) if PyLong_CheckExact(value) else value, at, f)
         if not self.store_fields(value, at, f, held):
             return False
-        members = value.next if self.link >= 0 else None
-        if not members:
+        members = self.next.of(value) if self.link >= 0 else None
+        if members is None or (type(members) is list and not <list>members):
             return True
         head = plain_chain(members, self.c_name, f)
         if head is not None:
@@ -79,18 +96,18 @@ cdef class Struct(Codec):
             return False
         self.prepare(at)
         for field in self.fields:
-            if not field.store(getattr(value, field.name), at, f, held):
+            if not field.store(field.of(value), at, f, held):
                 return False
         return True
 
     cdef bint store_vector(self, numbers, char *at, Frame *f) except -1:
         cdef Py_ssize_t index
-        if not is_sequence(numbers) or not 0 < len(numbers) <= len(self.defaults):
+        if not is_sequence(numbers) or not 0 < len(numbers) <= len(self.fields):
             return False
         self.prepare(at)
-        for index in range(len(self.defaults)):
-            number = numbers[index] if index < len(numbers) else self.defaults[index]
-            if not (<Field>self.fields[index]).store(number, at, f, None):
+        for index in range(len(self.fields)):
+            field = <Field>self.fields[index]
+            if not field.store(numbers[index] if index < len(numbers) else field.default, at, f, None):
                 return False
         return True
 
@@ -106,21 +123,43 @@ cdef class Struct(Codec):
         return span
 
     cdef object load(self, char *at, Frame *f):
-        cls = self.cls
-        value = cls.__new__(cls)
+        value = instance_of(self.cls)
         if self.link >= 0:
-            value.next = []
+            self.next.set(value, [])
         self.update(value, at, f)
         return value
 
     cdef update(self, value, char *at, Frame *f):
         cdef Field field
-        if self.fields is None:
+        if self.fields is None or type(value) is not self.cls:
             value._read(self.cls._ffi.cast(self.pointer_type, <size_t>at), lib_of(f))
             return
         for field in self.fields:
             if field.codec is not None:
-                setattr(value, field.name, field.codec.load(at + field.offset, f))
+                field.set(value, field.codec.load(at + field.offset, f))
+
+    cdef object kept(self, value):
+        return UNKNOWN if value is None else value
+
+    cdef object construct(self, PyObject **given, tuple keywords):
+        """Returns what the class's constructor would make, or ``None`` if that is not plain."""
+        cdef Field field
+        cdef Py_ssize_t index, used = 0
+        made = instance_of(self.cls)
+        for field in self.attributes:
+            index = 0
+            while index < len(keywords) and <PyObject *>field.name != PyTuple_GET_ITEM(keywords, index):
+                index += 1
+            value = field.default
+            if index < len(keywords):
+                value, used = <object>given[index], used + 1
+                value = value if field.codec is None else field.codec.kept(value)
+            if field is self.next:
+                value = listed(value) if is_sequence(value) else UNKNOWN
+            if value is UNKNOWN:
+                return None
+            field.set(made, value)
+        return made if used == len(keywords) else None
 
 
 # The codec of each class, and the function of plans.py that makes one.
@@ -141,14 +180,14 @@ cdef bint list_links(members, host, list links, Frame *f) except -1:
     if not is_sequence(members):
         return False
     for member in members:
-        if not (isinstance(member, BaseStruct) and host in member._extends):
+        if not PyObject_TypeCheck(member, <PyTypeObject *>BaseStruct):
             return False
         codec = struct_codec(type(member))
-        span = codec.span_of(member, f, False)
+        span = codec.span_of(member, f, False) if host in codec.hosts else None
         if span is None or codec.link < 0 or len(links) > 64:
             return False
         links.append((member, span))
-        if not list_links(member.next, codec.c_name, links, f):
+        if not list_links(codec.next.of(member), codec.c_name, links, f):
             return False
     return True
 
@@ -159,9 +198,10 @@ cdef Span plain_chain(members, host, Frame *f):
     cdef Span span, head
     if not list_links(members, host, links, f):
         return None
-    head = Chain.__new__(Chain)
+    head = instance_of(Chain)
     head.owner = links
-    for member, span in reversed(links):
+    for index in range(len(links) - 1, -1, -1):
+        member, span = <tuple>links[index]
         (<size_t *>(span.address + struct_codec(type(member)).link))[0] = head.address
         head.address = span.address
     return head

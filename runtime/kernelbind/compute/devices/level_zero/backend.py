@@ -134,8 +134,8 @@ class LevelZero:
             own.local_mem_size,
         )
 
-    def setter(self, kernel: ze.Kernel) -> Callable[[int, Any], None]:
-        return kernel.set_argument_value
+    def setter(self) -> Callable[[ze.Kernel, int, Any], None]:
+        return ze.Kernel.set_argument_value
 
     def suggest_local_size(self, new_kernel: ze.Kernel, size: Size) -> Size:
         return new_kernel.suggest_group_size(*size)[: len(size)]
@@ -161,7 +161,7 @@ class LevelZero:
         if offset or _HAD_OFFSET.get(kernel):
             _HAD_OFFSET.set(kernel, True)
             kernel.set_global_offset_exp(*(*(offset or ()), 0, 0, 0)[:3])
-        append = partial(queue.append_launch_kernel, kernel, counts)
+        append = partial(ze.CommandList.append_launch_kernel, queue, kernel, counts)
         return Launch(append, partial(self._with_event, append))
 
     def launch_and_wait(self, launch: Launch) -> None:

@@ -101,8 +101,8 @@ class OpenCL(Transfers):
             new_kernel.local_mem_size(self.device),
         )
 
-    def setter(self, kernel: cl.Kernel) -> Callable[[int, Any], None]:
-        return kernel.set_arg
+    def setter(self) -> Callable[[cl.Kernel, int, Any], None]:
+        return cl.Kernel.set_arg
 
     def suggest_local_size(self, new_kernel: cl.Kernel, size: Size) -> Size | None:
         # Some drivers lack the call, and others answer only once the arguments are set.
@@ -128,8 +128,8 @@ class OpenCL(Transfers):
     ) -> Launch:
         start: dict[str, Any] = {"global_work_offset": offset} if offset else {}
         return Launch(
-            partial(queue.submit_nd_range_kernel, kernel, size, local, **start),
-            partial(queue.enqueue_nd_range_kernel, kernel, size, local, **start),
+            partial(cl.CommandQueue.submit_nd_range_kernel, queue, kernel, size, local, **start),
+            partial(cl.CommandQueue.enqueue_nd_range_kernel, queue, kernel, size, local, **start),
         )
 
     def launch_and_wait(self, launch: Launch) -> None:
