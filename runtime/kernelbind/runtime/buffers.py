@@ -46,7 +46,9 @@ def _span(value: Any, name: str, will_write: bool) -> Span:
             readable(value, name)
             raise _read_only(name) from None
         raise ValueError(f"{name} must be contiguous, in C order: {failure}") from None
-    return Span(pointer, len(pointer))
+    span = Span(pointer, len(pointer))
+    span._memory = value
+    return span
 
 
 def _read_only(name: str) -> ValueError:

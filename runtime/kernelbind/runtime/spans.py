@@ -29,12 +29,17 @@ class Span:
     def pointer(self) -> Any:
         """The memory as cffi takes it."""
         if self._pointer is None:
-            memory = self._memory.source if isinstance(self._memory, Lease) else self._memory
+            memory = self.source
             if memory is None:
                 self._pointer = ffi.cast("void *", self.address)
             else:
                 self._pointer = ffi.from_buffer(self._c_type or "char[]", memory)
         return self._pointer
+
+    @property
+    def source(self) -> Any:
+        """The Python object that has the bytes, or ``None`` if they are the owner's."""
+        return self._memory.source if isinstance(self._memory, Lease) else self._memory
 
     def with_owner(self, owner: object) -> Span:
         """Returns the same memory with another owner."""
