@@ -1,3 +1,6 @@
+import array
+
+import ml_dtypes
 import numpy as np
 import pytest
 
@@ -101,6 +104,37 @@ def test_a_mapped_image_has_its_pitch(runtime):
     image = runtime.image(PIXELS)
     mapping, _ = runtime.queue.enqueue_map_image(image, cl.MapFlags.READ, (2, 2), origin=(1, 1))
     assert bytes(mapping.view()[mapping.row_pitch :]) == PIXELS[2, 1:3].tobytes()
+
+
+@pytest.mark.parametrize(
+    ("channel_type", "right", "wrong"),
+    [
+        ("FLOAT", ["f4", "c8", "f4,f4,f4,f4", "u4", "u1"], ["f8", "f2", "i4", "i8", "f8,f8"]),
+        ("HALF_FLOAT", ["f2", "u2", "u8", "V8"], ["f4", "f8", "i2", ml_dtypes.bfloat16]),
+        ("UNORM_INT8", ["u1", "u4", "i4", "u1,u1,u1,u1"], ["f4", "f8", "i8", "u2"]),
+        ("SIGNED_INT16", ["i2", "u2", "i1"], ["f2", "i4", "i8"]),
+    ],
+)
+def test_host_memory_holds_the_numbers_of_the_image(runtime, channel_type, right, wrong):
+    context, queue, copies = runtime.context, runtime.queue, cl.MemFlags.COPY_HOST_PTR
+    rgba = cl.ImageFormat(
+        image_channel_order=cl.ChannelOrder.RGBA,
+        image_channel_data_type=cl.ChannelType[channel_type],
+    )
+    image = context.create_image2d(0, rgba, 2, 2)
+    desc = cl.ImageDesc(image_type=cl.MemObjectType.IMAGE2D, image_width=2, image_height=2)
+    calls = [
+        lambda host: queue.enqueue_write_image(image, (2, 2), host),
+        lambda host: queue.enqueue_read_image(image, (2, 2), host),
+        lambda host: context.create_image2d(copies, rgba, 2, 2, host_ptr=host),
+        lambda host: context.create_image(copies, rgba, desc, host_ptr=host),
+    ]
+    for call in calls:
+        for dtype in right:
+            call(np.zeros(64, dtype))
+        for host in *(np.zeros(64, dtype) for dtype in wrong), array.array("d", [0] * 64):
+            with pytest.raises(TypeError, match=r"ptr must hold \d+-bit"):
+                call(host)
 
 
 def test_sampler(runtime):

@@ -87,6 +87,33 @@ def test_an_image_copy_is_held_to_both_sizes(rig):
         commands.append_image_copy_to_memory(bytearray(99), image, src_region=region)
 
 
+@pytest.mark.parametrize(
+    ("layout", "kind", "right", "wrong"),
+    [
+        ("32", "FLOAT", ["f4", "u4", "u1"], ["f8", "f2", "i4"]),
+        ("16_16", "FLOAT", ["f2", "u2", "u4"], ["f4", "f8"]),
+        ("8_8_8_8", "UNORM", ["u1", "u4"], ["f4", "i8"]),
+        ("10_10_10_2", "UNORM", ["u4"], ["f4", "u2"]),
+    ],
+)
+def test_host_memory_holds_the_numbers_of_the_image(rig, layout, kind, right, wrong):
+    layout, kind = ze.ImageFormatLayout[f"LAYOUT_{layout}"], ze.ImageFormatType[kind]
+    described = ze.ImageFormat(layout=layout, type=kind)
+    desc = ze.ImageDesc(type=ze.ImageType.TYPE_2D, format=described, width=4, height=2)
+    image = ze.Image(rig.context, rig.device, desc)
+    commands = ze.CommandList(rig.context, rig.device)
+    for copy in (
+        lambda host: commands.append_image_copy_from_memory(image, host),
+        lambda host: commands.append_image_copy_to_memory(host, image),
+    ):
+        copy(rig.context.mem_alloc_host(32))
+        for dtype in right:
+            copy(np.zeros(32, dtype))
+        for dtype in wrong:
+            with pytest.raises(TypeError, match=r"the memory must hold \d+-bit"):
+                copy(np.zeros(32, dtype))
+
+
 def test_queries(rig):
     memory = rig.context.mem_alloc_device(100, rig.device)
     properties, device = rig.context.mem_get_alloc_properties(memory)

@@ -10,6 +10,7 @@ from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.hooks.cl import mem
 from kernelbind.kernels import NumberKind, ValueType, pack_value
+from kernelbind.kernels.pixels import Pixel, require_pixels
 
 _CHANNELS = {
     **dict.fromkeys(["R", "A", "INTENSITY", "LUMINANCE", "DEPTH"], 1),
@@ -64,6 +65,17 @@ def geometry(image: cl.Mem) -> Geometry:
     return Geometry(shape, image.image_element_size, kind == types.IMAGE1D_ARRAY)
 
 
+@rt.remembered
+def _pixel_of(image: cl.Mem) -> Pixel:
+    return _pixel(image.image_format, geometry(image).pixel_size)
+
+
+def _pixel(image_format: Any, size: int) -> Pixel:
+    channel_type = cl.ChannelType(image_format.image_channel_data_type).name
+    channel_size = _CHANNEL_BYTES.get(channel_type, _PACKED_BYTES.get(channel_type, 0))
+    return Pixel(channel_type.endswith("FLOAT"), channel_size, size)
+
+
 def in_image(image: cl.Mem, origin: Sequence[int], region: Sequence[int]) -> None:
     shape = geometry(image).shape
     if 0 in region:
@@ -93,6 +105,7 @@ def span_of(image: cl.Mem, region: Sequence[int], row_pitch: int, slice_pitch: i
 def host_pixels(
     image: cl.Mem, region: Sequence[int], row_pitch: int, slice_pitch: int, host: rt.Span
 ) -> None:
+    require_pixels(host, "ptr", _pixel_of(image))
     rt.require_bytes(host, "ptr", span_of(image, region, row_pitch, slice_pitch))
 
 
@@ -129,15 +142,13 @@ def check_described(image_format: rt.Span, description: rt.Span, host: rt.Span |
     row_pitch, slice_pitch = c.image_row_pitch, c.image_slice_pitch
     if c.image_type == cl.MemObjectType.IMAGE1D_ARRAY:
         shape = (shape[0], 1, shape[1])
-    needed = _storage(image_format.pointer, shape, row_pitch, slice_pitch)
+    needed = _check_storage(image_format.pointer, host, shape, row_pitch, slice_pitch)
     if c.mem_object:
         source = mem.facts(rt.borrow(cl.Mem, c.mem_object))
         if source.type == cl.MemObjectType.BUFFER and source.size < needed:
             raise ValueError(f"mem_object has {source.size} bytes, but the image needs {needed}")
     elif c.image_type == cl.MemObjectType.IMAGE1D_BUFFER:
         raise ValueError("image_desc.mem_object is needed for an IMAGE1D_BUFFER")
-    if host is not None:
-        rt.require_bytes(host, "host_ptr", needed)
     if c.image_type == cl.MemObjectType.IMAGE1D_ARRAY:
         # PoCL takes its layers for rows here too. This is the call's own copy of the struct.
         c.image_row_pitch = max(row_pitch, slice_pitch)
@@ -152,12 +163,13 @@ def check_sized(
     depth: int = 1,
     slice_pitch: int = 0,
 ) -> None:
-    needed = _storage(image_format.pointer, (width, height, depth), row_pitch, slice_pitch)
-    if host is not None:
-        rt.require_bytes(host, "host_ptr", needed)
+    _check_storage(image_format.pointer, host, (width, height, depth), row_pitch, slice_pitch)
 
 
-def _storage(image_format: Any, shape: Sequence[int], row_pitch: int, slice_pitch: int) -> int:
+def _check_storage(
+    image_format: Any, host: rt.Span | None, shape: Sequence[int], row_pitch: int, slice_pitch: int
+) -> int:
+    """Returns the bytes that the image takes."""
     order = cl.ChannelOrder(image_format.image_channel_order).name
     channel_type = cl.ChannelType(image_format.image_channel_data_type).name
     pixel = _CHANNELS.get(order, 0) * _CHANNEL_BYTES.get(channel_type, 0)
@@ -172,4 +184,7 @@ def _storage(image_format: Any, shape: Sequence[int], row_pitch: int, slice_pitc
         raise ValueError("image_row_pitch or image_slice_pitch is too small for the image")
     if plane * shape[2] >= 2**63:
         raise ValueError("the image is too large")
+    if host is not None:
+        require_pixels(host, "host_ptr", _pixel(image_format, pixel))
+        rt.require_bytes(host, "host_ptr", plane * shape[2])
     return plane * shape[2]

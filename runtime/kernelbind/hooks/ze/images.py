@@ -9,6 +9,7 @@ from kernelbind import runtime as rt
 from kernelbind import ze
 from kernelbind.errors import NotAvailableError
 from kernelbind.hooks.ze import regions
+from kernelbind.kernels.pixels import Pixel, require_pixels
 
 # The bytes that a copy moves for each pixel of a media layout. Of planes it moves the first.
 _MEDIA_PIXEL_BYTES = {
@@ -27,6 +28,7 @@ class _Geometry(NamedTuple):
     is_1d_array: bool
     pitches: tuple[int, int]
     """Those that the image was given, which a copy takes for the memory's too."""
+    pixel: Pixel
 
 
 _GEOMETRY = rt.Fact[_Geometry]()
@@ -80,15 +82,21 @@ def note_created(image: ze.Image, desc: rt.Span) -> None:
     c = desc.pointer
     layout = ze.ImageFormatLayout(c.format.layout).name.removeprefix("LAYOUT_")
     if re.fullmatch("[0-9_]+", layout):
-        pixel_size = sum(map(int, layout.split("_"))) // 8
+        bits = [int(each) for each in layout.split("_")]
+        pixel_size = sum(bits) // 8
+        is_packed = len(set(bits)) > 1 or bits[0] < 8
+        is_float = c.format.type == ze.ImageFormatType.FLOAT and not is_packed and bits[0] > 8
+        pixel = Pixel(is_float, pixel_size if is_packed else bits[0] // 8, pixel_size)
     else:
         pixel_size = _MEDIA_PIXEL_BYTES.get(layout, _WIDEST_PIXEL_BYTES)
+        pixel = Pixel(False, 0, pixel_size)
     custom = rt.chained(desc, ze.CustomPitchExpDesc)
     geometry = _Geometry(
         (*_extents(c).values(), 1, 1)[:3],
         pixel_size,
         c.type == ze.ImageType.TYPE_1DARRAY,
         (custom.row_pitch, custom.slice_pitch) if custom else (0, 0),
+        pixel,
     )
     _GEOMETRY.set(image, geometry)
 
@@ -118,7 +126,8 @@ def check_copy(
 def check_pixels(
     memory: rt.Span, image: ze.Image, region: rt.Span | None, row: int = 0, plane: int = 0
 ) -> None:
-    (width, height, depth), pixel_size, is_1d_array, pitches = _part(image, region)
+    (width, height, depth), pixel_size, is_1d_array, pitches, pixel = _part(image, region)
+    require_pixels(memory, "the memory", pixel)
     row, plane = row or pitches[0] or width * pixel_size, plane or pitches[1]
     if is_1d_array:
         # Its layers lie a slice apart.
