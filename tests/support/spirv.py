@@ -9,9 +9,9 @@ from support.machine import driver_file
 
 
 @functools.cache
-def compile_spirv(source, records_types=True):
+def compile_spirv(source, records_types=True, level=2):
     clang, translator = driver_file("pocl/bin/clang-19"), driver_file("pocl/bin/llvm-spirv-19")
-    options = ["-target", "spir64", "-cl-std=CL2.0", "-O2", "-fno-discard-value-names"]
+    options = ["-target", "spir64", "-cl-std=CL2.0", f"-O{level}", "-fno-discard-value-names"]
     with tempfile.TemporaryDirectory() as scratch:
         bitcode, module = Path(scratch, "k.bc"), Path(scratch, "k.spv")
         command = [clang, *options, "-x", "cl", "-c", "-emit-llvm", "-o", bitcode, "-"]

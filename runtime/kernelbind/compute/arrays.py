@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 import functools
 import importlib
 import math
@@ -13,11 +14,17 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from kernelbind import runtime as rt
-from kernelbind.kernels import is_native
+from kernelbind.kernels import c_types, is_native
+from kernelbind.kernels.records import require_unmasked
 from kernelbind.runtime.cdata import ffi
 
 Array = NDArray[Any]
 _DLPACK_CPU = 1
+# DLManagedTensorVersioned has its flags after a version and two pointers.
+_DLPACK_VERSIONED, _DLPACK_FLAGS_OFFSET, _DLPACK_IS_COPIED = b"dltensor_versioned", 24, 2
+_capsule_pointer = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)(
+    ("PyCapsule_GetPointer", ctypes.pythonapi)
+)
 CACHE_LINE = 64
 
 
@@ -27,7 +34,10 @@ def view(value: Any, name: str, detaches: bool = False) -> Array:
     ``detaches`` lets a tensor that requires a gradient pass, as one that is only read may.
     """
     if isinstance(value, np.ndarray):
-        array: Array = value.view(np.ndarray)
+        if type(value) is not np.ndarray:
+            require_unmasked(value, name)
+        # A subclass's own view() may keep its class, and with it other rules for shapes.
+        array: Array = np.ndarray.view(value, np.ndarray)
     elif (torch := sys.modules.get("torch")) and isinstance(value, torch.Tensor) and value.is_cpu:
         array = _of_tensor(
             torch, value.detach() if detaches and value.requires_grad else value, name
@@ -39,6 +49,8 @@ def view(value: Any, name: str, detaches: bool = False) -> Array:
             array = np.from_dlpack(value)
         except (BufferError, RuntimeError) as failure:
             raise TypeError(f"{name} can't be viewed through DLPack: {failure}") from None
+    elif c_types.record_class(value):
+        array = _of_ctypes(value, name)
     else:
         try:
             array = np.asarray(memoryview(value))
@@ -59,6 +71,30 @@ def _of_tensor(torch: Any, tensor: Any, name: str) -> Array:
     except (RuntimeError, TypeError) as failure:
         raise TypeError(f"{name} can't be viewed as an array: {failure}") from None
     return bits.view(_bfloat16())
+
+
+def _of_ctypes(records: Any, name: str) -> Array:
+    dtype = np.dtype(c_types.dtype_description(type(records)))
+    if dtype.hasobject:
+        raise TypeError(f"{name} holds Python objects, which a device can't use")
+    return np.ndarray(dtype.shape, dtype.base, records)
+
+
+def mark_written(value: Any) -> None:
+    """Bumps a PyTorch tensor's version, by which autograd notices that it has changed."""
+    if value is None or type(value) is np.ndarray:
+        return
+    if (torch := sys.modules.get("torch")) and isinstance(value, torch.Tensor):
+        torch.autograd.graph.increment_version(value)
+
+
+def export_copy(copy: Array, options: dict[str, Any]) -> Any:
+    """Returns a DLPack capsule that says it is a copy. For that, NumPy would copy once more."""
+    capsule = copy.__dlpack__(**options)
+    if (options.get("max_version") or (0,))[0] >= 1:
+        flags = _capsule_pointer(capsule, _DLPACK_VERSIONED) + _DLPACK_FLAGS_OFFSET
+        ctypes.c_uint64.from_address(flags).value |= _DLPACK_IS_COPIED
+    return capsule
 
 
 @functools.cache

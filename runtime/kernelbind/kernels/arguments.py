@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import ctypes
 import struct
 import sys
 import warnings
 from typing import Any, Literal, NamedTuple
 
-from kernelbind.kernels import records
+from kernelbind.kernels import c_types, records
 from kernelbind.runtime import buffers, values
 
 NumberKind = Literal["signed", "unsigned", "integer", "float", "struct"]
@@ -20,6 +21,7 @@ _FORMAT_KINDS = {
     **dict.fromkeys("BHILQN", "unsigned"),
     **dict.fromkeys("efd", "float"),
 }
+_NUMPY_KINDS = {"signed": "i", "unsigned": "u", "float": "f"}
 _FLOAT_CODES = {2: "=e", 4: "=f", 8: "=d"}
 
 
@@ -48,6 +50,21 @@ class ValueType(NamedTuple):
         return same and width == self.width
 
 
+class Usage(NamedTuple):
+    """What a SPIR-V kernel's code does with the memory behind one pointer."""
+
+    computed: frozenset[ValueType]
+    """The types in which it computes on what it loads, or computes what it stores."""
+    as_bits: frozenset[ValueType]
+    """The integers that it only masks, compares or sets, as it might a float's bits."""
+    moved: frozenset[ValueType]
+    """The types that it loads or stores, and the type that the module gives the pointer."""
+    indexed: frozenset[ValueType]
+    """The types by which it steps the pointer. An optimiser keeps these, or makes them bytes."""
+    strides: frozenset[int]
+    """The bytes by which it steps the pointer, where the optimiser made bytes of the type."""
+
+
 class KernelArgument(NamedTuple):
     """One argument, as its kernel declares it."""
 
@@ -65,6 +82,8 @@ class KernelArgument(NamedTuple):
     """Whether the kernel promises not to write through it."""
     is_guess: bool = False
     """Whether a pointer's type is only what the compiler made of it, which arrays need not have."""
+    usage: Usage | None = None
+    """For such a pointer, what the kernel's code shows of its type, if it computes with it."""
 
     def __str__(self) -> str:
         space = f"{self.kind} " * (self.kind in ("global", "constant", "local"))
@@ -92,6 +111,7 @@ class LocalMemory:
 
 def pack_value(declared: ValueType, value: Any, name: str) -> bytes:
     """Converts a number or a tuple by its value. An array or a record must have the right type."""
+    records.require_unmasked(value, name)
     if declared.lanes > 1 and isinstance(value, (tuple, list)):
         lanes = values.fixed_items(
             value, name, lambda item, label: _number(declared, item, label), declared.lanes
@@ -166,23 +186,43 @@ def _difference(declared: ValueType, given: bytes, name: object) -> str | None:
         doubt = f"is not checked from byte {len(declared.layout)} of its struct on"
     else:
         return None
-    advice = f"The compiler doesn't tell. To vouch for it, give it .view('V{declared.size}')"
+    advice = (
+        f"The compiler doesn't tell. To vouch for it, give its bytes: .view('V{declared.size}')"
+    )
     warnings.warn(f"{name} {doubt}. {advice}", RuntimeWarning, stacklevel=2)
     return None
 
 
 def _require_format(declared: ValueType, value: Any, name: str) -> None:
+    """For a buffer that is not NumPy's. The caller reports a size that differs."""
     try:
         with memoryview(value) as view:
-            code, width = view.format.lstrip("@=<>"), view.itemsize
+            code, width, nbytes = view.format.lstrip("@=<>"), view.itemsize, view.nbytes
+            exporter: Any = view.obj
     except (TypeError, ValueError):
         raise values.wrong_type(name, _expected(declared), value) from None
-    if not (declared.kind == "struct" or declared.matches(_FORMAT_KINDS.get(code), width)):
-        raise TypeError(f"{name} must be {_expected(declared)}, not {type(value).__name__}")
+    kind, record = _FORMAT_KINDS.get(code), c_types.record_class(exporter)
+    if record and ctypes.sizeof(record) == width:
+        item = records.layout_of_ctype(record)
+    elif declared.kind != "struct":
+        if not declared.matches(kind, width):
+            raise TypeError(f"{name} must be {_expected(declared)}, not {type(value).__name__}")
+        return
+    elif hasattr(exporter, "dtype") and exporter.itemsize == width > 1:
+        item = records.layout_of(exporter.dtype)
+    elif kind and width > 1:
+        item = records.layout_of_scalar(_NUMPY_KINDS[kind], width)
+    else:
+        # Plain bytes are any struct.
+        return
+    is_sized = nbytes in (declared.size, declared.width * declared.lanes)
+    if is_sized and any(item) and (why := _difference(declared, item * (nbytes // width), name)):
+        raise TypeError(f"{name} is not like {type(exporter).__name__}: {why}")
 
 
 def pack_by_type(value: Any, name: str) -> bytes:
     """For an argument whose type nobody can tell."""
+    records.require_unmasked(value, name)
     if not hasattr(value, "dtype") and isinstance(value, (int, float, tuple, list)):
         raise TypeError(f"The type of {name} is not known, so give it one, as in numpy.int32(1)")
     return buffers.contents(buffers.readable(value, name))
@@ -204,6 +244,7 @@ def _expected(declared: ValueType) -> str:
 
 
 def _number(declared: ValueType, value: Any, name: str) -> bytes:
+    records.require_unmasked(value, name)
     if declared.kind == "float":
         try:
             return struct.pack(_FLOAT_CODES[declared.width], values.float64(value, name))

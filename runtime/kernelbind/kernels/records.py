@@ -1,4 +1,4 @@
-"""Holds a NumPy dtype against a kernel's type, number by number. It doesn't import NumPy.
+"""Holds a NumPy or ctypes type against a kernel's, number by number. It doesn't import NumPy.
 
 A layout has one byte for each byte of a type. Where a number starts, its bits tell that number's
 kind and width. A dtype suits a type if its layout has every bit of the type's.
@@ -6,9 +6,13 @@ kind and width. A dtype suits a type if its layout has every bit of the type's.
 
 from __future__ import annotations
 
+import ctypes
 import functools
 import math
+import sys
 from typing import Any
+
+from kernelbind.kernels import c_types
 
 MOST_BYTES = 1 << 20
 """The layout of a larger struct is cut off here."""
@@ -45,7 +49,27 @@ def layout_of(dtype: Any) -> bytes:
         return bits.to_bytes(size, "little")
     if dtype.subdtype:
         return layout_of(dtype.base) * int(math.prod(dtype.shape))
-    kind = dtype.kind if dtype.type.__module__ == "numpy" else "u"
+    return layout_of_scalar(dtype.kind if dtype.type.__module__ == "numpy" else "u", size)
+
+
+@functools.lru_cache(64)
+def layout_of_ctype(described: Any) -> bytes:
+    """A number in the other byte order suits nothing."""
+    size = ctypes.sizeof(described)
+    if issubclass(described, ctypes.Array):
+        return layout_of_ctype(described._type_) * int(described._length_)
+    if not issubclass(described, c_types.RECORDS):
+        return layout_of_scalar(
+            c_types.kind(described) if c_types.is_native(described) else "O", size
+        )
+    bits = 0
+    for _, offset, member in c_types.members(described):
+        bits |= _bits(layout_of_ctype(member)) << 8 * offset
+    return bits.to_bytes(size, "little")
+
+
+def layout_of_scalar(kind: str, size: int) -> bytes:
+    """``kind`` is NumPy's letter."""
     width = {"c": size // 2, "S": 1}.get(kind, size)
     if kind == "V":
         return bytes(size)
@@ -61,6 +85,20 @@ def is_native(dtype: Any) -> bool:
         return bool(dtype.isnative)
     inner = [dtype[name] for name in dtype.names or ()] + [dtype.base] * bool(dtype.subdtype)
     return bool(dtype.isnative) and all(map(is_native, inner))
+
+
+def require_unmasked(value: object, name: str) -> None:
+    """What lies under a mask is no data, and C would compute with it all the same."""
+    masks = sys.modules.get("numpy.ma")
+    is_maskable = masks and isinstance(value, getattr(masks, "MaskedArray", ()))
+    if masks and is_maskable and b"\1" in masks.getmask(value).tobytes():
+        raise ValueError(f"{name} has masked items, which C can't skip: give its filled() or data")
+
+
+def has_number(layout: bytes, kind: str, width: int) -> bool:
+    """Whether such a number starts anywhere in a dtype's layout."""
+    wanted = number(kind, width)[0]
+    return any(mark & wanted == wanted for mark in set(layout))
 
 
 def mismatch(given: bytes, wanted: bytes) -> str | None:

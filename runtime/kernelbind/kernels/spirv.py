@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import array
+import functools
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -13,6 +14,7 @@ from kernelbind.kernels import records
 from kernelbind.kernels.arguments import ArgumentKind, KernelArgument, ValueType
 from kernelbind.kernels.opencl_c import NAMED, base_name
 from kernelbind.kernels.spirv_code import Code
+from kernelbind.kernels.spirv_usage import DataFlow, Types
 
 _MAGIC = 0x07230203
 _HEADER_WORDS = 5
@@ -31,6 +33,7 @@ _BY_VALUE, _NO_WRITE = (_PARAMETER_ATTRIBUTE, 2), (_PARAMETER_ATTRIBUTE, 6)
 class _Op(IntEnum):
     NAME = 5
     STRING = 7
+    IMPORT = 11
     MEMORY_MODEL = 14
     ENTRY_POINT = 15
     EXECUTION_MODE = 16
@@ -46,6 +49,8 @@ class _Op(IntEnum):
     QUEUE = 37
     PIPE = 38
     CONSTANT = 43
+    COMPOSITE = 44
+    NULL = 46
     SPEC_TRUE = 48
     SPEC_FALSE = 49
     SPEC_CONSTANT = 50
@@ -115,6 +120,8 @@ class _Reader:
         self.subgroup_sizes: dict[int, int] = {}
         self.types: dict[int, tuple[int, Sequence[int]]] = {}
         self.numbers: dict[int, int] = {}
+        self.constants: dict[int, int] = {}
+        self.opencl_library = 0
         self.specialisable: dict[int, int] = {}
         self.decorations: dict[int, set[tuple[int, ...]]] = defaultdict(set)
         self.functions: dict[int, list[tuple[int, int]]] = {}
@@ -147,8 +154,12 @@ class _Reader:
             self.subgroup_sizes[operands[0]] = operands[2]
         elif _Op.BOOL <= opcode <= _Op.PIPE or opcode == _Op.UNTYPED_POINTER:
             self.types[operands[0]] = opcode, operands[1:]
-        elif opcode == _Op.CONSTANT:
-            self.numbers[operands[1]] = operands[2]
+        elif opcode == _Op.IMPORT and _string(operands[1:]) == "OpenCL.std":
+            self.opencl_library = operands[0]
+        elif opcode in (_Op.CONSTANT, _Op.COMPOSITE, _Op.NULL):
+            self.constants[operands[1]] = operands[0]
+            if opcode == _Op.CONSTANT:
+                self.numbers[operands[1]] = operands[2]
         elif opcode in _SPECIALISABLE:
             self.specialisable[operands[1]] = operands[0]
         elif opcode == _Op.DECORATE:
@@ -165,6 +176,13 @@ class _Reader:
             self.parameters = None
         elif opcode == _Op.CALL:
             self.called.add(operands[2])
+
+    @functools.cached_property
+    def flow(self) -> DataFlow:
+        targets = {key: found[1] for key, (op, found) in self.types.items() if op == _Op.POINTER}
+        given = dict(each for entry in self.entry_points.values() for each in self.functions[entry])
+        types = Types(functools.cache(self.value_type), targets)
+        return DataFlow(self.code, types, self.constants | given, self.numbers, self.opencl_library)
 
     def module(self) -> Module:
         kernels = {
@@ -220,7 +238,8 @@ class _Reader:
             readonly = _NO_WRITE in decorations or space == "constant"
             tag = self.names.get(operands[1], "").removeprefix("struct.") if target else ""
             spelled = f"{tag if tag.isidentifier() else _spelling(target)}*"
-            return KernelArgument(position, name, space, spelled, target, readonly, is_guess=True)
+            usage = None if space == "local" else self.flow.usage(parameter)
+            return KernelArgument(position, name, space, spelled, target, readonly, True, usage)
         value_type = self.value_type(type_id)
         return KernelArgument(position, name, "value", _spelling(value_type), value_type)
 
@@ -304,8 +323,10 @@ def _declared_as(guess: KernelArgument, type_name: str) -> KernelArgument:
     """Gives a pointer of SPIR-V the type that its source names, as far as that name tells."""
     name = base_name(type_name).removeprefix("struct ")
     if name in NAMED or name == "void":
-        return guess._replace(type_name=type_name, value_type=NAMED.get(name), is_guess=False)
-    return guess._replace(type_name=type_name, is_guess=name != base_name(guess.type_name))
+        guess = guess._replace(value_type=NAMED.get(name))
+    elif name != base_name(guess.type_name):
+        return guess._replace(type_name=type_name)
+    return guess._replace(type_name=type_name, is_guess=False, usage=None)
 
 
 def _spelling(value_type: ValueType | None) -> str:

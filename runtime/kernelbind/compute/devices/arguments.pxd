@@ -11,7 +11,7 @@ cdef class ArrayCheck:
     cdef readonly bint is_pointer, is_written, is_unknown, is_local
     cdef object _target, _dtypes
     cdef size_t _size
-    cdef bint _has_3_lanes
+    cdef bint _has_3_lanes, _is_checked
     cpdef require_suits(self, dtype, size_t nbytes, shaped)
 
 
@@ -19,9 +19,11 @@ cdef class ArrayCheck:
 cdef class Passed:
     cdef object array, host, name, writer, block, pin
     cdef list positions
+    cdef tuple outputs
     cdef Span span
     cdef bint may_be_lent
     cdef Span bounds(self)
+    cdef mark_written(self)
     cdef make_plain(self)
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from kernelbind import runtime as rt
 from kernelbind.compute import arrays
 from kernelbind.kernels import KernelArgument, ValueType, is_made_of, record_difference
+from kernelbind.kernels.spirv_usage import require_usable
 from kernelbind.runtime.primitives import lease
 from kernelbind.runtime.references import Reference
 from kernelbind.runtime.spans import overlap, span_in
@@ -60,14 +61,20 @@ class ArrayCheck:
         self.is_unknown, self.is_local = argument.kind == "unknown", argument.kind == "local"
         target = self._target = None if argument.is_guess else argument.value_type
         self._size, self._has_3_lanes = (target.size, target.lanes == 3) if target else (1, False)
+        self._is_checked = bool(target or argument.usage)
+        if argument.usage and not target:
+            self._has_3_lanes = {each.lanes for each in argument.usage.indexed} == {3}
         # The check of a dtype reads nothing else, so the dtype is the whole validation key.
         self._dtypes = rt.ValidationCache[Any, bool]()
 
     def require_suits(self, dtype: Any, nbytes: int, shaped: Any) -> None:
-        if self._target is None:
+        if not self._is_checked:
             return
         if dtype not in self._dtypes:
-            _check_dtype(self.argument, self._target, dtype)
+            if self._target is None:
+                require_usable(self.argument.usage, dtype, self.name)
+            else:
+                _check_dtype(self.argument, self._target, dtype)
             self._dtypes.mark_validated(dtype, True)
         if self._has_3_lanes and shaped.shape[-1:] == (3,) and not dtype.names:
             raise ValueError(
@@ -111,7 +118,9 @@ class Passed:
             self.span: Any = span_in(leased, leased.address, leased.nbytes, None)
             check.require_suits(value.dtype, leased.nbytes, value)
             self.may_be_lent = True
+            self.outputs: tuple[Any, ...] = ()
         else:
+            self.outputs = (value,) if check.is_written else ()
             self.array = arrays.view(value, check.name)
             check.require_suits(self.array.dtype, self.array.nbytes, self.array)
             if check.is_written:
@@ -128,8 +137,13 @@ class Passed:
         start, end = np.lib.array_utils.byte_bounds(self.array)
         return rt.span_at(start, end - start)
 
+    def mark_written(self) -> None:
+        """Comes just before the launch, so that a refused call changes no tensor's version."""
+        for output in self.outputs:
+            arrays.mark_written(output)
+
     def make_plain(self) -> None:
-        """Gives it a ``host`` array in C order and this machine's byte order, and a ``span`` of that."""
+        """Gives it a ``host`` array in C order and native byte order, and a ``span`` of that."""
         if self.host is None:
             self.host = arrays.plain(self.array)
             self.span = rt.readable(arrays.as_bytes(self.host), self.name)
@@ -157,6 +171,7 @@ def _add(found: list[Passed], new: Passed) -> None:
     for known in found:
         if _may_overlap(known, new) and _view_key(known.array) == _view_key(new.array):
             known.positions += new.positions
+            known.outputs += new.outputs
             known.writer = known.writer or new.writer
             return
     found.append(new)

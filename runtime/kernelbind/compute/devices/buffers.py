@@ -13,6 +13,7 @@ from kernelbind import runtime as rt
 from kernelbind.compute import arrays
 from kernelbind.compute.devices.backend import Backend
 from kernelbind.compute.devices.events import Event
+from kernelbind.kernels.records import require_unmasked
 from kernelbind.runtime.references import Reference, if_open, resource
 
 _PATTERN_BYTES = (1, 2, 4, 8, 16)
@@ -63,6 +64,7 @@ class Buffer(Reference):
         "_memory",
         "_nbytes",
         "_offset",
+        "_origin",
         "_pin",
         "_transfer",
         "_transfers",
@@ -77,6 +79,8 @@ class Buffer(Reference):
             return
         self._backend, self._layout, self._memory, self._offset = backend, layout, memory, offset
         self._array: arrays.Array | None = None
+        # What the program gave for that array, such as a tensor.
+        self._origin: Any = None
         self._transfer = Transfer.READ_WRITE
         self.name: str | None = None
         """The kernel argument that it is for, unless another is named."""
@@ -99,7 +103,7 @@ class Buffer(Reference):
     ) -> Buffer:
         if not isinstance(name, (str, type(None))):
             raise rt.wrong_type("name", "str", name)
-        array = arrays.view(array, label)
+        origin, array = array, arrays.view(array, label)
         if Transfer.READ in require_transfer(transfer, "transfer"):
             arrays.require_writable(array, label)
         data = arrays.as_bytes(array) if arrays.is_plain(array) else None
@@ -113,6 +117,7 @@ class Buffer(Reference):
             else:
                 self._move(arrays.plain(array))
         self._array, self._transfer, self.name = array, transfer, name
+        self._origin = origin
         return self
 
     @property
@@ -166,12 +171,16 @@ class Buffer(Reference):
             )
         return self._handle
 
+    def __int__(self) -> int:
+        """Returns the address of its :attr:`handle`, which for a slice is one of its own."""
+        return int(self.handle)
+
     def __getitem__(self, key: Any) -> Buffer:
         part, first = arrays.contiguous_part(self._layout, key)
         found = self._sharing(part, self._offset + first * self.dtype.itemsize)
         if self._array is not None:
             found._array, found._transfer = self._array[(*np.index_exp[key], ...)], self._transfer
-            found._pin = self._pin
+            found._pin, found._origin = self._pin, self._origin
         return found
 
     def reshape(self, *shape: Any) -> Buffer:
@@ -192,6 +201,7 @@ class Buffer(Reference):
     def fill(self, value: Any) -> Self:
         """Sets each item to ``value``."""
         self._require_open()
+        require_unmasked(value, "value")
         item = np.zeros((), self.dtype)
         item[()] = value.item() if isinstance(value, np.number) else value
         pattern = item.tobytes() if any(item.tobytes()) else b"\0"
@@ -245,7 +255,9 @@ class Buffer(Reference):
         if self._backend.shares_memory and not copy and self.nbytes:
             shared = self._backend.shared(self._memory, self._offset, self.nbytes)
             return np.frombuffer(shared, self.dtype).reshape(self.shape).__dlpack__(**options)
-        if copy or wants_host or not self.nbytes:
+        if copy or wants_host:
+            return arrays.export_copy(self.numpy(), options)
+        if not self.nbytes:
             return self.numpy().__dlpack__(**options)
         raise BufferError(f"The host can't reach the memory of {self._backend.name}: use numpy()")
 
@@ -262,6 +274,7 @@ class Buffer(Reference):
         """Copies the device's data to its array. One that is not in C order always blocks."""
         self._require(Transfer.READ)
         is_blocking, array = rt.boolean(blocking, "blocking"), self.array
+        arrays.mark_written(self._origin)
         if arrays.is_plain(array):
             self._pin_if_reused(array)
             event = self._start(self._backend.read, array, self._pin)

@@ -70,7 +70,8 @@ def _argument(listing: _Listing, is_from_source: bool) -> KernelArgument:
 def _merged(listed: KernelArgument, spirv: KernelArgument, is_from_source: bool) -> KernelArgument:
     """SPIR-V tells what a typedef stands for."""
     if not is_from_source or listed.kind != spirv.kind:
-        return spirv._replace(name=spirv.name or listed.name)
+        usage = None if is_from_source else spirv.usage
+        return spirv._replace(name=spirv.name or listed.name, usage=usage)
     is_built_in = listed.value_type is not None and listed.value_type.kind != "struct"
     is_untyped = listed.type_name == "void*"
     if is_built_in or is_untyped:
