@@ -32,6 +32,7 @@ def run(definition: Definition, scratch_kernel: Kernel, values: list[Any]) -> No
         scratch_kernel.set_args(*values)
         launch = scratch_kernel._launch_on(mover.queue)
         for each in passed:
+            each.mark_written()
             if each.block is not None and each.span.nbytes:
                 each.pin = mover.copy_in(each.block, each.host, each.span)
         mover.before_launch()

@@ -281,7 +281,7 @@ class Kernel(Reference):
         elif type(value) is float or type(value) is int or isinstance(value, _UNCHANGING):
             if is_unchanged:
                 return
-            if check.is_local:
+            if check.is_local or (check.is_unknown and isinstance(value, LocalMemory)):
                 self._launch = None
         elif check.argument.kind == "value" and check.argument.value_type:
             # Its owner may change it, and copy() needs what it held now.
