@@ -28,12 +28,60 @@ def test_tensors_go_in_and_serve_as_out_with_no_copy():
                 assert (out - expected).abs().max() < error
             tracemalloc.start()
             found = compute.matmul(x, packed, out=out, **options)
-            assert dtype == torch.float16 or tracemalloc.get_traced_memory()[1] < 500_000
+            is_converted = dtype == torch.float16 or "NumPy" in repr(packed)
+            assert is_converted or tracemalloc.get_traced_memory()[1] < 500_000
             tracemalloc.stop()
             assert found.ctypes.data == out.data_ptr()
             assert compute.matmul(x, packed, out_dtype=dtype).dtype == found.dtype
             with pytest.raises(TypeError, match="out can't be viewed"):
                 compute.matmul(x, packed, out=out.requires_grad_())
+    """)
+
+
+def test_every_write_to_a_tensor_bumps_its_version():
+    run("""
+        import numpy as np, pytest, torch
+        from kernelbind import compute
+        source = "kernel void add(global const float *x, global float *y, int n) { y[n] += x[0]; }"
+        device = compute.open_device("cl")
+        add, x = device.program(source).kernel("add"), torch.ones(16, 16)
+        weights, gemm = compute.pack(x), compute.Brgemm(16, 16, 16)
+        def read(part, **options):
+            def prepare(t):
+                buffer = part(device.buffer(t))
+                return lambda: buffer.read(**options).wait()
+            return prepare
+        writers = [
+            lambda t: lambda: add(x, t, 0, global_size=1),
+            lambda t: lambda: add(x, t.T[2:], 0, global_size=1),
+            lambda t: lambda: add(t.numpy(), t, 0, global_size=1),
+            read(lambda whole: whole),
+            read(lambda whole: whole[2:4], blocking=False),
+            lambda t: read(lambda whole: whole)(t.T),
+            lambda t: lambda: compute.matmul(x, weights, out=t),
+            lambda t: lambda: compute.matmul(x, x, activation="clip", out=t),
+            lambda t: lambda: gemm(x, x, out=t),
+            lambda t: gemm.bind(x, gemm.pack(x), out=t),
+        ]
+        for prepare in writers:
+            write = prepare(saved := torch.ones(16, 16))
+            assert saved._version == 0
+            for _ in range(3):
+                loss = (torch.ones(16, 16, requires_grad=True) * saved).sum()
+                write()
+                with pytest.raises(RuntimeError, match="modified by an inplace operation"):
+                    loss.backward()
+            with torch.inference_mode():
+                prepare(torch.ones(16, 16))()
+        narrow = torch.ones(16, 16, dtype=torch.bfloat16)
+        compute.matmul(x, weights, out=narrow)
+        assert narrow._version == 1
+        device.buffer(x).write()
+        with pytest.raises(TypeError, match="argument 2"):
+            add(x, x, 0.5, global_size=1)
+        with pytest.raises(ValueError, match="shape"):
+            compute.matmul(x[:2], weights, out=x)
+        assert x._version == 0
     """)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -11,8 +12,8 @@ from numpy.typing import DTypeLike
 from kernelbind import dnnl
 from kernelbind import runtime as rt
 from kernelbind.compute import arrays
-from kernelbind.compute.matmul import numpy_post_ops, ukernels
-from kernelbind.compute.matmul.post_ops import BrgemmEpilogue
+from kernelbind.compute.matmul import extremes, numpy_post_ops, ukernels
+from kernelbind.compute.matmul.post_ops import BrgemmEpilogue, checked_scales, checked_steps
 from kernelbind.errors import NotAvailableError
 
 _VECTOR = 16
@@ -64,19 +65,29 @@ class Brgemm:
         self._sums = ukernels.sum_type(self._a_dtype)
         usual_b = np.int8 if self._sums == np.int32 else self._a_dtype
         self._b_dtype = np.dtype(usual_b if b_dtype is None else b_dtype)
-        scales = {"a": a_scale, "b": b_scale, "d": d_scale}
-        self._epilogue = BrgemmEpilogue(self._m, self._n, scales, post_ops)
-        usual_out = self._sums if self._epilogue.is_empty else np.float32
+        steps = checked_steps(post_ops, self._m, self._n)
+        scales = checked_scales({"a": a_scale, "b": b_scale, "d": d_scale}, self._n)
+        usual_out = np.float32 if steps or scales else self._sums
         self._out_dtype = np.dtype(usual_out if out_dtype is None else out_dtype)
         ukernels.data_type(self._out_dtype, "out_dtype")
-        # If NumPy has post-ops left to apply, oneDNN writes an intermediate of this type.
-        intermediate = np.dtype(np.float32) if self._epilogue.has_fused else self._sums
-        self._d_dtype = intermediate if self._epilogue.unfused else self._out_dtype
-        self._is_plain = not self._epilogue.has_fused and self._d_dtype == self._sums
         self._accumulates = rt.boolean(accumulate, "accumulate")
         if accumulate and self._out_dtype != self._sums:
             raise ValueError(f"To accumulate, out_dtype must be that of the sums: {self._sums}")
         self._ldb = ukernels.round_up(self._n, _VECTOR)
+        described = (self._m, self._n), (self._a_dtype, self._out_dtype), scales, steps
+        self._build(BrgemmEpilogue(*described, may_repeat=not self._accumulates))
+        # This one leaves the last step to NumPy, and redoes a product that met extreme values.
+        self._fallback: Brgemm | None = None
+        if self._epilogue.needs_confirming:
+            self._fallback = copy.copy(self)
+            self._fallback._build(BrgemmEpilogue(*described, may_repeat=False))
+
+    def _build(self, epilogue: BrgemmEpilogue) -> None:
+        self._epilogue = epilogue
+        # If NumPy has post-ops left to apply, oneDNN writes an intermediate of this type.
+        intermediate = np.dtype(np.float32) if epilogue.has_fused else self._sums
+        self._d_dtype = intermediate if epilogue.unfused else self._out_dtype
+        self._is_plain = not epilogue.has_fused and self._d_dtype == self._sums
         try:
             self._compile(self._k)
         except NotAvailableError:
@@ -118,9 +129,14 @@ class Brgemm:
         packed = b if isinstance(b, PackedBatch) else self.pack(b)
         execute = self._kernel.execute if self._is_plain else self._kernel.execute_postops
         destination = self._destination(result)
-        execute(*self._arguments(self._padded(rows), packed, destination))
+        padded = self._padded(rows)
+        arguments = self._arguments(padded, packed, destination)
+        arrays.mark_written(out)
+        execute(*arguments)
         if self._epilogue.unfused:
             numpy_post_ops.apply(destination, self._epilogue.unfused, result)
+        if self._fallback and not extremes.is_finite(result):
+            self._fallback(padded[..., : self._k], packed, result)
         return out if isinstance(out, np.ndarray) else result
 
     def bind(self, a: Any, b: PackedBatch, out: Any) -> Callable[[], None]:
@@ -133,15 +149,19 @@ class Brgemm:
         bind = self._kernel.bind if self._is_plain else self._kernel.bind_postops
         destination, unfused = self._destination(result), self._epilogue.unfused
         run = bind(*self._arguments(padded, b, destination))
-        if padded is rows and not unfused:
+        redo = self._fallback.bind(padded[..., : self._k], b, result) if self._fallback else None
+        if padded is rows and not unfused and not redo and isinstance(out, np.ndarray):
             return run
 
         def run_with_numpy() -> None:
             if padded is not rows:
                 padded[..., : self._k] = rows
+            arrays.mark_written(out)
             run()
             if unfused:
                 numpy_post_ops.apply(destination, unfused, result)
+            if redo and not extremes.is_finite(result):
+                redo()
 
         return run_with_numpy
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from kernelbind import runtime as rt
 from kernelbind.compute import arrays
-from kernelbind.compute.matmul import openmp, tile_loop, tiling, ukernels, weights
+from kernelbind.compute.matmul import openmp, post_ops, tile_loop, tiling, ukernels, weights
 from kernelbind.compute.matmul.ukernels import Fusion
 from kernelbind.errors import NotAvailableError
 
@@ -28,6 +28,8 @@ class MatmulConfig(NamedTuple):
     """Whether sums are written before the result is."""
     is_small: bool
     """Whether the product is only worth one thread, however many are available."""
+    to_confirm: Fusion | None
+    """The fusion, if :func:`post_ops.is_confirmed` must pass each result."""
 
     def allocate_sums(self, x: arrays.Array, out: arrays.Array) -> arrays.Array | None:
         """Returns ``None`` if the 32-bit sums fit in the result itself, or are never stored."""
@@ -102,4 +104,6 @@ def config_for(
     )
     run = tile_loop.prepare(job, kernels, transforms)
     first = next(filter(None, kernels))
-    return MatmulConfig(run, first, (kernels, transforms), compensates or chunks > 1, useful == 1)
+    uses_sums = compensates or chunks > 1
+    to_confirm = fusion if post_ops.needs_confirming(fusion) else None
+    return MatmulConfig(run, first, (kernels, transforms), uses_sums, useful == 1, to_confirm)

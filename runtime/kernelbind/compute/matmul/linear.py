@@ -84,6 +84,7 @@ def matmul(
         if key and (call := cache.get(key)):
             done = call.run(rows, weights._data, target, bias, weight_scales, x_scale)
             if done is not None:
+                arrays.mark_written(out)
                 return out if isinstance(out, np.ndarray) else done
 
     rows = given = operand(rows, "x")
@@ -105,6 +106,7 @@ def matmul(
     result = _result(shape, _S32 if is_integer and epilogue.is_empty else _F32, out_dtype, target)
     if out is not None:
         rows, weights = epilogue.copy_aliased(result, rows, weights)
+        arrays.mark_written(out)
     if result.size:
         config = _multiply(rows.reshape(m, k), weights, epilogue, result.reshape(m, n), threads)
         is_as_given = rows is given and (rows.ndim == 2 or rows.flags.c_contiguous)
@@ -164,17 +166,18 @@ def _multiply(
     is_large = tiling.useful_threads(strategy, m, k, layout.n, x.itemsize) > 1
     described = x.dtype, m, x.strides[0], layout
     rest = shifts_x, compensates, openmp.thread_counts(threads) if is_large else openmp.SERIAL
-    fusion = None if is_plain else epilogue.fusion(out.dtype)
+    fusion = None if is_plain else epilogue.fusion(x.dtype, out.dtype)
     config = config_for(*described, fusion, *rest) if is_plain or fusion else None
-    if config is None:
-        config, sums = config_for(*described, None, *rest), np.empty(out.shape, sums_type)
-        assert config is not None
-        _run(config, x, data, sums, None, None, None, *compensation)
-        numpy_post_ops.apply(sums, epilogue.steps, out)
-        return None
-    apart = config.allocate_sums(x, out)
-    _run(config, x, data, out, apart, epilogue.scales, epilogue.bias, *compensation)
-    return config if x is given[0] and w is given[1] and not compensates else None
+    if config is not None:
+        apart, scales, bias = config.allocate_sums(x, out), epilogue.scales, epilogue.bias
+        _run(config, x, data, out, apart, scales, bias, *compensation)
+        if not config.to_confirm or post_ops.is_confirmed(config.to_confirm, x, scales, bias, out):
+            return config if x is given[0] and w is given[1] and not compensates else None
+    config, sums = config_for(*described, None, *rest), np.empty(out.shape, sums_type)
+    assert config is not None
+    _run(config, x, data, sums, None, None, None, *compensation)
+    numpy_post_ops.apply(sums, epilogue.steps, out)
+    return None
 
 
 def _run(config: MatmulConfig, *operands: Any) -> None:

@@ -1,4 +1,4 @@
-"""Applies post-ops with NumPy if oneDNN is missing, lacks one on this CPU, or would lose a NaN."""
+"""Applies post-ops with NumPy if oneDNN is missing, or lacks or miscomputes one on this CPU."""
 
 from __future__ import annotations
 

@@ -12,7 +12,8 @@ import numpy as np
 from kernelbind import dnnl
 from kernelbind import runtime as rt
 from kernelbind.compute import arrays
-from kernelbind.compute.matmul import ukernels
+from kernelbind.compute.matmul import extremes, ukernels
+from kernelbind.compute.matmul.extremes import Agreement
 from kernelbind.compute.matmul.numpy_post_ops import PostOp
 
 _WITHOUT_PARAMETERS = "abs exp gelu_erf gelu_tanh log logistic mish round sqrt square tanh".split()
@@ -54,47 +55,82 @@ def _step(step: Any, label: str, names: tuple[str, ...]) -> PostOp:
     return name, *parameters
 
 
-class BrgemmEpilogue:
-    """The scales and post-ops of a Brgemm. The epilogue keeps a copy of each scale and operand."""
+def checked_steps(steps: Iterable[Any], m: int, n: int) -> list[PostOp]:
+    """Returns a Brgemm's post-ops, with a copy of each operand."""
+    found = []
+    for index, each in enumerate(rt.items(steps, "post_ops")):
+        found.append(step := _step(each, label := f"post_ops[{index}]", (*_ELTWISE, *_BINARY)))
+        if step[0] in _BINARY and step[1].shape not in ((1, 1), (1, n), (m, 1), (m, n)):
+            raise ValueError(f"{label}: {step[1].shape} does not broadcast to {(m, n)}")
+    return found
 
-    def __init__(self, m: int, n: int, scales: dict[str, Any], steps: Iterable[Any]) -> None:
+
+def checked_scales(scales: dict[str, Any], n: int) -> dict[str, arrays.Array]:
+    """Returns a copy of each of a Brgemm's scales that is given."""
+    found = {}
+    for which, scale in scales.items():
+        if scale is not None:
+            values = found[which] = _floats(scale, f"{which}_scale").reshape(-1)
+            if values.size != 1 and (which != "b" or values.size != n):
+                per_column = f", or {n}" if which == "b" else ""
+                raise ValueError(f"{which}_scale must have 1 value{per_column}, not {values.size}")
+    return found
+
+
+class BrgemmEpilogue:
+    """Divides the scales and post-ops of a Brgemm between oneDNN and NumPy."""
+
+    def __init__(
+        self,
+        shape: tuple[int, int],
+        dtypes: tuple[np.dtype[Any], np.dtype[Any]],
+        scales: dict[str, arrays.Array],
+        steps: list[PostOp],
+        may_repeat: bool,
+    ) -> None:
+        """``dtypes`` are A's and the result's. ``may_repeat`` says if a product can be redone."""
         self.params, self.chain = dnnl.UkernelAttrParams(), dnnl.PostOps()
         self.masks: dict[str, int] = {}
         self.unfused: list[PostOp] = []
-        """NumPy applies these: the first step in which oneDNN loses a NaN, and all later ones."""
-        operands: list[Any] = []
-        given = rt.items(steps, "post_ops")
-        for index, each in enumerate(given):
-            step = _step(each, label := f"post_ops[{index}]", (*_ELTWISE, *_BINARY))
-            if step[0] in _BINARY and step[1].shape not in ((1, 1), (1, n), (m, 1), (m, n)):
-                raise ValueError(f"{label}: {step[1].shape} does not broadcast to {(m, n)}")
-            if self.unfused or ukernels.loses_nan(step[0]):
+        """NumPy applies these: the first step that oneDNN could get wrong, and all later ones."""
+        self.needs_confirming = False
+        """Whether the result holds only if it is finite."""
+        a_type, is_integer = dtypes[0], dtypes[1].kind in "iu"
+        operands, applied = [], [("mul", scales[which]) for which in "ab" if which in scales]
+        for index, step in enumerate(steps):
+            agreement, is_last = extremes.agreement(step), index == len(steps) - 1
+            is_fused = not self.unfused and agreement is not Agreement.UNRELIABLE
+            applied.append(step)
+            is_doubtful = is_fused and agreement is Agreement.WHERE_FINITE
+            if is_doubtful and not extremes.stays_moderate(a_type, applied):
+                # A later step or scale, or a conversion to integers, would hide a wrong value.
+                is_fused = may_repeat and is_last and not is_integer and "d" not in scales
+                self.needs_confirming = is_fused
+            if not is_fused:
                 self.unfused.append(step)
             elif step[0] in _ELTWISE:
                 ukernels.append_eltwise(self.chain, *step)
             else:
-                operands.append(self._add_binary(step[0], step[1], m, n))
-        for which, scale in scales.items():
-            if scale is not None:
-                self._add_scale(which, _floats(scale, f"{which}_scale").reshape(-1), n)
+                operands.append(self._add_binary(step[0], step[1], *shape))
         self.params.set_post_ops_args(operands)
-        self.is_empty = not (self.masks or given)
-        self.has_fused = bool(self.masks) or len(given) > len(self.unfused)
+        has_fused_steps = len(steps) > len(self.unfused)
+        if "d" in scales:
+            applied.append(("div", scales["d"]))
+        if is_integer and not self.unfused and not extremes.stays_moderate(a_type, applied):
+            # oneDNN would turn a NaN into the lowest integer, so NumPy converts.
+            self.unfused.append(("linear", 1, 0))
+        for which, values in scales.items():
+            if which == "d" and self.unfused:
+                self.unfused.append(("div", values))
+            else:
+                self.masks[which] = ukernels.PER_COLUMN if values.size > 1 else 0
+                getattr(self.params, f"set_{which}_scales")(values)
+        self.has_fused = bool(self.masks) or has_fused_steps
 
     def apply_to(self, kernel: dnnl.Brgemm, n: int, d_dt: dnnl.DataType) -> None:
         kernel.set_post_ops(n, d_dt, self.chain)
         for which, mask in self.masks.items():
             getattr(kernel, f"set_{which}_scales")(mask)
-
-    def _add_scale(self, which: str, values: arrays.Array, n: int) -> None:
-        if values.size != 1 and (which != "b" or values.size != n):
-            per_column = f", or {n}" if which == "b" else ""
-            raise ValueError(f"{which}_scale must have 1 value{per_column}, not {values.size}")
-        if which == "d" and self.unfused:
-            self.unfused.append(("div", values))
-            return
-        self.masks[which] = ukernels.PER_COLUMN if values.size > 1 else 0
-        getattr(self.params, f"set_{which}_scales")(values)
 
     def _add_binary(self, name: str, operand: arrays.Array, m: int, n: int) -> arrays.Array:
         if operand.shape[0] > 1:
@@ -119,6 +155,24 @@ def _per_column(value: Any, name: str, n: int) -> arrays.Array:
             f"{name} must have 1 value, or {n} in a row, and its shape is {values.shape}"
         )
     return values
+
+
+def needs_confirming(fusion: ukernels.Fusion | None) -> bool:
+    """True if extreme values would make the fused result differ from NumPy's.
+
+    That is always so for a result of integers, since oneDNN turns a NaN into the lowest one.
+    """
+    return fusion is not None and (
+        fusion.dtype.kind in "iu" or Agreement.WHERE_FINITE in map(extremes.agreement, fusion.steps)
+    )
+
+
+def is_confirmed(fusion: ukernels.Fusion, x: Any, scales: Any, bias: Any, out: Any) -> bool:
+    """True if the fused product that has just written ``out`` met no extreme value."""
+    steps = [step for step in (("mul", scales), ("add", bias)) if step[1] is not None]
+    if extremes.stays_moderate(x.dtype, (*steps, *fusion.steps)):
+        return True
+    return out.dtype.kind not in "iu" and extremes.is_finite(out)
 
 
 class MatmulEpilogue:
@@ -161,10 +215,11 @@ class MatmulEpilogue:
         )
         return found
 
-    def fusion(self, dtype: np.dtype[Any]) -> ukernels.Fusion | None:
+    def fusion(self, x_type: np.dtype[Any], dtype: np.dtype[Any]) -> ukernels.Fusion | None:
         """Returns ``None`` if NumPy must apply the epilogue. oneDNN misreads per-row scales."""
-        loses_nan = any(ukernels.loses_nan(name) for name, *_ in self.activation)
-        if loses_nan or self.row_scales is not None:
+        is_unreliable = Agreement.UNRELIABLE in map(extremes.agreement, self.activation)
+        may_convert_nan = dtype.kind in "iu" and x_type.kind not in "iu"
+        if is_unreliable or may_convert_nan or self.row_scales is not None:
             return None
         has_scales, has_bias = self.scales is not None, self.bias is not None
         return ukernels.Fusion(has_scales, has_bias, self.activation, dtype)

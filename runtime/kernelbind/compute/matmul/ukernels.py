@@ -73,11 +73,6 @@ def kernel(
     return brgemm
 
 
-def loses_nan(name: str) -> bool:
-    """oneDNN computes these with min and max instructions, which drop a NaN operand."""
-    return name in ("clip", "exp", "max", "min")
-
-
 def append_eltwise(chain: dnnl.PostOps, name: str, *parameters: float) -> None:
     if (name, *parameters) == ("relu", 0):
         # oneDNN's relu loses a NaN too. The second step turns -0 into 0.

@@ -12,7 +12,7 @@ import numpy as np
 
 from kernelbind import runtime as rt
 from kernelbind.compute import arrays
-from kernelbind.compute.matmul import openmp, tiling
+from kernelbind.compute.matmul import openmp, post_ops, tiling
 from kernelbind.compute.matmul.config import MatmulConfig
 
 _F32 = np.dtype(np.float32)
@@ -64,7 +64,7 @@ class ValidatedCall:
     def run(
         self, x: Any, data: Any, out: Any, bias: Any, scales: Any, x_scale: Any
     ) -> arrays.Array | None:
-        """Returns ``None`` after what no key shows: a fork, a new thread count or an overlap."""
+        """Returns ``None`` for what no key shows: a fork, other threads, an overlap, extremes."""
         is_resized = self.max_threads and self.max_threads != openmp.max_threads()
         if is_resized or not self.process.is_current:
             return None
@@ -76,4 +76,7 @@ class ValidatedCall:
             one = np.float32(x_scale)
             scales = np.full(self.shape[-1], one) if scales is None else scales * one
         sums = self.config.allocate_sums(x, out)
-        return None if self.config.run(x, data, out, sums, scales, bias) else out
+        if self.config.run(x, data, out, sums, scales, bias):
+            return None
+        fusion = self.config.to_confirm
+        return None if fusion and not post_ops.is_confirmed(fusion, x, scales, bias, out) else out
