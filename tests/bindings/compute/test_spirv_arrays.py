@@ -6,6 +6,7 @@ import warnings
 import numpy as np
 import pytest
 
+from support import machine
 from support.spirv import compile_spirv
 
 # Each kernel has its pointer's type, its body, dtypes that suit it, and dtypes that surely don't.
@@ -41,6 +42,9 @@ KERNELS = {
     "pair": ("Pair", "Pair p = x[n]; x[0] = p; *out = p.a + p.b;", "i2,i2 i2", ""),
     "either": ("Either", "x[I].i += n;", "i4 f4", ""),
 }
+if machine.GPU:
+    # Intel's GPUs may lack doubles.
+    del KERNELS["wide"]
 SOURCE = """
 #define I get_global_id(0)
 typedef struct { float a; int n; } Item;
