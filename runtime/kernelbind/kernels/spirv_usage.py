@@ -96,7 +96,8 @@ class DataFlow:
         """Returns ``None`` for memory that the kernel only copies."""
         found: dict[str, set[ValueType | None]] = defaultdict(set)
         loaded, strides = [], set()
-        found["moved"].add(self._target(parameter))
+        if not _is_bytes(declared := self._target(parameter)):
+            found["moved"].add(declared)
         for pointer in self._reached([parameter]):
             loaded += self._loads[pointer]
             for role, value_type in self._direct[pointer]:
