@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from operator import index
 from typing import Any
 
 from kernelbind.kernels.arguments import KernelArgument, LocalMemory, pack_value
-from kernelbind.runtime.primitives import new_block
+from kernelbind.runtime.primitives import Function, new_block
 from kernelbind.runtime.resources import Resource
 from kernelbind.runtime.spans import Span, span_at
 from kernelbind.runtime.validation import ValidationCache
@@ -24,7 +24,7 @@ class Packer:
 
     def __init__(self, declared: KernelArgument) -> None:
         self.declared, self.name, self.kind = declared, str(declared), declared.kind
-        self.is_pointer = declared.kind in ("global", "constant")
+        self.is_pointer, self.is_local = self.kind in ("global", "constant"), self.kind == "local"
         known = self._type = declared.value_type
         self.is_value = declared.kind == "value" and known is not None
         self.alignment = known.size if known and known.kind != "struct" else 1
@@ -95,11 +95,42 @@ def _note_class(value: Any) -> None:
         _as_number.mark_validated(type(value), float if dtype.kind == "f" else index)
 
 
-def packers_for(declared: Sequence[KernelArgument]) -> list[Packer]:
-    return [Packer(argument) for argument in declared]
+class Binder:
+    """Has a packer for each argument of one kernel. An API adapts this by a subclass.
 
+    It is its kernel's ``description``, so its methods get the kernel and it holds none.
+    """
 
-def packer_at(packers: list[Packer], position: int) -> Packer:
-    if position >= len(packers):
-        raise ValueError(f"arg_index is {position}, but the kernel has {len(packers)} arguments")
-    return packers[position]
+    def __init__(
+        self, declared: Sequence[KernelArgument], setter: Function, fail: Callable[[int], None]
+    ) -> None:
+        """``setter`` takes the kernel, a position, a size and an address, and returns a status."""
+        self.packers = [Packer(argument) for argument in declared]
+        self.may_have_local_memory = any(each.kind in ("local", "unknown") for each in declared)
+        self._setter, self._fail = setter, fail
+
+    def packer_at(self, position: int) -> Packer:
+        if position >= len(self.packers):
+            count = len(self.packers)
+            raise ValueError(f"arg_index is {position}, but the kernel has {count} arguments")
+        return self.packers[position]
+
+    def pack(self, position: int, value: Any) -> Span:
+        packer = self.packer_at(position)
+        if packer.is_value:
+            return packer.of_value(value)
+        return packer.of_local_memory(value) if packer.is_local else self.pack_other(packer, value)
+
+    def pack_other(self, packer: Packer, value: Any) -> Span:
+        """The API's part, for its memory and its handles."""
+        raise NotImplementedError
+
+    def set(self, kernel: Resource, position: int, value: Any) -> None:
+        """Does what the typed method does, for compiled code, which no interrupt can cut short."""
+        span = self.pack(position, value)
+        self.tell(kernel, position, span)
+        kernel.bind(position, span)
+
+    def tell(self, kernel: Resource, position: int, span: Span) -> None:
+        if status := self._setter.call(kernel.address, position, span.nbytes, span.address):
+            self._fail(status)

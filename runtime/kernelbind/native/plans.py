@@ -21,7 +21,7 @@ _SIGNED = ("int", "long")
 
 
 def accelerate(module_name: str) -> None:
-    """Each wrapper stays as its method's ``__wrapped__``, for the calls that the runner passes on."""
+    """Each wrapper stays as its method's ``__wrapped__``, for calls that the runner passes on."""
     if runner is None:
         return
     module, package = sys.modules[module_name], module_name.rpartition(".")[0]
@@ -58,11 +58,13 @@ def _load(data: ModuleType, wrapper: FunctionType, plan: tuple[Any, ...]) -> Any
     except UnsupportedError:
         return None
     count = code.co_argcount
-    return runner.Plan(names, count, defaults, loader.codecs, ready, returned, untouched, kind)
+    made = runner.Plan(names, count, defaults, loader.codecs, ready, returned, untouched, kind)
+    made.hooks = frozenset(loader.hooks)
+    return made
 
 
 class _Loader:
-    """Gives a plan's steps their variables' numbers, their codecs and the objects that they name."""
+    """Gives a plan's steps the variables, the codecs and the objects that they name."""
 
     def __init__(
         self,
@@ -76,6 +78,7 @@ class _Loader:
         self.api, self.ffi, self._packages = data.api, data.ffi, data.PACKAGES
         self._variables: dict[str, int] = {}
         self.codecs: list[Any] = []
+        self.hooks: list[str] = []
         for name in ("lib", "<held>", *parameters):
             self.variable(name)
         self._c_name, self._c_params = c_name, c_params
@@ -107,6 +110,8 @@ class _Loader:
 
     def resolve(self, dotted: str) -> Any:
         first, *rest = dotted.split(".")
+        if first == "hooks" and len(rest) > 1:
+            self.hooks.append(".".join(rest))
         root = self._names.get(first) or importlib.import_module(self._packages[first])
         return functools.reduce(getattr, rest, root)
 

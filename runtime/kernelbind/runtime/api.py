@@ -57,7 +57,7 @@ class Api(Generic[_T]):
         self._scopes: dict[Any, Functions] = {}
 
     def destructor(self, lib: Any, name: str, reports: bool = True) -> Destructor | None:
-        """Returns ``None`` if the function's status is no ``int``, so that only cffi can read it."""
+        """Returns ``None`` if the function's status is no ``int``, which only cffi can read."""
         key = name, reports
         if key not in lib._derived:
             ffi, function = self.library.ffi, self.library.function(lib, name)
@@ -83,14 +83,16 @@ class Api(Generic[_T]):
         self.library.require_own_process()
         return self._lib
 
-    def functions_for(self, pointer: Any) -> Any:
+    def functions_for(self, address: int, c_type: Any) -> Any:
         """Returns the functions that serve a C handle whose origin is not known."""
         lib, dispatch = self.unscoped(), self._dispatch
         if dispatch is None:
             return lib
-        scope = dispatch.locate(pointer)
-        scoped = type(lib)(lambda symbol: dispatch.load(scope, symbol), dispatch.noun)
-        return self._scopes.setdefault(scope, scoped)
+        scope = dispatch.locate(self.library.ffi.cast(c_type, address))
+        if scope not in self._scopes:
+            scoped = type(lib)(lambda symbol: dispatch.load(scope, symbol), dispatch.noun)
+            self._scopes.setdefault(scope, scoped)
+        return self._scopes[scope]
 
 
 def lazy_exports(

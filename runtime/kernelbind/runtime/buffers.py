@@ -6,7 +6,7 @@ import sys
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
 from kernelbind.runtime.cdata import ffi
-from kernelbind.runtime.primitives import new_block, lease
+from kernelbind.runtime.primitives import lease, new_block
 from kernelbind.runtime.spans import Span, span_in
 from kernelbind.runtime.values import size, text, wrong_type
 

@@ -10,14 +10,16 @@ cdef class HandleType:
     cdef readonly type cls
     cdef readonly object c_type
     cdef public Registry known
-    cdef object state, busy
+    cdef object state, busy, _api
+    cdef HandleType _main
     cdef tuple _last
-    cdef bint takes_any_lib
+    cdef bint takes_any_lib, _isolates, _retain
     cpdef Reference new_handle(self)
     cpdef register(self, Reference handle, Resource held)
     cpdef Resource own(self, size_t start, lib, list parents, destroy=*)
     @cython.locals(held=Resource)
     cpdef Reference borrow(self, size_t start, lib, list parents)
+    cpdef functions(self, size_t start, lib)
     cpdef destructor(self, lib, list parents, name)
 
 

@@ -24,14 +24,14 @@ PRESENCE, _ENDED_BY = object(), object()
 class HandleType:
     """Makes the handles of one class, and knows the C objects that have one."""
 
-    __slots__ = ("_last", "busy", "c_type", "cls", "known", "state", "takes_any_lib")
-
     def __init__(self, cls: type[Handle]) -> None:
         self.cls, self.c_type = cls, cls._api.library.ffi.typeof(cls._c_type)
         self.known: Registry = cls._alias_of._type.known if cls._alias_of else Registry()
         self.busy = cls._api.pending.busy
         self.state = cls._states[0][0] if cls._states else None
         self.takes_any_lib = bool(cls._destroy) and not cls._isolates
+        self._api, self._isolates, self._retain = cls._api, cls._isolates, bool(cls._retain)
+        self._main = cls._alias_of._type if cls._alias_of else self
         # The functions whose destructor was asked for last, and that destructor.
         self._last: tuple[Any, Destroy | None] = None, None
 
@@ -60,9 +60,9 @@ class HandleType:
         """Refers to a C object that exists already, sharing its resource if it is known."""
         held = self.known.find(start)
         if held is None or not held.process.is_current:
-            lib = (self.cls._alias_of or self.cls)._type.functions(start, lib)
+            lib = self._main.functions(start, lib)
             held = new_resource(start, self.c_type, lib, parents)
-            held.destroy = self._add_reference(held)
+            held.destroy = self._add_reference(held) if self._retain else None
         handle = self.new_handle()
         self.register(handle, held)
         return handle
@@ -71,11 +71,11 @@ class HandleType:
         cls = self.cls
         if not start:
             raise Error(f"The library has no {cls.__name__} to return")
-        lib = lib or cls._api.functions_for(cls._api.library.ffi.cast(self.c_type, start))
-        if cls._isolates:
-            root = lib._root
-            return type(root)(lambda symbol: getattr(root, symbol.name), cls.__name__.lower(), root)
-        return lib if cls._destroy else lib._root
+        if lib is None:
+            lib = self._api.functions_for(start, self.c_type)
+        if self._isolates:
+            return lib._isolated(cls.__name__.lower())
+        return lib if self.takes_any_lib else lib._root
 
     def destructor(self, lib: Any, parents: list[object], name: str) -> Destroy | None:
         """It is looked up now, since nothing can be loaded while the interpreter shuts down."""
@@ -92,8 +92,6 @@ class HandleType:
 
     def _add_reference(self, held: Resource) -> Destroy | None:
         cls = self.cls
-        if not cls._retain:
-            return None
         try:
             retain = getattr(held.lib, cls._retain)
         except NotAvailableError:
@@ -186,7 +184,7 @@ class Handle(Reference):
 def _close(handle: Reference, kind: HandleType) -> None:
     handle._resource = handle._presence = None
     if len(kind.busy):
-        kind.cls._api.pending.sweep()
+        kind._api.pending.sweep()
 
 
 def _through_cffi(

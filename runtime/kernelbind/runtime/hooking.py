@@ -60,6 +60,11 @@ def c_function(
     return handle._api.library.function(lib, name, never_waits)
 
 
+def hooks_of(method: Callable[..., object]) -> frozenset[str] | None:
+    """Returns the hooks that a typed function calls, or ``None`` unless the runner serves it."""
+    return getattr(method, "hooks", None)
+
+
 def check(handle: Handle | type[Handle], status: int, function: str) -> None:
     """Raises for the status of a raw call, as a wrapper of this handle's API does."""
     handle._api.check(status, function)

@@ -7,7 +7,7 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 from kernelbind.errors import ForkError, LibraryNotFoundError, MissingSymbolError
 from kernelbind.runtime import process
@@ -51,15 +51,21 @@ class Symbol:
 class Functions:
     """An API's functions and constants under their C names."""
 
-    def __init__(
-        self, load: Callable[[Symbol], Any], noun: str = "library", root: Functions | None = None
-    ) -> None:
+    __slots__ = ("__dict__", "_noun", "_root")
+
+    def __init__(self, load: Callable[[Symbol], Any], noun: str = "library") -> None:
         self._load = load
         # Handles with different functions don't mix. Those of the root go with any below it.
         self._noun = noun
-        self._root = root or self
+        self._root = self
         # What the runtime has made of the functions, by their names.
         self._derived: dict[object, Any] = {}
+
+    def _isolated(self, noun: str) -> Self:
+        """Returns the same functions as another object."""
+        other = object.__new__(type(self))
+        other.__dict__, other._noun, other._root = self.__dict__, noun, self._root
+        return other
 
 
 class Library:

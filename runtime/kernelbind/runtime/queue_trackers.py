@@ -81,7 +81,7 @@ class QueueTracker:
         return self.submitted != self.completed
 
     def keep(self, queue: Resource, things: tuple[Any, ...]) -> list[object]:
-        """What a queue is given again and again weighs nothing, so a steady loop is never sealed."""
+        """What a queue gets again and again weighs nothing, so a steady loop is never sealed."""
         added: list[object] = []
         queue.keep_each(things, added)
         for key in added:

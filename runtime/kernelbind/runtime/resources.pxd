@@ -34,6 +34,7 @@ cdef class Resource:
     cdef Registry _registry
     cdef tuple _offers
     cdef Lock _lock
+    cdef Py_ssize_t _plain_parents
     cdef _start(self, size_t start, c_type, lib, list parents)
     cpdef share_lock(self, Resource other)
     cpdef Lock own_lock(self)
@@ -46,6 +47,7 @@ cdef class Resource:
     cpdef let_go(self)
     @cython.locals(slots=dict)
     cpdef bind(self, key, thing)
+    cpdef Py_ssize_t count_slots(self) noexcept
     cpdef list bound(self)
 
 

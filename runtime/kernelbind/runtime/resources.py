@@ -61,6 +61,7 @@ class Resource:
         "_kept",
         "_lock",
         "_offers",
+        "_plain_parents",
         "_pointer",
         "_registry",
         "_slots",
@@ -104,6 +105,8 @@ class Resource:
         self._ending: _Ending | None = None
         # Where its handle's class lists it by its address.
         self._registry: Registry | None = None
+        # How many parents it had when the tracker found that none of them is memory.
+        self._plain_parents = -1
         self.description: Any = None
         """What its API's own hooks need to know of it for every call."""
         self.origin: Any = None
@@ -224,6 +227,9 @@ class Resource:
         slots[key] = _to_hold(thing)
         if self._offers:
             self._offers = tuple([offer for offer in self._offers if offer[0] != key])
+
+    def count_slots(self) -> int:
+        return 0 if self._slots is None else len(self._slots)
 
     def bound(self) -> list[object]:
         """Returns all that C may have in its slots."""

@@ -6,14 +6,15 @@ from kernelbind.runtime.queue_trackers cimport QueueTracker
 from kernelbind.runtime.resources cimport Resource, new_resource
 from kernelbind.runtime.spans cimport Span
 
-cdef size_t _SEAL_WEIGHT, _SWEEP_WEIGHT
+cdef size_t _SEAL_WEIGHT, _SWEEP_WEIGHT, _BYTES_PER_COMMAND
+cdef object Callback
 
 
 cdef class Tracker:
     cdef object _adapter
     cdef readonly object busy
     cpdef QueueTracker of(self, Resource queue)
-    @cython.locals(own=QueueTracker, made=Submission, event=Resource, is_recorded=bint)
+    @cython.locals(own=QueueTracker, made=Submission, event=Resource, is_recorded=bint, needed=tuple)
     cpdef Submission submission(
         self, HandleType event_type, Resource queue, tuple things,
         bint wants_event, bint blocking, bint is_serial,
@@ -49,7 +50,7 @@ cdef class Submission(Initialised):
 
 cpdef oldest(items)
 cdef bint _has_wait_list(tuple things) except -1
-@cython.locals(held=Resource)
+@cython.locals(held=Resource, items=list)
 cdef bint _uses_memory(thing, event_type) except -1
 cdef bint _rests_on_memory(Resource held) except -1
 @cython.locals(each=Resource)

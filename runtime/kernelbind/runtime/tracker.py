@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 from kernelbind.runtime.callbacks import Callback
 from kernelbind.runtime.cdata import ffi
 from kernelbind.runtime.handles import Handle, HandleType
-from kernelbind.runtime.primitives import new_block, Initialised
+from kernelbind.runtime.primitives import Initialised, new_block
 from kernelbind.runtime.queue_trackers import PROBES, QueueTracker
 from kernelbind.runtime.resources import Resource, new_resource
 from kernelbind.runtime.spans import Span
@@ -70,10 +70,12 @@ class Tracker:
         own.submitted += 1
         made._tracker, made._queue, made._own, made._serial = self, queue, own, own.submitted
         made._type, made._wants_event = event_type, wants_event
-        needed = []
-        for thing in () if made.blocks else things:
-            if not own.retains_handles or _uses_memory(thing, event_type.c_type):
-                needed.append(thing)
+        needed: tuple[Any, ...] = ()
+        for thing in things:
+            if not made.blocks and (
+                not own.retains_handles or _uses_memory(thing, event_type.c_type)
+            ):
+                needed += (thing,)
                 own.weight += thing.nbytes // _BYTES_PER_COMMAND if isinstance(thing, Span) else 0
         is_recorded = bool(needed) or not (made.blocks or own.retains_handles)
         if wants_event or is_recorded or made._is_awaited:
@@ -262,35 +264,48 @@ def oldest(items: Iterable[_K]) -> _K | None:
 
 def _has_wait_list(things: tuple[Any, ...]) -> bool:
     for thing in things:  # noqa: SIM110
-        if isinstance(thing, list) and thing:
+        if type(thing) is list and len(thing):
             return True
     return False
 
 
 def _uses_memory(thing: Any, event_type: Any) -> bool:
     """Whether a command needs more of ``thing`` than the handles, which the library retains."""
-    if isinstance(thing, list):
-        for item in thing:  # noqa: SIM110
-            if item is not None and _uses_memory(item, event_type):
+    if type(thing) is list:
+        items = thing
+        for item in items:  # noqa: SIM110
+            if _uses_memory(item, event_type):
                 return True
         return False
     if not isinstance(thing, Resource):
-        return isinstance(thing, (Span, Callback))
+        return thing is not None and isinstance(thing, (Span, Callback))
     held = thing
     if held._c_type is event_type:
         return False
-    if held._kept or _rests_on_memory(held):
+    if held._kept or held._offers or _rests_on_memory(held):
         return True
-    return bool(held._slots or held._offers) and _uses_memory(held.bound(), event_type)
+    if held._slots is None:
+        return False
+    try:
+        for bound in held._slots.values():
+            if bound is not None and _uses_memory(bound, event_type):
+                return True
+    except RuntimeError:
+        # Another thread is filling a slot.
+        return True
+    return False
 
 
 def _rests_on_memory(held: Resource) -> bool:
     """Only the resource of a handle is listed under its address."""
+    if held._plain_parents == len(held.parents):
+        return False
     if held._registry is None:
         return True
     for parent in held.parents:
         if _rests_on_memory(parent) if isinstance(parent, Resource) else isinstance(parent, Span):
             return True
+    held._plain_parents = len(held.parents)
     return False
 
 

@@ -66,16 +66,18 @@ class ArrayCheck:
             self._has_3_lanes = {each.lanes for each in argument.usage.indexed} == {3}
         # The check of a dtype reads nothing else, so the dtype is the whole validation key.
         self._dtypes = rt.ValidationCache[Any, bool]()
+        self._last_dtype: Any = None
 
     def require_suits(self, dtype: Any, nbytes: int, shaped: Any) -> None:
         if not self._is_checked:
             return
-        if dtype not in self._dtypes:
+        if dtype is not self._last_dtype and dtype not in self._dtypes:
             if self._target is None:
                 require_usable(self.argument.usage, dtype, self.name)
             else:
                 _check_dtype(self.argument, self._target, dtype)
             self._dtypes.mark_validated(dtype, True)
+        self._last_dtype = dtype
         if self._has_3_lanes and shaped.shape[-1:] == (3,) and not dtype.names:
             raise ValueError(
                 f"{self.name}: a vector of 3 takes the room of 4, so pad the last axis"

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Protocol
 from kernelbind import runtime as rt
 from kernelbind.compute.devices.pool import Pool
 from kernelbind.kernels import KernelArgument
+from kernelbind.kernels.packer import Binder
 
 Size = tuple[int, ...]
 
@@ -107,8 +108,8 @@ class Backend(Protocol):
 
     def describe(self, new_kernel: Any) -> KernelFacts: ...
 
-    def setter(self) -> Callable[[Any, int, Any], None]:
-        """Returns the typed method that sets a kernel's argument."""
+    def setters(self, kernel: Any) -> tuple[Callable[[Any, int, Any], None], Binder | None]:
+        """Returns the typed method that sets an argument, and a binder if that can stand in."""
 
     def suggest_local_size(self, new_kernel: Any, size: Size) -> Size | None: ...
 

@@ -5,6 +5,7 @@ from kernelbind.compute.devices.buffers cimport Buffer
 from kernelbind.compute.devices.calls cimport run
 from kernelbind.compute.devices.events cimport new_event
 from kernelbind.compute.devices.geometry cimport sizes
+from kernelbind.kernels.packer cimport Binder
 from kernelbind.runtime.primitives cimport locked
 from kernelbind.runtime.references cimport Reference, resource
 from kernelbind.runtime.resources cimport Resource
@@ -16,6 +17,7 @@ cdef class Kernel(Reference):
     cdef public object _backend, _definition, _global, _handle, _local, _mode, _offset, _setter
     cdef object _launch, _launch_queue
     cdef readonly list _checks, _scratch_kernels, _values
+    cdef Binder _binder
     cdef bint _is_shared
     @cython.locals(check=ArrayCheck, buffer=Buffer, is_unchanged=bint)
     cdef _set(self, Py_ssize_t position, value)

@@ -36,6 +36,7 @@ class Kernel(Reference):
 
     __slots__ = (
         "_backend",
+        "_binder",
         "_checks",
         "_definition",
         "_global",
@@ -56,7 +57,7 @@ class Kernel(Reference):
             return
         self._definition, self._backend = definition, definition.backend
         self._handle, self._checks = definition.create(), definition.checks
-        self._setter = self._backend.setter()
+        self._setter, self._binder = self._backend.setters(self._handle)
         self._values: list[Any] = [_UNKNOWN] * len(self._checks)
         self._global: Size | None = None
         self._local: Size | None = None
@@ -291,7 +292,10 @@ class Kernel(Reference):
     def _pass(self, position: int, value: Any, passed: Any) -> None:
         before, self._values[position] = self._values[position], _UNKNOWN
         try:
-            self._setter(self._handle, position, passed)
+            if self._binder is None:
+                self._setter(self._handle, position, passed)
+            else:
+                self._binder.set(resource(self._handle), position, passed)
         except Exception:
             self._values[position] = before
             raise

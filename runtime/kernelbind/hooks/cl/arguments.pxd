@@ -1,7 +1,7 @@
 cimport cython
 
 from kernelbind.hooks.cl.mem cimport Facts, facts
-from kernelbind.kernels.packer cimport Packer, packer_at
+from kernelbind.kernels.packer cimport Binder, Packer
 from kernelbind.runtime.allocations cimport origin_of
 from kernelbind.runtime.handles cimport use
 from kernelbind.runtime.primitives cimport Function
@@ -10,20 +10,23 @@ from kernelbind.runtime.resources cimport Resource
 from kernelbind.runtime.spans cimport Span
 
 
-@cython.final
-cdef class _Signature:
-    cdef list packers
-    cdef dict setters
+cdef object Allocation
+
+
+cdef class KernelBinder(Binder):
+    cdef dict _pointer_setters
     cdef size_t context
-    cdef readonly object lib
+    cdef object lib, quirks
     cdef type mem_class
+    cdef Span pack_other(self, Packer packer, value)
+    cdef tell(self, Resource kernel, Py_ssize_t position, Span span)
+    @cython.locals(memory=Resource, setter=Function)
+    cdef bint tell_if_allocation(self, Resource kernel, Py_ssize_t position, bound) except -1
 
 
-@cython.locals(known=_Signature)
-cdef _Signature _signature(Reference kernel)
+cpdef KernelBinder binder_of(Reference kernel)
 cpdef Span pack(Reference kernel, Py_ssize_t position, value)
-cdef Span _pack_pointer(_Signature signature, Packer packer, value)
-cdef Facts _facts_in_context(_Signature signature, Packer packer, memory)
-cpdef set_pointer(kernel, position, Span bound)
-@cython.locals(memory=Resource, setter=Function)
-cdef _set_if_allocation(kernel, position, bound)
+cdef Span _pack_pointer(KernelBinder binder, Packer packer, value)
+cdef Span _pack_handle(KernelBinder binder, Packer packer, kind, value)
+cdef Facts _facts_in_context(KernelBinder binder, Packer packer, memory)
+cpdef set_pointer(Reference kernel, Py_ssize_t position, Span bound)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
 from kernelbind import cl
@@ -10,93 +11,112 @@ from kernelbind.errors import NotAvailableError
 from kernelbind.hooks.cl import allocations, declarations, platforms, quirks
 from kernelbind.hooks.cl.mem import Facts, facts
 from kernelbind.kernels import ArgumentKind, LocalMemory, pack_by_type
-from kernelbind.kernels.packer import Packer, packer_at, packers_for
+from kernelbind.kernels.packer import Binder, Packer
 from kernelbind.runtime.allocations import origin_of
 from kernelbind.runtime.cdata import ffi
 from kernelbind.runtime.handles import use
 from kernelbind.runtime.memory import Allocation
 from kernelbind.runtime.primitives import Function
 from kernelbind.runtime.references import resource
+from kernelbind.runtime.resources import Resource
 from kernelbind.runtime.spans import Span
 
 # A kernel's slots hold what set_exec_info was given too, under numbers that no argument has.
 _EXEC_INFO = range(0x1000, 0x10000)
 
 
-class _Signature:
-    """All that a kernel's arguments are held against."""
+class KernelBinder(Binder):
+    """Holds a kernel's arguments against its declaration and its context."""
 
     def __init__(self, kernel: cl.Kernel) -> None:
-        self.packers = packers_for(declarations.of_kernel(kernel))
         self.context, self.lib = platforms.context_address(kernel), resource(kernel).lib
-        self.mem_class = cl.Mem
-        self.setters: dict[str, Function] = {}
-        """The function that sets each kind of allocation, by the name of the one that frees it."""
+        setter = rt.c_function(cl.Kernel, self.lib, "clSetKernelArg", never_waits=True)
+        fail = partial(rt.check, cl.Kernel, function="clSetKernelArg")
+        Binder.__init__(self, declarations.of_kernel(kernel), setter, fail)
+        self.quirks, self.mem_class = quirks.of_context(kernel.context), cl.Mem
+        # The function that sets each kind of allocation, by the name of the one that frees it.
+        self._pointer_setters: dict[str, Function] = {}
+
+    def pack_other(self, packer: Packer, value: Any) -> Span:
+        if packer.is_pointer:
+            return _pack_pointer(self, packer, value)
+        kind = _kind_of(value) if packer.kind == "unknown" else packer.kind
+        if kind == "global":
+            return _pack_pointer(self, packer, value)
+        if kind == "value":
+            return rt.readable(pack_by_type(value, packer.name), packer.name)
+        if kind == "local":
+            return packer.of_local_memory(value)
+        return _pack_handle(self, packer, kind, value)
+
+    def tell(self, kernel: Resource, position: int, span: Span) -> None:
+        if not self.tell_if_allocation(kernel, position, span.owner):
+            Binder.tell(self, kernel, position, span)
+
+    def tell_if_allocation(self, kernel: Resource, position: int, bound: object) -> bool:
+        if not isinstance(bound, Resource):
+            return False
+        memory = bound
+        if memory.origin is None:
+            return False
+        free = memory.origin[0]
+        setter = self._pointer_setters.get(free)
+        if setter is None:
+            setter = rt.c_function(cl.Kernel, self.lib, allocations.ARGUMENT_SETTERS[free], True)
+            self._pointer_setters[free] = setter
+        if status := setter.call(kernel.address, position, memory.address):
+            rt.check(cl.Kernel, status, allocations.ARGUMENT_SETTERS[free])
+        return True
 
 
-def _signature(kernel: cl.Kernel) -> _Signature:
+def binder_of(kernel: cl.Kernel) -> KernelBinder:
     held = resource(kernel)
     if held.description is None:
-        held.description = _Signature(kernel)
-    known: _Signature = held.description
-    return known
+        held.description = KernelBinder(kernel)
+    binder: KernelBinder = held.description
+    return binder
 
 
 def pack(kernel: cl.Kernel, position: int, value: Any) -> Span:
-    signature = _signature(kernel)
-    packer = packer_at(signature.packers, position)
-    if packer.is_value:
-        return packer.of_value(value)
-    if packer.is_pointer:
-        return _pack_pointer(signature, packer, value)
-    kind = _kind_of(value) if packer.kind == "unknown" else packer.kind
-    if kind == "global":
-        return _pack_pointer(signature, packer, value)
-    if kind == "value":
-        return rt.readable(pack_by_type(value, packer.name), packer.name)
-    if kind == "local":
-        return packer.of_local_memory(value)
-    return _pack_handle(kernel, signature, packer, kind, value)
+    return binder_of(kernel).pack(position, value)
 
 
-def _pack_pointer(signature: _Signature, packer: Packer, value: Any) -> Span:
+def _pack_pointer(binder: KernelBinder, packer: Packer, value: Any) -> Span:
     if value is None:
         return packer.of_address(0, None)
-    if type(value) is not signature.mem_class and isinstance(value, Allocation):
+    if type(value) is not binder.mem_class and isinstance(value, Allocation):
         # clSetKernelArg takes no allocation, so it gets a null pointer, and set_pointer() follows.
-        held = use(value, Allocation, packer.name, signature.lib)
-        span, origin = packer.of_address(0, held), origin_of(held)
-        if origin is None or origin.context != signature.context:
-            rt.require_freed_by(span, packer.name, str(rt.freed_by(held)), signature.context)
+        held = use(value, Allocation, packer.name, binder.lib)
+        span = packer.of_address(0, held)
+        if held.origin is None or held.origin.context != binder.context:
+            rt.require_freed_by(span, packer.name, str(rt.freed_by(held)), binder.context)
         packer.require_aligned(held.address)
         return span
-    held = use(value, signature.mem_class, packer.name, signature.lib)
-    known = _facts_in_context(signature, packer, value)
+    held = use(value, binder.mem_class, packer.name, binder.lib)
+    known = _facts_in_context(binder, packer, value)
     if not known.is_buffer:
         raise TypeError(f"{packer.name} must be a Mem of type BUFFER, not {known.type.name}")
     packer.require_aligned(known.host_address)
     return packer.of_address(held.address, held)
 
 
-def _facts_in_context(signature: _Signature, packer: Packer, memory: cl.Mem) -> Facts:
+def _facts_in_context(binder: KernelBinder, packer: Packer, memory: cl.Mem) -> Facts:
     known = facts(memory)
-    if known.context != signature.context:
+    if known.context != binder.context:
         raise ValueError(f"{packer.name} belongs to another context than this Kernel")
     return known
 
 
-def _pack_handle(
-    kernel: cl.Kernel, signature: _Signature, packer: Packer, kind: str, value: Any
-) -> Span:
+def _pack_handle(binder: KernelBinder, packer: Packer, kind: str, value: Any) -> Span:
     name = packer.name
     cls = cl.Sampler if kind == "sampler" else cl.CommandQueue if kind == "queue" else cl.Mem
-    held = use(value, cls, name, signature.lib)
+    held = use(value, cls, name, binder.lib)
     if cls is cl.Mem:
-        _check_type(packer, kind, _facts_in_context(signature, packer, value).type.name)
-    else:
-        platforms.require_same_context(kernel, value, name)
+        _check_type(packer, kind, _facts_in_context(binder, packer, value).type.name)
+    elif platforms.context_address(value) != binder.context:
+        raise ValueError(f"{name} belongs to another context than this Kernel")
     is_typedef = packer.kind == "sampler" and packer.declared.type_name != "sampler_t"
-    if is_typedef and quirks.of_context(kernel.context).crashes_on_a_sampler_typedef:
+    if is_typedef and binder.quirks.crashes_on_a_sampler_typedef:
         raise NotAvailableError(f"PoCL crashes on {name}: declare it without the typedef")
     if kind == "queue" and cl.CommandQueueProperties.ON_DEVICE not in value.properties:
         raise TypeError(f"{name} must be a queue on the device")
@@ -129,23 +149,11 @@ def _kind_of(value: object) -> ArgumentKind:
 
 def set_pointer(kernel: cl.Kernel, position: int, bound: Span | None) -> None:
     if bound is not None and bound.owner is not None:
-        _set_if_allocation(kernel, position, bound.owner)
-
-
-def _set_if_allocation(kernel: cl.Kernel, position: int, bound: Any) -> None:
-    origin = origin_of(bound)
-    if origin is None:
-        return
-    own, memory, setters, free = resource(kernel), bound, _signature(kernel).setters, origin.free
-    if free not in setters:
-        setters[free] = rt.c_function(kernel, own.lib, allocations.ARGUMENT_SETTERS[free], True)
-    setter = setters[free]
-    if status := setter.call(own.address, position, memory.address):
-        rt.check(kernel, status, allocations.ARGUMENT_SETTERS[free])
+        binder_of(kernel).tell_if_allocation(resource(kernel), position, bound.owner)
 
 
 def check_pointer(kernel: cl.Kernel, position: int, memory: Span | None) -> None:
-    packer = packer_at(_signature(kernel).packers, position)
+    packer = binder_of(kernel).packer_at(position)
     if not packer.is_pointer and packer.kind != "unknown":
         raise TypeError(f"{packer.name} is no pointer to global or constant memory")
     if memory is not None:
@@ -158,8 +166,8 @@ def copy_bindings(clone: cl.Kernel, source: cl.Kernel) -> None:
     kernel.slots.update(resource(source).slots)
     kernel.keep(resource(source).bound()[len(kernel.slots) :])
     for key, bound in kernel.slots.items():
-        if isinstance(key, int) and key not in _EXEC_INFO:
-            _set_if_allocation(clone, key, bound)
+        if isinstance(key, int) and key not in _EXEC_INFO and origin_of(bound):
+            binder_of(clone).tell_if_allocation(kernel, key, bound)
 
 
 def exec_info(kernel: cl.Kernel, selector: int, value: Any) -> Span:

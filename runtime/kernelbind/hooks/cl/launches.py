@@ -22,8 +22,11 @@ def _local_memory_limit(target: cl.CommandQueue | cl.CommandBufferKHR) -> int:
 
 
 def check_local_memory(target: cl.CommandQueue | cl.CommandBufferKHR, kernel: cl.Kernel) -> None:
-    wanted = 0
-    for bound in resource(kernel).bound():
+    held, wanted = resource(kernel), 0
+    binder = held.description
+    if binder is not None and not binder.may_have_local_memory:
+        return
+    for bound in held.bound():
         if not (bound is None or isinstance(bound, Resource)) and isinstance(bound, LocalMemory):
             wanted += bound.nbytes
     if wanted and wanted > _local_memory_limit(target):

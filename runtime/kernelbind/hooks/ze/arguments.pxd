@@ -1,7 +1,16 @@
-from kernelbind.kernels.packer cimport Packer, packer_at
+from kernelbind.kernels.packer cimport Binder, Packer
 from kernelbind.runtime.handles cimport use
 from kernelbind.runtime.references cimport resource
 from kernelbind.runtime.resources cimport Resource
 from kernelbind.runtime.spans cimport Span, span_at
 
-cpdef Span pack(kernel, position, value)
+cdef object Allocation
+
+
+cdef class KernelBinder(Binder):
+    cdef object _lib
+    cdef Span pack_other(self, Packer packer, value)
+
+
+cpdef Binder binder_of(kernel)
+cpdef Span pack(kernel, Py_ssize_t position, value)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
 from kernelbind import runtime as rt
@@ -9,7 +10,7 @@ from kernelbind import ze
 from kernelbind.errors import NotAvailableError
 from kernelbind.hooks.ze import modules
 from kernelbind.kernels import KernelArgument, LocalMemory
-from kernelbind.kernels.packer import POINTER_SIZE, packer_at, packers_for
+from kernelbind.kernels.packer import POINTER_SIZE, Binder, Packer
 from kernelbind.runtime.cdata import ffi
 from kernelbind.runtime.handles import use
 from kernelbind.runtime.memory import Allocation
@@ -48,25 +49,38 @@ def _count(kernel: ze.Kernel) -> int:
         return kernel.get_properties().num_kernel_args
 
 
+class KernelBinder(Binder):
+    def __init__(self, kernel: ze.Kernel) -> None:
+        self._lib, name = resource(kernel).lib, "zeKernelSetArgumentValue"
+        setter = rt.c_function(ze.Kernel, self._lib, name, never_waits=True)
+        Binder.__init__(
+            self, of_kernel(kernel), setter, partial(rt.check, ze.Kernel, function=name)
+        )
+
+    def pack_other(self, packer: Packer, value: Any) -> Span:
+        name = packer.name
+        if packer.is_pointer:
+            if value is None:
+                return _NULL_POINTER
+            held = use(value, Allocation, name, self._lib)
+            packer.require_aligned(held.address)
+        elif packer.kind in ("image", "sampler"):
+            held = use(value, ze.Image if packer.kind == "image" else ze.Sampler, name, self._lib)
+        else:
+            raise NotAvailableError(f"{name} can't be checked: use set_argument_value_unchecked")
+        return packer.of_address(held.address, held)
+
+
+def binder_of(kernel: ze.Kernel) -> Binder:
+    held = resource(kernel)
+    if held.description is None:
+        held.description = KernelBinder(kernel)
+    binder: Binder = held.description
+    return binder
+
+
 def pack(kernel: ze.Kernel, position: int, value: Any) -> Span:
-    own = resource(kernel)
-    if own.description is None:
-        own.description = packers_for(of_kernel(kernel))
-    packer = packer_at(own.description, position)
-    if packer.is_value:
-        return packer.of_value(value)
-    if packer.is_pointer:
-        if value is None:
-            return _NULL_POINTER
-        held = use(value, Allocation, packer.name, own.lib)
-        packer.require_aligned(held.address)
-    elif packer.kind == "local":
-        return packer.of_local_memory(value)
-    elif packer.kind in ("image", "sampler"):
-        held = use(value, ze.Image if packer.kind == "image" else ze.Sampler, packer.name, own.lib)
-    else:
-        raise NotAvailableError(f"{packer.name} can't be checked: use set_argument_value_unchecked")
-    return packer.of_address(held.address, held)
+    return binder_of(kernel).pack(position, value)
 
 
 def unchecked(value: Any, name: str = "arg_value", lib: Any = None) -> Span:
@@ -106,7 +120,7 @@ def require_all(kernels: ze.Kernel | list[ze.Kernel]) -> None:
     """A driver launches a kernel with whatever its unset arguments hold."""
     for kernel in kernels if isinstance(kernels, list) else (kernels,):
         held = resource(kernel)
-        count = _count(kernel) if held.description is None else len(held.description)
-        if held.destroy is not None and len(held._slots or ()) < count:  # noqa: SLF001
+        count = _count(kernel) if held.description is None else len(binder_of(kernel).packers)
+        if held.destroy is not None and held.count_slots() < count:
             unset = [index for index in range(count) if index not in held.slots]
             raise ValueError(f"{kernel.get_name()} has no value yet for the arguments {unset}")

@@ -63,7 +63,7 @@ cdef class Call(Step):
     cdef Shape shape
     cdef bint keeps_gil, has_anchor
     cdef Codec result
-    cdef object api, name, last_lib
+    cdef object api, name, last_lib, only_lib
     cdef size_t function
     cdef Process process
 
@@ -82,7 +82,7 @@ cdef class Call(Step):
         cdef int index
         cdef size_t function = self.function
         if self.route >= 0 or self.process is None or not self.process.is_current or (
-            lib_of(f) is not self.last_lib
+            self.has_anchor and lib_of(f) is not self.last_lib
         ):
             function = self.find(f)
         for index in range(self.count):
@@ -96,6 +96,8 @@ cdef class Call(Step):
         else:
             with nogil:
                 result = invoke(function, self.shape, w)
+        if self.only_lib is not None:
+            put(f, LIB, self.only_lib)
         put_word(f, self.target, 0 if self.result is None else self.result.word_at(<char *>&result))
 
     cdef size_t find(self, Frame *f) except 0:
@@ -103,7 +105,9 @@ cdef class Call(Step):
         name = get(f, self.route) if self.route >= 0 else self.name
         cdef Function function = self.api.library.function(lib, name)
         self.function, self.process = function.address, current()
-        self.last_lib = lib_of(f)
+        self.last_lib = lib
+        # Where an API has one set of functions, a new handle need not ask for it.
+        self.only_lib = None if self.has_anchor or self.api._dispatch else lib
         return function.address
 
 

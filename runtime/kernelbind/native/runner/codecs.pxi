@@ -64,8 +64,10 @@ cdef class Integer(Codec):
         return PyLong_CheckExact(value) and self.store_number(value, at)
 
     cdef inline bint store_number(self, value, char *at) except -1:
-        cdef int overflow
-        cdef int64_t number = PyLong_AsLongLongAndOverflow(value, &overflow)
+        cdef int overflow = 0
+        cdef int64_t number = (
+            compact_value(value) if is_compact(value) else PyLong_AsLongLongAndOverflow(value, &overflow)
+        )
         if overflow > 0 and self.size == 8 and not self.is_signed and value < TWO_TO_THE_64:
             number = <int64_t><uint64_t>value
         elif overflow or not self.low <= number <= self.high:
@@ -236,7 +238,7 @@ cdef class Array(Codec):
     cdef bint store(self, value, char *at, Frame *f, list held) except -1:
         if not is_sequence(value) or len(value) != self.length:
             return False
-        return store_items(self.item, value, self.length, at, f, held)
+        return store_items(self.item, tuple(value), self.length, at, f, held)
 
     cdef object kept(self, value):
         return UNKNOWN
@@ -264,7 +266,7 @@ cdef list listed(sequence):
 cdef bint store_items(Codec item, value, size_t count, char *at, Frame *f, list held) except -1:
     cdef size_t index
     for index in range(count):
-        if not item.store(value[index], at + index * item.size, f, held):
+        if not item.store(<object>PySequence_Fast_GET_ITEM(value, index), at + index * item.size, f, held):
             return False
     return True
 

@@ -146,6 +146,7 @@ cdef class Items(Input):
 
     cdef Py_ssize_t length, least
     cdef object pad
+    cdef list empty
 
     def __init__(self, loader, name, is_optional, length, pad, least=0):
         Input.__init__(self, loader, name, is_optional)
@@ -155,13 +156,17 @@ cdef class Items(Input):
         """Returns a list of its own, or ``None`` unless the sequence is plainly of a valid length."""
         cdef list found
         if value is None and self.is_optional:
-            return [] if self.pad is None or self.length < 0 else [self.pad] * self.length
+            if self.pad is not None and self.length >= 0:
+                return [self.pad] * self.length
+            # One list stands for every absent one, unless a hook has put something in it.
+            self.empty = [] if self.empty is None or self.empty else self.empty
+            return self.empty
         if not is_sequence(value):
             return None
         found = listed(value)
         while self.pad is not None and 0 < len(found) < self.length:
             found.append(self.pad)
-        return found if len(found) >= self.least and self.length in (-1, len(found)) else None
+        return found if len(found) >= self.least and (self.length < 0 or self.length == len(found)) else None
 
     cdef list any_items(self, value, check):
         if self.length < 0:

@@ -24,6 +24,7 @@ cdef object REQUIRED = object()
 cdef class Plan:
     cdef tuple names, defaults, steps, results, untouched
     cdef list codecs
+    cdef public frozenset hooks
     cdef Py_ssize_t positional, count, variables
     cdef bint is_constant, is_constructor
 
@@ -101,6 +102,10 @@ cdef class Method:
             self.plan = self.load()
             self.load = None
         return self.plan is not None
+
+    @property
+    def hooks(self):
+        return self.plan.hooks if self.is_planned() else None
 
     def __get__(self, instance, owner):
         return self if instance is None else MethodType(self, instance)

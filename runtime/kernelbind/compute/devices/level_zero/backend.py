@@ -15,6 +15,7 @@ from kernelbind.compute.devices.pool import Pool
 from kernelbind.errors import NotAvailableError
 from kernelbind.hooks.ze import interface
 from kernelbind.kernels.opencl_c import WIDEST_VECTOR
+from kernelbind.kernels.packer import Binder
 
 _KINDS = {ze.DeviceType.GPU: "gpu", ze.DeviceType.CPU: "cpu"}
 # A kernel keeps its offset, and a driver may lack the extension that sets one.
@@ -134,8 +135,8 @@ class LevelZero:
             own.local_mem_size,
         )
 
-    def setter(self) -> Callable[[ze.Kernel, int, Any], None]:
-        return ze.Kernel.set_argument_value
+    def setters(self, kernel: ze.Kernel) -> tuple[Callable[..., None], Binder | None]:
+        return ze.Kernel.set_argument_value, interface.binder_for(kernel)
 
     def suggest_local_size(self, new_kernel: ze.Kernel, size: Size) -> Size:
         return new_kernel.suggest_group_size(*size)[: len(size)]

@@ -14,6 +14,7 @@ from kernelbind.compute.devices.backend import Built, KernelFacts, Launch, Limit
 from kernelbind.compute.devices.opencl.transfers import Transfers
 from kernelbind.errors import NotAvailableError
 from kernelbind.hooks.cl import interface
+from kernelbind.kernels.packer import Binder
 
 
 def discover() -> list[OpenCL]:
@@ -101,8 +102,8 @@ class OpenCL(Transfers):
             new_kernel.local_mem_size(self.device),
         )
 
-    def setter(self) -> Callable[[cl.Kernel, int, Any], None]:
-        return cl.Kernel.set_arg
+    def setters(self, kernel: cl.Kernel) -> tuple[Callable[..., None], Binder | None]:
+        return cl.Kernel.set_arg, interface.binder_for(kernel)
 
     def suggest_local_size(self, new_kernel: cl.Kernel, size: Size) -> Size | None:
         # Some drivers lack the call, and others answer only once the arguments are set.
@@ -131,13 +132,6 @@ class OpenCL(Transfers):
             partial(cl.CommandQueue.submit_nd_range_kernel, queue, kernel, size, local, **start),
             partial(cl.CommandQueue.enqueue_nd_range_kernel, queue, kernel, size, local, **start),
         )
-
-    def launch_and_wait(self, launch: Launch) -> None:
-        if self.quirks.events_are_slow:
-            launch.submit()
-            self.queue.finish()
-        else:
-            launch.with_event().wait()
 
     def another(self, memory: cl.Mem, nbytes: int) -> cl.Mem:
         return rt.handle_of(cl.Mem, rt.resource(memory))

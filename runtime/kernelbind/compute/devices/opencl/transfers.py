@@ -11,7 +11,7 @@ import numpy as np
 from kernelbind import cl, native
 from kernelbind import runtime as rt
 from kernelbind.compute import arrays
-from kernelbind.compute.devices.backend import Limits, Mover
+from kernelbind.compute.devices.backend import Launch, Limits, Mover
 from kernelbind.compute.devices.opencl import stages
 from kernelbind.compute.devices.pool import Pool
 from kernelbind.hooks.cl import interface
@@ -49,6 +49,7 @@ class Transfers:
         device, major = self.device, interface.parse_version(self.device.version).major
         self._tracker = interface.tracker_of(self.queue)
         self.quirks = self._tracker.quirks
+        self._events_are_slow = self.quirks.events_are_slow
         self.shares_memory, pins = (
             self.quirks.maps_in_place,
             self.quirks.unpinned_transfers_are_slow,
@@ -200,6 +201,13 @@ class Transfers:
 
     def copy_out(self, memory: cl.Mem, array: Any, span: rt.Span, pin: Any) -> None:
         self.read(memory, 0, array, pin)
+
+    def launch_and_wait(self, launch: Launch) -> None:
+        if self._events_are_slow:
+            launch.submit()
+            self.queue.finish()
+        else:
+            launch.with_event().wait()
 
     def finish(self) -> None:
         self.queue.finish()
