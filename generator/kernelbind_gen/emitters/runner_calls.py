@@ -23,7 +23,7 @@ _UNCHANGING = t.Number, t.Boolean, t.Enumerator, t.Decoded, t.AddressValue
 
 
 def write_plan(action: call.Action, cls: str) -> Data:
-    """Returns a header and then the steps, or raises. ``cls`` is the class that has the callable."""
+    """Returns a header and then the steps, or raises. ``cls`` is the callable's class."""
     match action:
         case call.Call():
             draft = _draft(action, cls)

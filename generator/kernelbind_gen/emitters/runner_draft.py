@@ -1,7 +1,7 @@
 """One plan for the runner while its roles are written. Its steps mirror the Python wrapper's lines.
 
-A step is a tuple: the name of a class in the runner, and that class's operands. An operand that is a
-string names a variable, or else an object of the package. ``("value", x)`` stands for ``x`` itself.
+A step is a tuple: the name of a class in the runner, and that class's operands. A string operand
+names a variable, or else an object of the package. ``("value", x)`` stands for ``x`` itself.
 """
 
 from dataclasses import dataclass, field

@@ -1,5 +1,6 @@
 """Writes each role's steps for the runner."""
 
+from dataclasses import replace
 from typing import assert_never
 
 from kernelbind_gen.emitters.python_draft import Step
@@ -15,12 +16,14 @@ from kernelbind_gen.emitters.runner_draft import (
 )
 from kernelbind_gen.plans import roles
 from kernelbind_gen.plans import types as t
+from kernelbind_gen.spec.model import PRIMITIVES
 from kernelbind_gen.spec.syntax import Hook
 
 
 def write_role(draft: Draft, role: roles.Role) -> None:
     name, c = role.name, f"c_{role.name}"
     draft.arguments.setdefault(role.c_name, c)
+    role = _as_c_stores_it(role)
     match role:
         case roles.Fixed():
             if dict(draft.call.c_params).get(role.c_name) in ("float", "double"):
@@ -104,7 +107,7 @@ def write_role(draft: Draft, role: roles.Role) -> None:
                 else ()
             )
             draft.repeater = (
-                ("Enumeration", c, ("c", role.c_item), ("c", role.count_type)),
+                ("Enumeration", c, _room(draft, role, role.answer), ("c", role.count_type)),
                 (empty,),
             )
             draft.arguments |= {role.capacity: "<capacity>", role.count: "<count>"}
@@ -121,6 +124,17 @@ def write_role(draft: Draft, role: roles.Role) -> None:
             raise LeftToPython("a hook makes the call")
         case _:
             assert_never(role)
+
+
+def _as_c_stores_it(role: roles.Role) -> roles.Role:
+    """The spec may call an output a ``bool`` for which C writes a whole ``int``."""
+    match role:
+        case roles.Single() | roles.ArrayOut() | roles.Listing() | roles.Enumeration():
+            if isinstance(role.answer, t.Boolean) and role.c_item in PRIMITIVES:
+                return replace(role, answer=t.Boolean(role.c_item))
+        case roles.Updated(type=t.Boolean()) if role.c_item in PRIMITIVES:
+            return replace(role, type=t.Boolean(role.c_item))
+    return role
 
 
 def _number(draft: Draft, role: roles.Base, step: Step, kind: object) -> None:
