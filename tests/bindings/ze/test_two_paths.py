@@ -24,6 +24,16 @@ def test_every_function_does_the_same_on_both_paths(seed):
     two_paths.check(pairs, [ze, zes, zet, zer])
 
 
+@pytest.mark.release
+@pytest.mark.intel_gpu
+@pytest.mark.skipif(not machine.GPU, reason="random calls are not for real hardware")
+@pytest.mark.parametrize("seed", range(3))
+def test_what_intels_driver_has_does_the_same_on_both_paths(seed):
+    pairs = two_paths.run_both(["level_zero", "Intel"], seed)
+    assert not (found := two_paths.differences(pairs)), "\n".join(found.values())
+    assert len({ours.function for ours, _ in pairs if ours.has_succeeded}) > 80
+
+
 @pytest.mark.stand_in
 def test_a_call_may_lock_any_number_of_lists(rig):
     queue, commands = (cls(rig.context, rig.device) for cls in (ze.CommandQueue, ze.CommandList))

@@ -87,10 +87,13 @@ def check(pairs, packages, lacking=()):
     assert not (found := differences(pairs)), "\n".join([*found.values()][:10])
     calls = [ours for ours, _ in pairs]
     every = {name for name, _, _ in functions_of(packages)}
-    assert {call.function for call in calls if call.is_warm} == every
+    left_out = every - {call.function for call in calls if call.is_warm}
+    assert not left_out, f"never called: {left_out}"
     succeeded = [call for call in calls if call.has_succeeded]
-    assert every - {call.function for call in succeeded if not call.is_warm} <= {*lacking}
+    failing = every - {call.function for call in succeeded if not call.is_warm} - {*lacking}
+    assert not failing, f"never succeeded: {failing}"
     served = {call.function for call in succeeded if call.is_by_runner}
-    assert plans_of(packages).keys() - served <= {*lacking}
+    passed_on = plans_of(packages).keys() - served - {*lacking}
+    assert not passed_on, f"planned, and yet always left to the wrapper: {passed_on}"
     assert len([call for call in succeeded if call.seen["C received"]]) > len(calls) / 4
     assert len(calls) - len(succeeded) > len(calls) / 4

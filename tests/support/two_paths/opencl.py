@@ -9,7 +9,6 @@ from kernelbind import cl
 from kernelbind import runtime as rt
 from support import opencl
 from support.spirv import compile_spirv
-from support.two_paths import plans_of
 from support.two_paths.world import World, attempt
 
 F, Queue = cl.MemFlags, cl.CommandQueueProperties
@@ -22,12 +21,14 @@ class OpenCL(World):
     failures = int(cl.Status.INVALID_VALUE), int(cl.Status.OUT_OF_RESOURCES)
     # A build is slow, and so is a launch of a new shape. A binary's contents are trusted.
     fragile = r"Program\.(build|compile)$|link_program|with_(binary|il)|nd_range|_unchecked"
+    # For more than three dimensions, PoCL answers with what lies on its stack.
+    fragile += "|local_size_for_sub_group_count|get_sub_group_info"
 
     def __init__(self, name):
         super().__init__()
         self.constants = {
             operator.attrgetter(plan[1][2].removeprefix("cl."))(cl)
-            for plan in plans_of(self.packages).values()
+            for plan in self.plans.values()
             if plan[0][0] == "constant" and plan[1][0] == "Set"
         }
         self.own = own = opencl.Runtime(name)
@@ -120,7 +121,7 @@ class OpenCL(World):
                 compile_spirv(_CONSTANT)
             ),
             r"Event\.set_user": own.context.create_user_event,
-            r"CommandQueue\.size": self.device_queue,
+            r"CommandQueue\.(size|device_default)": self.device_queue,
             r"Context\.set_destructor": lambda: cl.Context([own.device]),
         }
         for pattern, make in special.items() if cls is function.holder else ():
@@ -211,7 +212,9 @@ class OpenCL(World):
             found["mapping"] = lambda: owner.enqueue_svm_map(1, self.allocation(function))[0]
         elif "mem_alloc_" in key and "ptr" in function.parameters:
             found["ptr"] = lambda: self.allocation(function)
-        elif "migrate" in key or "mem_alloc" in key or function.holder is cl.CommandBufferKHR:
+        elif "migrate" in key:
+            found["flags!"] = lambda: cl.MemMigrationFlags(1)
+        elif "mem_alloc" in key or function.holder is cl.CommandBufferKHR:
             found["flags"] = lambda: 0
         return found
 

@@ -85,6 +85,8 @@ class Case:
         def answer(name):
             if not world.is_called_by(function, name):
                 return None
+            if name in world.destructors:
+                return script.pop() if script else None
             if is_refused or not script:
                 return world.failures[0] if is_refused else None
             # A failure lasts for the rest of the call.

@@ -62,11 +62,11 @@ class Spy:
                 return self.world.forward(name, real, arguments)
         if "timeout" in seen and any(call[0] == name for call in self.calls):
             seen["timeout"] = "a later slice, whose length depends on the clock"
-        # A wrapper asks again after a query has failed.
+        # A wrapper asks again after a query has failed, and must get the same answer.
         if not (function.query and self.calls[-1:] == [[name, seen]]):
             self.calls.append([name, seen])
-        status = self._answer(name)
-        if status is not None:
+            self._status = self._answer(name)
+        if (status := self._status) is not None:
             for key, param in params.items():
                 if param.role == "status":
                     given[key][0] = status

@@ -8,6 +8,7 @@ from kernelbind import errors
 from kernelbind import runtime as rt
 from kernelbind_gen.spec.loading import load_api
 from support import machine
+from support.two_paths import plans_of
 from support.two_paths.spy import Spy
 from support.ze_samples import resolve
 
@@ -24,7 +25,10 @@ class World:
         self.api = api or load_api(machine.ROOT / "spec" / package.__name__.rpartition(".")[2])
         self.spy, self.shared = Spy(self.api, package.raw.library, self), []
         self.destructors = {handle.destroy for handle in self.api.definitions.handles.values()}
-        self.destructors |= {name for name in self.api.definitions.functions if "Free" in name}
+        self.destructors |= {
+            *filter(re.compile("Free|CloseIpc").search, self.api.definitions.functions)
+        }
+        self.plans = plans_of(self.packages)
 
     def named(self):
         return [(f"shared {type(each).__name__} {n}", each) for n, each in enumerate(self.shared)]
@@ -75,7 +79,9 @@ class World:
         return bool(re.search(self.fragile, function.name))
 
     def is_called_by(self, function, c_name):
-        return c_name in function.c_names and c_name not in self.destructors
+        """A finaliser has nobody to tell of a failure, so its call is never scripted."""
+        is_in_finaliser = c_name in self.destructors and function.name not in self.plans
+        return c_name in function.c_names and not is_in_finaliser
 
     def is_remembered(self, c_name, selector):
         """Whether the runner may answer a query from its memory, where a wrapper asks again."""
