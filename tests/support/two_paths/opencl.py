@@ -106,7 +106,8 @@ class OpenCL(World):
 
     def allocation(self, function):
         context = self.own.context
-        found = context.host_mem_alloc_intel(256) if "intel" in function.key else None
+        is_intels = "intel" in function.key
+        found = context.shared_mem_alloc_intel(self.own.device, 256) if is_intels else None
         found = found or context.svm_alloc(cl.SVMMemFlags.FINE_GRAIN_BUFFER, 256)
         found.view()[:] = bytes(256)
         return found
