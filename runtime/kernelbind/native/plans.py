@@ -82,6 +82,8 @@ class _Loader:
         for name in ("lib", "<held>", *parameters):
             self.variable(name)
         self._c_name, self._c_params = c_name, c_params
+        # The kind of each variable that holds a number, or points to items.
+        self._kinds: dict[str, Any] = {}
         if c_name:
             self._function = self.ffi.typeof(c_type or getattr(data.Lib, c_name).c_type)
 
@@ -93,7 +95,30 @@ class _Loader:
     interned = staticmethod(sys.intern)
 
     def steps(self, steps: Any) -> tuple[Any, ...]:
-        return tuple([getattr(runner, name)(self, *operands) for name, *operands in steps])
+        return tuple(map(self._step, steps))
+
+    def _step(self, step: tuple[Any, ...]) -> Any:
+        match step:
+            case "Scalar" | "Room", variable, kind, *_:
+                self._kinds[variable] = kind
+            case "Values", name, kind, *_:
+                self._kinds[f"c_{name}"] = kind
+            case "Enumeration" | "Listing", _, kind, *_:
+                self._kinds["<items>"] = kind
+            case "Call", _, self._c_name, arguments, *_:
+                for variable, c_type in zip(arguments, self._function.args, strict=True):
+                    if variable in self._kinds:
+                        self._require_fit(self.codec(self._kinds[variable]), c_type, variable)
+        return getattr(runner, step[0])(self, *step[1:])
+
+    def _require_fit(self, codec: Any, c_type: Any, variable: str) -> None:
+        """The spec's ``as`` may name a type of another size than C's, which only cffi converts."""
+        is_array = c_type.kind == "pointer" and variable.startswith(("c_", "<"))
+        stored = c_type.item if is_array else c_type
+        if stored.kind in ("primitive", "enum"):
+            size, is_real = self.ffi.sizeof(stored), calling_convention.is_real(stored)
+            self.require(is_real == isinstance(codec, runner.Real))
+            self.require(codec.size == size if is_array or is_real else codec.size <= size)
 
     def variable(self, name: str, codec: Any = None) -> int:
         """``codec`` turns its word into an object, if a step has given it only a word."""

@@ -54,7 +54,7 @@ class StructOutput(Generic[_S]):
         self._cls, self._lib = cls, lib
         self.pointer = cls._ffi.new(f"{cls._c_type}[]", 1 if count is None else count)
         self._chains: list[tuple[list[structs.Struct], Any]] = []
-        given = values.items(extensions, "next") if extensions != () else None
+        given = values.items(extensions, "next")
         for c in self.pointer:
             cls._tag(c)
             if given:

@@ -39,8 +39,8 @@ def query(call: Call, size: int | None) -> bytes:
         size = answered[0]
         if not size:
             return b""
-    answer = cdata.ffi.new("char[]", values.size(size, "size"))
-    answered[0] = size
+    size = answered[0] = values.size(size, "size")
+    answer = cdata.ffi.new("char[]", size)
     call(size, answer, answered)
     return bytes(cdata.ffi.buffer(answer, min(size, answered[0])))
 

@@ -155,28 +155,41 @@ cdef class Locked(Step):
         if is_plain:
             lock = (<Resource>f.objects[self.only]).own_lock()
         elif lock is None:
-            return self.lock_from(f, 0, None, 0)
+            return self.lock_from(f, 0)
         lock.enter()
         try:
-            run_all(self.steps, f) if is_plain else self.lock_from(f, 0, None, 0)
+            run_all(self.steps, f) if is_plain else self.lock_from(f, 0)
         finally:
             lock.leave()
 
-    cdef int lock_from(self, Frame *f, Py_ssize_t index, list several, Py_ssize_t taken) except -1:
-        if several is not None and taken < len(several):
-            held, taken = several[taken], taken + 1
-        elif index == len(self.variables):
+    cdef int lock_from(self, Frame *f, Py_ssize_t index) except -1:
+        if index == len(self.variables):
             return run_all(self.steps, f)
-        else:
-            held, index, several = get(f, self.variables[index]), index + 1, None
-            if type(held) is list:
-                return self.lock_from(f, index, sorted(held, key=id) if held[1:] else held, 0)
+        held = get(f, self.variables[index])
+        if type(held) is list:
+            if len(<list>held) != 1:
+                return self.lock_all(f, index, sorted(held, key=id))
+            held = (<list>held)[0]
         cdef Lock lock = (<Resource?>held).own_lock()
         lock.enter()
         try:
-            self.lock_from(f, index, several, taken)
+            self.lock_from(f, index + 1)
         finally:
             lock.leave()
+
+    cdef int lock_all(self, Frame *f, Py_ssize_t index, list resources) except -1:
+        """A list may be of any length, so its locks must not each take a level of C's stack."""
+        cdef list locks = [(<Resource?>each).own_lock() for each in resources]
+        cdef Py_ssize_t taken = 0
+        try:
+            while taken < len(locks):
+                (<Lock>locks[taken]).enter()
+                taken += 1
+            self.lock_from(f, index + 1)
+        finally:
+            while taken:
+                taken -= 1
+                (<Lock>locks[taken]).leave()
 
 
 cdef class Begin(Step):
