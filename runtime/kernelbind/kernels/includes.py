@@ -2,53 +2,110 @@
 
 from __future__ import annotations
 
+import os
 import re
-import shlex
-from pathlib import Path
 from typing import NamedTuple
 
+from kernelbind.kernels import compilers
+
+_SPLICE = re.compile(rb"\\[ \t\f\v]*(?:\r\n?|\n\r?)")
+# Clang takes null bytes and Unicode's spaces for white space too.
+_GAP = rb"(?:[^!-~\n]|/\*[^*]*\*+(?:[^/*][^*]*\*+)*/)*"
+# What looks like a directive may be in a comment. The look-ahead keeps it from hiding a real one.
 _DIRECTIVE = re.compile(
-    r"(?:#|%:)(?:\s|/\*.*?\*/)*(?:include|import)\w*\s*(?:[\"<]([^\">\n]+)[\">])?"
+    rb"(?:^|\*/)(?=[^!-~\n]*(?:#|%:)"
+    + _GAP
+    + rb"(?:include|include_next|import|embed|__include_macros)\b"
+    + _GAP
+    + rb'(?:"([^"\n]+)"|<([^>\n]+)>)?)',
+    re.MULTILINE,
 )
-_UNFORESEEABLE = re.compile(r"__has_include|__TIME|__DATE__|#\s*embed")
-_OTHER_WAYS = ("-include", "-imacros", "-isystem", "-iquote", "-idirafter", "-s", "@")
+# The last are trigraphs, which only some compilers replace.
+_UNFORESEEABLE = re.compile(
+    rb"__has_(?:include|embed)|__TIME(?:STAMP)?__|__DATE__|\.incbin|\?\?[=/'()!<>-]"
+)
+_WORD = re.compile(r'(?:"[^"]*"|\S)+')
+_NAMES_NO_PATH = re.compile(r"-[DUO]|-cl-|-ze-|-W(?!p,)|-w$|-g$|-isystem\.$|\d+$")
+# Drivers disagree on how to split an option that has one of these outside double quotes.
+_QUOTING = re.compile("['\"]" if os.name == "nt" else r"['\"\\]")
+_PATH_VARIABLES = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "OBJC_INCLUDE_PATH")
 
 
 class Included(NamedTuple):
-    files: dict[str, str | None]
-    """Each path that the compiler may try, with the text that is there."""
-    is_complete: bool
+    folders: list[str]
+    """Where the compiler looks, besides the including file's folder."""
+    files: dict[str, bytes]
+    """Each file that a directive may mean, with its contents."""
+    names: dict[str, bool]
+    """Each name in a directive, and whether a file has it. The compiler may skip a directive."""
+    is_predictable: bool
     """Whether the program depends on nothing else, as it would on a name that a macro gives."""
 
     @property
+    def is_complete(self) -> bool:
+        """A file that we did not find may lie in a folder that only the compiler knows."""
+        return self.is_predictable and all(self.names.values())
+
+    @property
     def texts(self) -> list[str]:
-        return [text for text in self.files.values() if text]
+        return [data.decode("latin-1") for data in self.files.values()]
+
+
+def may_include(source: str) -> bool:
+    text = _spliced(source.encode(errors="replace"))
+    return bool(_DIRECTIVE.search(text) or _UNFORESEEABLE.search(text))
 
 
 def included(source: str, options: str) -> Included:
-    lexer = shlex.shlex(options.replace("\\", "\\\\"), posix=True)
-    lexer.whitespace_split, lexer.commenters = True, ""
-    try:
-        words = list(lexer)
-    except ValueError:
-        return Included({}, False)
-    named = (
-        word[2:] or after
-        for word, after in zip(words, [*words[1:], ""], strict=False)
-        if word[:2] == "-I"
-    )
-    folders = [Path.cwd(), *(Path(name).absolute() for name in named)]
-    is_complete = not any(word.startswith(_OTHER_WAYS) for word in words)
-    files: dict[str, str | None] = {}
-    waiting = [(source, folders[0])]
-    for text, beside in waiting:
-        text = re.sub(r"\\\r?\n", "", text)
-        names = _DIRECTIVE.findall(text)
-        is_complete &= all(names) and not _UNFORESEEABLE.search(text)
-        for path in (
-            folder / name for name in filter(None, names) for folder in (beside, *folders)
-        ):
-            if (key := str(path.resolve())) not in files:
-                files[key] = path.read_text("latin-1") if path.is_file() else None
-                waiting += [(files[key] or "", path.parent)]
-    return Included(files, is_complete)
+    added = (v for name, v in compilers.settings().items() if re.search("(?i)flags|options", name))
+    folders, is_predictable = _search_path(" ".join([options, *added]))
+    files: dict[str, bytes] = {}
+    names: dict[str, bool] = {}
+    scanned = set()
+    waiting = [(source.encode(errors="replace"), os.curdir)]
+    for data, beside in waiting:
+        text = _spliced(data)
+        is_predictable &= not _UNFORESEEABLE.search(text)
+        for quoted, angled in _DIRECTIVE.findall(text):
+            if not (name := os.fsdecode(quoted or angled)):
+                is_predictable = False
+                continue
+            paths = (os.path.join(folder, name) for folder in (beside, *folders))
+            found = [path for path in paths if os.path.isfile(path)]
+            names[name] = names.get(name, True) and bool(found)
+            try:
+                for path in found:
+                    if path not in files:
+                        with open(path, "rb") as file:
+                            files[path] = file.read()
+                    # A link's includes are looked for beside the link, and not beside its target.
+                    home, own_name = os.path.split(path)
+                    if (place := (os.path.realpath(home), own_name)) not in scanned:
+                        scanned.add(place)
+                        waiting.append((files[path], home))
+            except OSError:
+                is_predictable = False
+    return Included(folders, files, names, is_predictable)
+
+
+def _spliced(data: bytes) -> bytes:
+    return _SPLICE.sub(b"", data).replace(b"\r", b"\n")
+
+
+def _search_path(options: str) -> tuple[list[str], bool]:
+    """Also tells whether all options are understood. Any other may name a file or a folder."""
+    folders = [os.curdir]
+    is_understood = not _UNFORESEEABLE.search(options.encode(errors="replace"))
+    words = iter(_WORD.findall(options))
+    for word in words:
+        if word in ("-I", "-D", "-U"):
+            word += next(words, "")
+        if word.startswith("-I"):
+            folders.append(word[2:].replace('"', ""))
+            is_understood &= not _QUOTING.search(re.sub('"[^"]*"', "", word))
+        else:
+            is_understood &= bool(_NAMES_NO_PATH.match(word))
+        is_understood &= not re.search(r"\s-", word)
+    for variable in _PATH_VARIABLES:
+        folders += filter(None, os.environ.get(variable, "").split(os.pathsep))
+    return folders, is_understood

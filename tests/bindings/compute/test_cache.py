@@ -1,3 +1,4 @@
+import os
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -102,3 +103,42 @@ def test_processes_share_it(source):
     with ThreadPoolExecutor(3) as pool:
         assert [*pool.map(lambda _: machine.run_python(program, source), range(3))] == ["1.0"] * 3
     assert len(entries()) == 1
+
+
+def test_another_compiler_gives_another_entry(device, source, monkeypatch):
+    result(device, source)
+    monkeypatch.setattr(cache, "_compiler_files", lambda driver: "upgraded")
+    result(device, source)
+    assert len(entries()) == 2
+
+
+def test_nothing_is_kept_with_an_include_that_was_not_found(device, source):
+    source.write_text(f"#if 0\n#include <gone.h>\n#endif\n{SOURCE}")
+    assert result(device, source) == 1 and not entries()
+
+
+def test_a_variable_starts_with_its_value_cold_and_warm(device, source):
+    text = "global int answer = 42; kernel void k(global int *x) { *x = answer++; }"
+    assert [result(device, text, "i4") for _ in range(2)] == [42, 42] and len(entries()) == 1
+
+
+@pytest.mark.parametrize(
+    ("place", "directive"),
+    [
+        ("a b's größe/k.cl", "#include <outer.h>"),
+        ("plain/k.cl", '#define NAME "outer.h"\n#include NAME'),
+        (os.fsdecode(b'"\t\xff??/"\n.cl'), '#include "outer.h"'),
+    ],
+    ids=["angled", "macro", "unspellable"],
+)
+def test_a_files_folder_comes_before_the_working_folder(
+    device, source, monkeypatch, place, directive
+):
+    monkeypatch.chdir(source.parent)
+    path = source.parent / place
+    path.parent.mkdir()
+    path.write_text(SOURCE.replace('#include "outer.h"', directive))
+    path.with_name("outer.h").write_text('#include "inner.h"\n')
+    for value in (2, 3):
+        path.with_name("inner.h").write_text(f"typedef float real;\n#define VALUE {value}\n")
+        assert result(device, path) == value

@@ -80,6 +80,8 @@ class Backend(Protocol):
     dlpack_device: tuple[int, int]
     identity: str
     """All that a built program depends on of the device and its driver."""
+    working_folder_last: str
+    """The options, if any, that have the compiler search the working folder after those of -I."""
     pool: Pool
     lending_alignment: int
     """That of a buffer, if a kernel can work on the host's memory, and else 0."""

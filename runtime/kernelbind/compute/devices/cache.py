@@ -7,6 +7,7 @@ then renamed, and starts with a checksum. So no process sees half of one, or tru
 from __future__ import annotations
 
 import contextlib
+import functools
 import hashlib
 import json
 import os
@@ -15,15 +16,15 @@ from typing import Any
 
 from kernelbind.compute.devices.backend import Backend, Built
 from kernelbind.errors import Error
-from kernelbind.kernels import KernelArgument, ValueType
-from kernelbind.kernels.includes import included
+from kernelbind.kernels import KernelArgument, ValueType, compilers
+from kernelbind.kernels.includes import Included, included
 
 MOST_BYTES = 256 << 20
 # It changes with what an entry holds, and with how declarations are learnt.
-_FORMAT = 2
+_FORMAT = 3
 _CHECKSUM_BYTES = 32
-# Variables by which drivers' compilers are steered.
-_STEERING = ("POCL_", "IGC_", "CL_CONFIG_", "NEO", "OCL_", "CUDA_", "AMD_OCL_", "RUSTICL_")
+# A driver reads some of its settings only when it starts.
+_FIRST_SETTINGS = compilers.settings()
 
 
 def folder() -> Path | None:
@@ -34,32 +35,44 @@ def folder() -> Path | None:
 
 def build(backend: Backend, source: str, options: str) -> tuple[Any, str]:
     """Returns the program and its log. A cache that can't be used only costs the build."""
-    path = _path(backend, source, options)
+    found = included(source, options)
+    path, marked = _path(backend, source, options, found), source + _mark(found)
     if path and (built := _read(path)):
         with contextlib.suppress(Error):
-            return backend.restore(built, source, options), built.log
-    program = backend.build(source, options)
+            return backend.restore(built, marked, options), built.log
+    program = backend.build(marked, options)
     # An included file may have changed during the build.
-    if path and path == _path(backend, source, options):
+    if path and path == _path(backend, source, options, included(source, options)):
         with contextlib.suppress(Error, OSError):
             _write(path, backend.export(program))
     return program, backend.log(program)
 
 
-def _path(backend: Backend, source: str, options: str) -> Path | None:
-    if (home := folder()) is None:
+def _mark(found: Included) -> str:
+    """A driver's own cache goes by the text. Intel's reads headers only if that has "#include"."""
+    if found.is_predictable and not found.names:
+        return ""
+    return f"\n\n// #include {_digest(found.files)}\n"
+
+
+def _path(backend: Backend, source: str, options: str, found: Included) -> Path | None:
+    if (home := folder()) is None or not found.is_complete:
         return None
-    try:
-        found = included(source, options)
-    except OSError:
-        return None
-    steering = sorted(item for item in os.environ.items() if item[0].startswith(_STEERING))
-    key = json.dumps(
-        [_FORMAT, backend.api, backend.identity, source, options, found.files, steering]
-    )
-    return (
-        home / f"{hashlib.sha256(key.encode()).hexdigest()}.program" if found.is_complete else None
-    )
+    compiler = backend.api, backend.identity, _compiler_files(backend.identity)
+    settings = _FIRST_SETTINGS, compilers.settings()
+    key = _digest([_FORMAT, compiler, settings, source, options, found.folders, found.files])
+    return home / f"{key}.program"
+
+
+@functools.cache
+def _compiler_files(driver: str) -> str:
+    """It is asked once for each driver, since a process goes on with the files that it loaded."""
+    return _digest(compilers.installed_files())
+
+
+def _digest(value: object) -> str:
+    text = json.dumps(value, default=lambda data: hashlib.sha256(data).hexdigest())
+    return hashlib.sha256(text.encode()).hexdigest()
 
 
 def _read(path: Path) -> Built | None:

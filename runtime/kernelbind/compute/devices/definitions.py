@@ -12,6 +12,7 @@ from kernelbind.compute.devices import geometry
 from kernelbind.compute.devices.arguments import ArrayCheck
 from kernelbind.compute.devices.backend import Backend, Size
 from kernelbind.kernels import Module
+from kernelbind.kernels.includes import may_include
 from kernelbind.kernels.opencl_c import BUILT_IN
 
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.S)
@@ -74,11 +75,13 @@ class Definition:
     def may_use_subgroups(self) -> bool:
         if not isinstance(self.code, str):
             return self.name in self.code.subgroup_users
+        if may_include(self.code):
+            return True
         text = _COMMENT.sub(" ", self.code)
         for name, other in list(_kernels(text)):
             if name != self.name and len(re.findall(rf"\b{name}\b", text)) == 1:
                 text = text.replace(other, "")
-        return bool(re.search(r"sub_group|#\s*include", text))
+        return "sub_group" in text
 
 
 def _kernels(text: str) -> Iterator[tuple[str, str]]:

@@ -13,7 +13,7 @@ from typing import Any
 from numpy.typing import DTypeLike
 
 from kernelbind import runtime as rt
-from kernelbind.compute.devices import cache
+from kernelbind.compute.devices import cache, source_files
 from kernelbind.compute.devices.backend import Backend
 from kernelbind.compute.devices.buffers import Buffer, Transfer
 from kernelbind.compute.devices.definitions import Definition
@@ -71,20 +71,19 @@ class Device:
     def program(self, code: str | bytes | os.PathLike[str], options: str = "") -> Program:
         """Builds OpenCL C from a ``str``, SPIR-V from ``bytes``, or either from a ``Path``.
 
-        A path that ends in ``.spv`` is SPIR-V. Any other is source, and its folder is searched
-        for what that includes. Source is taken for the newest OpenCL C of the device, unless
-        ``options`` has ``-cl-std=``. A failure carries the log.
+        A path that ends in ``.spv`` is SPIR-V. Any other is source, whose includes are looked for
+        in its folder before the working folder. Source is taken for the newest OpenCL C of the
+        device, unless ``options`` has ``-cl-std=``. A failure carries the log.
         """
         rt.text(options, "options")
         if isinstance(code, os.PathLike):
             path = Path(code).absolute()
-            code = (
-                path.read_bytes()
-                if path.suffix == ".spv"
-                else path.read_text("utf-8-sig", "replace")
-            )
-            folder = f'"{path.parent}"' if " " in str(path.parent) else path.parent
-            options = f"-I {folder} {options}" if isinstance(code, str) else options
+            if path.suffix == ".spv":
+                code = path.read_bytes()
+            else:
+                code, options = source_files.read(
+                    path, options, self._started().working_folder_last
+                )
         code = code if isinstance(code, str) else rt.contents(rt.readable(code, "code"))
         return Program(self._started(), code, options)
 

@@ -18,6 +18,17 @@ class Quirks(NamedTuple):
     """That is, unless the link asks for it too. Intel's runtime refuses the option there."""
     argument_info_needs_parameters: bool = False
     """With that option the compiler fails on a kernel that has no parameters."""
+    binaries_lose_variables: bool = False
+    """After a query of the binaries or their sizes, program-scope variables are never initialised.
+
+    It was seen in PoCL 7.1, as were the next three.
+    """
+    rebuild_frees_variables: bool = False
+    """A second build frees the program-scope variables, and the kernels go on using them."""
+    reports_root_devices: bool = False
+    """A context or a program of sub-devices lists the device that they were split from."""
+    searches_working_folder_first: bool = False
+    """Its compiler looks for includes there before it looks in the folders of -I."""
     maps_in_place: bool = False
     """A map points into the object's own storage, and the kernels run on the host's cores."""
     blocking_calls_wake_slowly: bool = False
@@ -43,6 +54,10 @@ _POCL = Quirks(
     crashes_on_a_sampler_typedef=True,
     merges_a_native_kernels_buffers=True,
     link_drops_argument_info=True,
+    binaries_lose_variables=True,
+    rebuild_frees_variables=True,
+    reports_root_devices=True,
+    searches_working_folder_first=True,
 )
 _NVIDIA = Quirks(
     argument_info_needs_parameters=True, events_are_slow=True, unpinned_transfers_are_slow=True

@@ -38,6 +38,7 @@ def discover() -> list[LevelZero]:
 
 class LevelZero:
     api = "ze"
+    working_folder_last = ""
     shares_memory, dlpack_device = False, (14, 0)
     context: ze.Context
     queue: ze.CommandList

@@ -16,6 +16,10 @@ from kernelbind.errors import NotAvailableError
 from kernelbind.hooks.cl import interface
 from kernelbind.kernels.packer import Binder
 
+# Clang searches system folders last. PoCL refuses -isystem as a word of its own, but it splits
+# options at tabs only after it has checked them.
+_AS_SYSTEM_FOLDER = "-DKERNELBIND_FROM_FILE\t-isystem."
+
 
 def discover() -> list[OpenCL]:
     found = (device for platform in cl.platforms() for device in platform.devices())
@@ -46,8 +50,11 @@ class OpenCL(Transfers):
             major == 2 or (major > 2 and device.non_uniform_work_group_support),
         )
         self._start_transfers()
+        is_first = self.quirks.searches_working_folder_first
+        self.working_folder_last = _AS_SYSTEM_FOLDER if is_first else ""
         self.identity = " ".join(
             [
+                device.platform.name,
                 device.platform.version,
                 device.name,
                 device.version,
