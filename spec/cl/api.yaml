@@ -168,6 +168,10 @@ refusals:
     TypeError: The value does not suit what the kernel declares.
     ValueError: There is no such argument, or the value is of another context.
     NotAvailableError: PoCL would crash on how the argument is declared.
+  binaries.check_rebuild: {NotAvailableError: "The program is built already and has program-scope variables, which PoCL would corrupt."}
+  binaries.check_selector:
+    ValueError: param_name is BINARIES, for which there is Program.binaries.
+    NotAvailableError: param_name is BINARY_SIZES, and PoCL would lose the program's variables.
   events.note_waited: {Error: A user event that was waited for has failed.}
   images.buffer_pixels: {ValueError: The pixels pass the buffer's end.}
   images.check_described: {ValueError: "The format is none of core OpenCL, a size is zero, or a pitch or host_ptr is too small. Mipmaps and multisampling are refused."}
@@ -200,7 +204,6 @@ refusals:
   programs.check_headers: {ValueError: "A header is of another context, or was not made from source."}
   programs.check_inputs: {ValueError: A program is of another context.}
   programs.constant_value: {ValueError: The SPIR-V has no constant with this ID.}
-  programs.refuse_binaries: {ValueError: "param_name is BINARIES, for which there is Program.binaries."}
   programs.require_spirv: {NotAvailableError: A device does not take SPIR-V.}
   queues.check_on_host: {ValueError: The properties have ON_DEVICE.}
   queues.require_mutable_properties: {NotAvailableError: The platform is newer than OpenCL 1.0.}

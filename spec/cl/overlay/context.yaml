@@ -18,6 +18,9 @@ callbacks:
 functions:
   clCreateContext:
     summary: Create a context for the given devices.
+    guards: [platforms.before_context(devices)]
+    after: [platforms.after_context(devices)]
+    failed: [signals.keep()]
     params:
       properties: &properties
         keys:
@@ -31,6 +34,9 @@ functions:
         summary: Gets the text of each error that the driver reports, possibly on another thread.
   clCreateContextFromType:
     summary: Create a context for all of a platform's devices of one kind.
+    guards: ["platforms.before_context_of_type(properties, device_type)"]
+    after: ["platforms.after_context_of_type(properties, device_type)"]
+    failed: [signals.keep()]
     params:
       properties: *properties
       pfn_notify: *on_error

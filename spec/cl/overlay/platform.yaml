@@ -18,6 +18,7 @@ functions:
   clGetPlatformIDs:
     name: platforms
     summary: List the installed drivers.
+    guards: [platforms.start_loader()]
     params:
       platforms: {dir: out, len: num_entries, array: {count: num_platforms}}
     log: platforms.install_advice()

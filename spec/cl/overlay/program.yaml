@@ -30,6 +30,7 @@ functions:
   clCreateProgramWithBinary:
     summary: Create a program from what Program.binaries gave earlier.
     guards: ["programs.check_devices(context, device_list)"]
+    after: ["binaries.note_given(result, device_list, binaries)"]
     params:
       binaries: {len: num_devices, lengths: lengths, summary: One for each device. Their contents are trusted.}
       binary_status: {fixed: NULL}
@@ -40,9 +41,14 @@ functions:
       kernel_names: {summary: "Their names, with semicolons between."}
   clBuildProgram:
     summary: Compile and link the program. If that fails, the exception carries the log.
-    guards: ["programs.check_devices(program, device_list)"]
+    guards:
+      - programs.check_devices(program, device_list)
+      - binaries.check_rebuild(program)
+      - programs.note_build(program, options, device_list)
+      - signals.keep()
     log: programs.build_log(program)
-    after: ["programs.note_build(program, options)", "declarations.note_built(program, pfn_notify)"]
+    after: [signals.keep(), binaries.note_built(program), "declarations.note_built(program, pfn_notify)"]
+    failed: [signals.keep(), programs.undo_build(program)]
     params:
       program: {handle: {lock: true}}
       device_list: &some_devices {optional: true, summary: By default all of them.}
@@ -58,9 +64,15 @@ functions:
         callback: {until: fired}
   clCompileProgram:
     summary: Compile the program for a later link. If that fails, the exception carries the log.
-    guards: ["programs.check_devices(program, device_list)", "programs.check_headers(program, input_headers)"]
+    guards:
+      - programs.check_devices(program, device_list)
+      - programs.check_headers(program, input_headers)
+      - binaries.check_rebuild(program)
+      - programs.note_build(program, options, device_list, input_headers, header_include_names)
+      - signals.keep()
     log: programs.build_log(program)
-    after: ["programs.note_build(program, options, input_headers, header_include_names)"]
+    after: [signals.keep()]
+    failed: [signals.keep(), programs.undo_build(program)]
     params:
       program: {handle: {lock: true}}
       device_list: *some_devices
@@ -70,9 +82,14 @@ functions:
       pfn_notify: *when_done
   clLinkProgram:
     summary: Link compiled programs into a new one. If that fails, the exception carries the log.
-    guards: ["programs.check_devices(context, device_list)", "programs.check_inputs(context, input_programs)"]
+    guards: ["programs.check_devices(context, device_list)", "programs.check_inputs(context, input_programs)", signals.keep()]
     log: programs.link_log(result, context)
-    after: ["programs.note_link(result, input_programs)", "declarations.note_built(result, pfn_notify)"]
+    after:
+      - signals.keep()
+      - programs.note_link(result, options, device_list, input_programs)
+      - binaries.note_built(result)
+      - declarations.note_built(result, pfn_notify)
+    failed: [signals.keep()]
     params:
       device_list: *some_devices
       options: {convert: "programs.link_options(context, options)", python: str, default: "", summary: The linker's options.}
@@ -80,6 +97,7 @@ functions:
       pfn_notify: *when_done
   clSetProgramSpecializationConstant:
     summary: Set one of a SPIR-V program's constants, for the next build.
+    after: ["programs.note_constant(program, spec_id, spec_value)"]
     params:
       program: {handle: {lock: true}}
       spec_value:
@@ -95,7 +113,7 @@ functions:
     statuses: {unsupported: [CL_INVALID_OPERATION]}
   clGetProgramInfo:
     summary: Ask the program for something as bytes.
-    guards: [programs.refuse_binaries(param_name)]
+    guards: ["binaries.check_selector(program, param_name)"]
   clGetProgramBuildInfo: Ask about the program's build for one device, as bytes.
 
 enums:
@@ -111,8 +129,8 @@ enums:
       CL_PROGRAM_SOURCE: {result: "char[]", summary: "Its source, if it was made from that."}
       CL_PROGRAM_IL: {result: "cl_uchar[]", summary: "Its SPIR-V, if it was made from that."}
       CL_PROGRAM_IL_KHR: {result: "cl_uchar[]", summary: "The same as il, by way of the extension."}
-      CL_PROGRAM_BINARY_SIZES: {result: "size_t[]", summary: The size of its binary for each device., unit: bytes}
-      CL_PROGRAM_BINARIES: {summary: Its binary for each device., selector: {reader: programs.binaries, python: "list[bytes]"}}
+      CL_PROGRAM_BINARY_SIZES: {summary: The size of its binary for each device., unit: bytes, selector: {reader: binaries.sizes, python: "list[int]"}}
+      CL_PROGRAM_BINARIES: {summary: Its binary for each device., selector: {reader: binaries.read, python: "list[bytes]"}}
       CL_PROGRAM_NUM_KERNELS: {result: size_t, summary: How many kernels it has.}
       CL_PROGRAM_KERNEL_NAMES: {result: "char[]", summary: "Its kernels' names, with semicolons between."}
       CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT: {result: cl_bool, summary: Whether it has constructors at program scope.}

@@ -3,6 +3,7 @@
 from kernelbind.hooks.cl import (
     allocations,
     arguments,
+    binaries,
     declarations,
     events,
     images,
@@ -15,6 +16,7 @@ from kernelbind.hooks.cl import (
     queues,
     quirks,
     samplers,
+    signals,
     subgroups,
     versions,
 )
@@ -22,6 +24,7 @@ from kernelbind.hooks.cl import (
 __all__ = [
     "allocations",
     "arguments",
+    "binaries",
     "declarations",
     "events",
     "images",
@@ -34,6 +37,7 @@ __all__ = [
     "queues",
     "quirks",
     "samplers",
+    "signals",
     "subgroups",
     "versions",
 ]

@@ -6,12 +6,14 @@ that long. And a driver may hand out the address of an extension that it can't r
 
 from __future__ import annotations
 
+import functools
+from collections.abc import Sequence
 from typing import Any
 
 from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.errors import NotAvailableError
-from kernelbind.hooks.cl import versions
+from kernelbind.hooks.cl import signals, versions
 from kernelbind.hooks.cl.versions import Version
 
 # For each type of handle: the query, its selector, and the type of the answer.
@@ -28,6 +30,8 @@ _TOWARDS_PLATFORM = {
 # Earlier revisions have other signatures under the same names.
 _OLDEST_REVISION = {"cl_khr_command_buffer": Version.of(0, 9, 5)}
 _ALSO_BROUGHT_BY = {"cl_khr_subgroups": "cl_intel_subgroups"}
+# The platforms, and the requests by type, that have given a context.
+_started: set[object] = set()
 
 
 def locate(pointer: Any) -> Any:
@@ -62,7 +66,47 @@ def load(pointer: Any, symbol: rt.Symbol) -> Any:
             oldest = _OLDEST_REVISION.get(symbol.extension)
             wanted = f"{symbol.extension} {oldest} or later" if oldest else symbol.extension
             raise NotAvailableError(f"{symbol.name} needs {wanted}, which {platform.name} lacks")
-    return getattr(cl.raw.for_platform(pointer), symbol.name)
+    function = getattr(cl.raw.for_platform(pointer), symbol.name)
+    if symbol.name == "clGetDeviceIDs":
+        _count_once(function, pointer, cl.DeviceType.ALL)
+    return function
+
+
+@functools.cache
+def start_loader() -> None:
+    _count_once(rt.api_of(cl.Platform).unscoped().clGetPlatformIDs)
+
+
+def _count_once(enumeration: Any, *arguments: Any) -> None:
+    """Drivers start at the first enumeration, so later ones need not look after the signals."""
+    signals.keep()
+    try:
+        enumeration(*arguments, 0, cl.raw.ffi.NULL, cl.raw.ffi.new("cl_uint *"))
+    finally:
+        signals.keep()
+
+
+def before_context(devices: Sequence[cl.Device]) -> None:
+    """Intel's runtime starts its compiler with its first context."""
+    if rt.resource(devices[0]).lib not in _started:
+        signals.keep()
+
+
+def after_context(devices: Sequence[cl.Device]) -> None:
+    if (platform := rt.resource(devices[0]).lib) not in _started:
+        signals.keep()
+        _started.add(platform)
+
+
+def before_context_of_type(properties: Sequence[int] | None, device_type: int) -> None:
+    if (device_type, *(properties or ())) not in _started:
+        signals.keep()
+
+
+def after_context_of_type(properties: Sequence[int] | None, device_type: int) -> None:
+    if (request := (device_type, *(properties or ()))) not in _started:
+        signals.keep()
+        _started.add(request)
 
 
 def has_extension(device: cl.Device, name: str) -> bool:

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.errors import Error, NotAvailableError
 from kernelbind.hooks.cl import platforms, quirks
 from kernelbind.kernels import Module, pack_value, read_module
+
+_H = TypeVar("_H", bound=rt.Handle)
 
 ARGUMENT_INFO = "-cl-kernel-arg-info"
 NO_PARAMETERS = re.compile(r"(kernel\b[^;{}]*?\bvoid\s+\w+\s*\()\s*(?:void\s*)?(?=\))")
@@ -19,29 +21,50 @@ NO_PARAMETERS = re.compile(r"(kernel\b[^;{}]*?\bvoid\s+\w+\s*\()\s*(?:void\s*)?(
 class Unit(NamedTuple):
     """One translation unit, with all that it takes to compile it again."""
 
-    code: str | bytes
+    code: str | bytes | cl.Program
+    """Source, SPIR-V, or an input of a link whose code is not known."""
     module: Module | None = None
     options: str = ""
     headers: tuple[tuple[str, str], ...] = ()
+    constants: tuple[tuple[int, bytes], ...] = ()
 
 
-_UNITS, _IS_LINKED = rt.Fact[tuple[Unit, ...]](), rt.Fact[bool]()
+class _Build(NamedTuple):
+    units: tuple[Unit, ...] = ()
+    devices: tuple[cl.Device, ...] = ()
+    """Those that the build named, if it named any."""
+
+
+_BUILD, _EARLIER_BUILD = rt.Fact[_Build](), rt.Fact[_Build]()
+_CONSTANTS = rt.Fact[dict[int, bytes]]()
+LINK_OPTIONS = rt.Fact[str]()
+"""Only a program that came from a link has them."""
 IS_PROBE = rt.Fact[bool]()
 """Marks a program that was built only to ask the compiler something."""
 
 
 def units(program: cl.Program) -> tuple[Unit, ...]:
     """It is empty for a program from a binary, or from another library."""
-    return _UNITS.get(program) or ()
+    return _build(program).units
+
+
+def built_for(program: cl.Program) -> Sequence[cl.Device]:
+    """It goes by the call, since PoCL gives all of a program's devices one build status."""
+    return _build(program).devices or program.devices
+
+
+def _build(program: cl.Program) -> _Build:
+    return _BUILD.get(program) or _Build()
 
 
 def note_source(program: cl.Program, strings: Iterable[rt.Span]) -> None:
-    _UNITS.set(program, (Unit(b"".join(map(rt.contents, strings)).decode("utf-8-sig")),))
+    source = b"".join(map(rt.contents, strings)).decode("utf-8-sig")
+    _BUILD.set(program, _Build((Unit(source),)))
 
 
 def note_origin(program: cl.Program, source: str, options: str) -> None:
     """For one from a binary, whose source is known."""
-    _UNITS.set(program, (Unit(source.removeprefix("\ufeff"), None, options),))
+    _BUILD.set(program, _Build((Unit(source.removeprefix("\ufeff"), None, options),)))
 
 
 def require_spirv(context: cl.Context) -> None:
@@ -58,7 +81,7 @@ def spirv(il: Any) -> rt.Span:
 
 def note_spirv(program: cl.Program, il: rt.Span) -> None:
     assert isinstance(il.owner, Unit)
-    _UNITS.set(program, (il.owner,))
+    _BUILD.set(program, _Build((il.owner,)))
 
 
 def refuses_argument_info(program: cl.Program) -> bool:
@@ -92,28 +115,62 @@ def check_built_in(devices: Iterable[cl.Device], kernel_names: str) -> None:
 def note_build(
     program: cl.Program,
     options: rt.Span,
+    devices: Iterable[cl.Device],
     headers: Sequence[cl.Program] = (),
     names: Sequence[rt.Span] = (),
 ) -> None:
+    """It comes before the build, whose callback may already ask about the program."""
+    _EARLIER_BUILD.set(program, _build(program))
+    if LINK_OPTIONS.get(program) is not None:
+        return
     included = tuple(
         (rt.contents(name).decode(), header.source)
         for name, header in zip(names, headers, strict=True)
     )
-    used = rt.contents(options).decode()
-    if not _IS_LINKED.get(program):
-        _UNITS.set(
-            program, tuple(u._replace(options=used, headers=included) for u in units(program))
-        )
+    used, constants = rt.contents(options).decode(), (_CONSTANTS.get(program) or {}).items()
+    updated = (
+        unit._replace(options=used, headers=included, constants=tuple(constants))
+        for unit in units(program)
+    )
+    _BUILD.set(program, _Build(tuple(updated), tuple(map(_own_handle, devices))))
 
 
-def note_link(program: cl.Program, inputs: Iterable[cl.Program]) -> None:
-    _IS_LINKED.set(program, True)
+def undo_build(program: cl.Program) -> None:
+    """A build that the driver refuses leaves the last one in force."""
+    _BUILD.set(program, _EARLIER_BUILD.get(program) or _Build())
+
+
+def note_link(
+    program: cl.Program,
+    options: rt.Span,
+    devices: Iterable[cl.Device],
+    inputs: Sequence[cl.Program],
+) -> None:
+    LINK_OPTIONS.set(program, rt.contents(options).decode())
     IS_PROBE.set(program, any(map(IS_PROBE.get, inputs)))
-    _UNITS.set(program, sum(map(units, inputs), ()))
+    # Without a list, a link is for the devices that its inputs were compiled for.
+    named = tuple(map(_own_handle, devices)) or max((_build(i).devices for i in inputs), key=len)
+    _BUILD.set(program, _Build(sum(map(_linked_units, inputs), ()), named))
+
+
+def _linked_units(program: cl.Program) -> tuple[Unit, ...]:
+    return units(program) or (Unit(_own_handle(program)),)
+
+
+def _own_handle(handle: _H) -> _H:
+    """The caller may close the handle that it gave."""
+    return rt.handle_of(type(handle), rt.resource(handle))
+
+
+def listed_as(device: cl.Device) -> cl.Device:
+    """The device that stands for this one in the list of a context or a program."""
+    while quirks.of_device(device).reports_root_devices and (parent := device.parent_device):
+        device = parent
+    return device
 
 
 def check_devices(owner: cl.Program | cl.Context, devices: Iterable[cl.Device]) -> None:
-    if not set(devices) <= set(owner.devices):
+    if not set(map(listed_as, devices)) <= set(map(listed_as, owner.devices)):
         raise ValueError(f"device_list holds a device that is not this {type(owner).__name__}'s")
 
 
@@ -145,22 +202,28 @@ def link_log(pointer: Any, context: cl.Context) -> str:
         return build_log(failed)
 
 
+def binary_sizes(program: cl.Program) -> list[int]:
+    sizes = cl.raw.ffi.new("size_t[]", program.num_devices)
+    _query(program, cl.ProgramInfo.BINARY_SIZES, sizes)
+    return list(sizes)
+
+
 def binaries(program: cl.Program) -> list[bytes]:
     """This query takes pointers to memory of the right sizes, and fills that."""
-    resource, ffi = rt.resource(program), cl.raw.ffi
-    with resource.lock:
-        memory = [ffi.new("unsigned char[]", size) for size in program.binary_sizes]
+    ffi = cl.raw.ffi
+    with rt.resource(program).lock:
+        memory = [ffi.new("unsigned char[]", size) for size in binary_sizes(program)]
         targets = ffi.new("unsigned char *[]", [part or ffi.NULL for part in memory])
-        status = resource.lib.clGetProgramInfo(
-            resource.pointer, cl.ProgramInfo.BINARIES, ffi.sizeof(targets), targets, ffi.NULL
-        )
-    rt.check(program, status, "clGetProgramInfo")
+        _query(program, cl.ProgramInfo.BINARIES, targets)
     return [bytes(ffi.buffer(part)) for part in memory]
 
 
-def refuse_binaries(selector: int) -> None:
-    if selector == cl.ProgramInfo.BINARIES:
-        raise ValueError("param_name: BINARIES can't be read as bytes; use Program.binaries")
+def _query(program: cl.Program, selector: int, answer: Any) -> None:
+    resource, ffi = rt.resource(program), cl.raw.ffi
+    status = resource.lib.clGetProgramInfo(
+        resource.pointer, selector, ffi.sizeof(answer), answer, ffi.NULL
+    )
+    rt.check(program, status, "clGetProgramInfo")
 
 
 def constant_value(program: cl.Program, spec_id: int, value: Any) -> rt.Span:
@@ -170,3 +233,7 @@ def constant_value(program: cl.Program, spec_id: int, value: Any) -> rt.Span:
     if spec_id not in declared:
         raise ValueError(f"spec_id is {spec_id}, but the program's are {sorted(declared)}")
     return rt.readable(pack_value(declared[spec_id], value, "spec_value"), "spec_value")
+
+
+def note_constant(program: cl.Program, spec_id: int, value: rt.Span) -> None:
+    _CONSTANTS.setdefault(program, {})[spec_id] = rt.contents(value)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import cast
 
 from kernelbind import cl
 from kernelbind.hooks.cl import programs
@@ -14,7 +15,7 @@ def required_subgroup_size(kernel: cl.Kernel) -> int:
         "#define reqd_work_group_size(x, y, z) unused\n"
         "#define intel_reqd_sub_group_size(n) __reqd_work_group_size__(n, 1, 1)\n"
     )
-    device = kernel.program.devices[0]
+    device = programs.built_for(kernel.program)[0]
     units = [
         unit._replace(code=disguise + unit.code) if isinstance(unit.code, str) else unit
         for unit in programs.units(kernel.program)
@@ -26,46 +27,67 @@ def required_subgroup_size(kernel: cl.Kernel) -> int:
 def with_argument_info(program: cl.Program) -> cl.Program:
     """Gives a parameter to each kernel that has none."""
     units = [
-        unit._replace(code=programs.NO_PARAMETERS.sub(r"\1int kernelbind_unused", str(unit.code)))
+        unit._replace(code=programs.NO_PARAMETERS.sub(r"\1int kernelbind_unused", unit.code))
+        if isinstance(unit.code, str)
+        else unit
         for unit in programs.units(program)
     ]
-    return built(program.context, program.devices[0], units)
+    return built(program.context, programs.built_for(program)[0], units)
 
 
 def declares(context: cl.Context, device: cl.Device, unit: programs.Unit, kernel: str) -> bool:
     """If it does, the kernel's name can't be given to a type."""
+    changed = unit._replace(code=f"{unit.code!s}\n\ntypedef int {kernel};")
     try:
-        _compiled(context, device, unit._replace(code=f"{unit.code!s}\n\ntypedef int {kernel};"))
+        _compiled(context, [device], _quiet(changed))
     except cl.Error:
         return True
     return False
 
 
 def built(context: cl.Context, device: cl.Device, units: Sequence[programs.Unit]) -> cl.Program:
-    if len(units) > 1 or units[0].headers:
-        parts = [_compiled(context, device, unit) for unit in units]
-        return context.link_program(parts, device_list=[device])
-    program = _program(context, units[0].code)
-    program.build(f"{units[0].options} -w", device_list=[device])
+    is_linked = len(units) > 1 or units[0].headers or isinstance(units[0].code, cl.Program)
+    return repeated(context, [device], [*map(_quiet, units)], "" if is_linked else None)
+
+
+def repeated(
+    context: cl.Context,
+    devices: Sequence[cl.Device],
+    units: Sequence[programs.Unit],
+    link_options: str | None,
+) -> cl.Program:
+    """Without ``link_options`` there is one unit, which is built in one step."""
+    if link_options is not None:
+        parts = [_compiled(context, devices, unit) for unit in units]
+        return context.link_program(parts, device_list=devices, options=link_options)
+    program = _program(context, units[0])
+    program.build(units[0].options, device_list=devices)
     return program
 
 
-def _program(context: cl.Context, code: str | bytes) -> cl.Program:
-    program = (
-        context.create_program_with_source(code)
-        if isinstance(code, str)
-        else context.create_program_with_il(code)
-    )
+def _quiet(unit: programs.Unit) -> programs.Unit:
+    return unit._replace(options=f"{unit.options} -w")
+
+
+def _program(context: cl.Context, unit: programs.Unit) -> cl.Program:
+    if isinstance(unit.code, str):
+        program = context.create_program_with_source(unit.code)
+    else:
+        program = context.create_program_with_il(cast(bytes, unit.code))
+    for spec_id, value in unit.constants:
+        program.set_specialization_constant(spec_id, value)
     programs.IS_PROBE.set(program, True)
     return program
 
 
-def _compiled(context: cl.Context, device: cl.Device, unit: programs.Unit) -> cl.Program:
-    program = _program(context, unit.code)
+def _compiled(context: cl.Context, devices: Sequence[cl.Device], unit: programs.Unit) -> cl.Program:
+    if isinstance(unit.code, cl.Program):
+        return unit.code
+    program = _program(context, unit)
     program.compile(
-        f"{unit.options} -w",
-        device_list=[device],
-        input_headers=[_program(context, text) for _, text in unit.headers],
+        unit.options,
+        device_list=devices,
+        input_headers=[_program(context, programs.Unit(text)) for _, text in unit.headers],
         header_include_names=[name for name, _ in unit.headers],
     )
     return program

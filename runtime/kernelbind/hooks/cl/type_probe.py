@@ -34,9 +34,10 @@ _SWELL_UNIONS = """#define union union __attribute__((__aligned__({})))
 
 def measure(program: cl.Program, kernel: str, names: Sequence[str]) -> dict[str, Meaning]:
     """Returns what each type is. One that has no size, such as an opaque struct, is left out."""
-    context, units, device = program.context, programs.units(program), program.devices[0]
+    context, units = program.context, programs.units(program)
+    device = programs.built_for(program)[0]
     sources = [index for index, unit in enumerate(units) if isinstance(unit.code, str)]
-    if len(sources) > 1:
+    if len(units) > 1:
         # Two units may mean different things by one name, so the kernel's own is needed.
         sources = [at for at in sources if rebuilds.declares(context, device, units[at], kernel)]
     if not sources:
@@ -77,7 +78,7 @@ def _mentioned(unit: programs.Unit) -> set[str]:
     files = included(str(unit.code), unit.options)
     texts = (str(unit.code), unit.options, *(text for _, text in unit.headers), *files.texts)
     found = {word for text in texts for word in re.findall(r"\b(union|enum)\b", text)}
-    return found if files.is_complete else {"union", "enum"}
+    return found if files.is_predictable else {"union", "enum"}
 
 
 def _described(ask: Ask, structs: Answers, mentioned: set[str]) -> dict[str, ValueType]:
