@@ -47,7 +47,11 @@ functions:
       - programs.note_build(program, options, device_list)
       - signals.keep()
     log: programs.build_log(program)
-    after: [signals.keep(), binaries.note_built(program), "declarations.note_built(program, pfn_notify)"]
+    after:
+      - signals.keep()
+      - programs.note_done(program, pfn_notify)
+      - binaries.note_built(program)
+      - declarations.note_built(program, pfn_notify)
     failed: [signals.keep(), programs.undo_build(program)]
     params:
       program: {handle: {lock: true}}
@@ -87,6 +91,7 @@ functions:
     after:
       - signals.keep()
       - programs.note_link(result, options, device_list, input_programs)
+      - programs.note_done(result, pfn_notify)
       - binaries.note_built(result)
       - declarations.note_built(result, pfn_notify)
     failed: [signals.keep()]

@@ -88,6 +88,16 @@ def test_binaries_leave_a_variable_alone_and_are_those_of_the_build(runtime, tmp
             program.get_info(cl.ProgramInfo.BINARY_SIZES)
 
 
+def test_binary_sizes_follow_a_second_build(runtime):
+    program = runtime.context.create_program_with_source("kernel void k(global int *x) { BODY; }")
+    sizes = []
+    for options in ("-DBODY=", "-DBODY=x[x[1]]=x[2]/x[3]"):
+        program.build(options)
+        sizes += program.binary_sizes
+        assert sizes[-1] == len(program.binaries[0])
+    assert sizes[0] != sizes[1]
+
+
 @pytest.mark.executes
 def test_binaries_leave_a_linked_variable_alone(runtime):
     part = from_binary(compiled(runtime, COUNTER, f"{STANDARD} -DSTART=42"))

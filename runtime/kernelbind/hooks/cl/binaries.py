@@ -10,6 +10,8 @@ from kernelbind.errors import NotAvailableError
 from kernelbind.hooks.cl import programs, quirks, rebuilds, versions
 from kernelbind.kernels.includes import may_include
 
+# Each query of a program is held against these, and an enum's member is slow to look up.
+_BINARY_SIZES, _BINARIES = 0x1165, 0x1166
 _GIVEN = rt.Fact[list[bytes]]()
 
 
@@ -20,15 +22,19 @@ def read(program: cl.Program) -> list[bytes]:
 
 
 def sizes(program: cl.Program) -> list[int]:
+    return list(programs.once_per_build(program, _sizes))
+
+
+def _sizes(program: cl.Program) -> list[int]:
     if _would_lose_variables(program):
         return [len(binary) for binary in read(program)]
     return programs.binary_sizes(program)
 
 
 def check_selector(program: cl.Program, selector: int) -> None:
-    if selector == cl.ProgramInfo.BINARIES:
+    if selector == _BINARIES:
         raise ValueError("param_name: BINARIES can't be read as bytes; use Program.binaries")
-    if selector == cl.ProgramInfo.BINARY_SIZES and _would_lose_variables(program):
+    if selector == _BINARY_SIZES and _would_lose_variables(program):
         raise NotAvailableError(
             "The driver would lose this program's variables; use Program.binary_sizes"
         )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from kernelbind import cl
@@ -13,6 +13,7 @@ from kernelbind.hooks.cl import platforms, quirks
 from kernelbind.kernels import Module, pack_value, read_module
 
 _H = TypeVar("_H", bound=rt.Handle)
+_T = TypeVar("_T")
 
 ARGUMENT_INFO = "-cl-kernel-arg-info"
 NO_PARAMETERS = re.compile(r"(kernel\b[^;{}]*?\bvoid\s+\w+\s*\()\s*(?:void\s*)?(?=\))")
@@ -36,6 +37,7 @@ class _Build(NamedTuple):
 
 
 _BUILD, _EARLIER_BUILD = rt.Fact[_Build](), rt.Fact[_Build]()
+_ANSWERS = rt.Fact[dict[object, Any] | None]()
 _CONSTANTS = rt.Fact[dict[int, bytes]]()
 LINK_OPTIONS = rt.Fact[str]()
 """Only a program that came from a link has them."""
@@ -121,6 +123,7 @@ def note_build(
 ) -> None:
     """It comes before the build, whose callback may already ask about the program."""
     _EARLIER_BUILD.set(program, _build(program))
+    _ANSWERS.set(program, None)
     if LINK_OPTIONS.get(program) is not None:
         return
     included = tuple(
@@ -133,6 +136,18 @@ def note_build(
         for unit in units(program)
     )
     _BUILD.set(program, _Build(tuple(updated), tuple(map(_own_handle, devices))))
+
+
+def note_done(program: cl.Program, callback: object) -> None:
+    """A build that has a callback may still be running, and its answers may change."""
+    _ANSWERS.set(program, {} if callback is None else None)
+
+
+def once_per_build(program: cl.Program, ask: Callable[[cl.Program], _T]) -> _T:
+    if (answers := _ANSWERS.get(program)) is None:
+        return ask(program)
+    answer: _T = answers[ask] if ask in answers else answers.setdefault(ask, ask(program))
+    return answer
 
 
 def undo_build(program: cl.Program) -> None:
