@@ -18,8 +18,8 @@ callbacks:
 functions:
   clCreateContext:
     summary: Create a context for the given devices.
-    guards: [platforms.before_context(devices)]
-    after: [platforms.after_context(devices)]
+    guards: [platforms.before_start(devices)]
+    after: [platforms.after_start(devices)]
     failed: [signals.keep()]
     params:
       properties: &properties

@@ -12,7 +12,9 @@ functions:
   clGetDeviceInfo: Ask the device for something as bytes.
   clCreateSubDevices:
     summary: Split the device, in exactly one of three ways.
-    guards: [platforms.check_partition(properties)]
+    guards: [platforms.check_partition(properties), platforms.before_start(in_device)]
+    after: [platforms.after_start(in_device)]
+    failed: [signals.keep()]
     params:
       properties:
         keys:

@@ -130,7 +130,7 @@ def test_a_second_build_that_would_corrupt_memory_is_refused(runtime):
 
 
 @pytest.mark.executes
-@pytest.mark.parametrize("first_call", ["cl.Context([device])", "of_type(device)"])
+@pytest.mark.parametrize("first_call", ["cl.Context([device])", "of_type(device)", "split(device)"])
 def test_signals_stay_the_programs(runtime, first_call):
     program = f"""
     import faulthandler, os, signal, sys, threading
@@ -139,6 +139,10 @@ def test_signals_stay_the_programs(runtime, first_call):
 
     def of_type(device):
         return cl.create_context_from_type(device.type, platform=device.platform)
+
+    def split(device):
+        parts = device.create_sub_devices(equally=1)
+        return lambda: cl.Context(parts)
 
     def start():
         device = find_platform(sys.argv[1]).devices()[0]
@@ -160,8 +164,24 @@ def test_signals_stay_the_programs(runtime, first_call):
     thread.start()
     thread.join()
     check()
-    contexts[0].create_program_with_source("kernel void k() {{}}").build()
+    context = contexts[0]() if callable(contexts[0]) else contexts[0]
+    context.create_program_with_source("kernel void k() {{}}").build()
     check()
     signal.raise_signal(signal.SIGUSR2)
     """
     assert "most recent call first" in machine.run_python(program, runtime.name)
+
+
+@pytest.mark.executes
+def test_a_kernel_may_divide_by_zero_after_another_driver_has_started(both_runtimes):
+    program = """
+    import numpy
+    from support.opencl import Runtime
+
+    for runtime in Runtime("pocl"), Runtime("intel"):
+        kernel = runtime.kernel("kernel void k(global int *x) { x[0] /= x[1]; x[1] = 5; }", "k")
+        kernel.set_arg(0, buffer := runtime.buffer(numpy.int32([1, 0])))
+        runtime.queue.enqueue_nd_range_kernel(kernel, (1,))
+        print(runtime.read(buffer, "i4")[1])
+    """
+    assert machine.run_python(program).split() == ["5", "5"]

@@ -30,7 +30,7 @@ _TOWARDS_PLATFORM = {
 # Earlier revisions have other signatures under the same names.
 _OLDEST_REVISION = {"cl_khr_command_buffer": Version.of(0, 9, 5)}
 _ALSO_BROUGHT_BY = {"cl_khr_subgroups": "cl_intel_subgroups"}
-# The platforms, and the requests by type, that have given a context.
+# The kinds of request for a context or for sub-devices that have been met once.
 _started: set[object] = set()
 
 
@@ -86,16 +86,22 @@ def _count_once(enumeration: Any, *arguments: Any) -> None:
         signals.keep()
 
 
-def before_context(devices: Sequence[cl.Device]) -> None:
-    """Intel's runtime starts its compiler with its first context."""
-    if rt.resource(devices[0]).lib not in _started:
+def before_start(devices: Sequence[cl.Device] | cl.Device) -> None:
+    """Intel's runtime starts its compiler with its first context, or its first sub-devices."""
+    if _request(devices) not in _started:
         signals.keep()
 
 
-def after_context(devices: Sequence[cl.Device]) -> None:
-    if (platform := rt.resource(devices[0]).lib) not in _started:
+def after_start(devices: Sequence[cl.Device] | cl.Device) -> None:
+    if (request := _request(devices)) not in _started:
         signals.keep()
-        _started.add(platform)
+        _started.add(request)
+
+
+def _request(devices: Sequence[cl.Device] | cl.Device) -> object:
+    if isinstance(devices, cl.Device):
+        return rt.resource(devices).lib, "sub-devices"
+    return rt.resource(devices[0]).lib
 
 
 def before_context_of_type(properties: Sequence[int] | None, device_type: int) -> None:

@@ -19,11 +19,13 @@ import _cffi_backend
 from kernelbind.kernels import compilers
 from kernelbind.runtime.cdata import NULL, ffi
 
-# PoCL lets a kernel divide by zero, and a discrete GPU's driver migrates the pages that fault.
-_LEFT_TO_DRIVERS = {signal.SIGFPE, signal.SIGSEGV}
+# A driver's handler for these alone stays: with one PoCL lets a kernel divide by zero, and with
+# the other a discrete GPU's driver migrates pages. LLVM's catch-all must not replace those either.
+_NEEDED_BY_DRIVERS = {signal.SIGFPE, signal.SIGSEGV}
+_catch_alls: set[int] = set()
 # This is more than a struct sigaction takes on any system. The handler is its first member.
 _ACTION_BYTES = 256
-# For each signal: its last action that was no driver's, and what Python had on record at that time.
+# For each signal: the last action that may stay, and what Python had on record at that time.
 _own: dict[int, tuple[bytes, Any]] = {}
 
 
@@ -36,11 +38,12 @@ def keep() -> None:
         return
     sigaction, action = _libc("sigaction", "int(*)(int, void *, void *)"), bytearray(_ACTION_BYTES)
     for number in range(1, 32):
-        if number in _LEFT_TO_DRIVERS:
-            continue
         handler = signal.getsignal(number)
         sigaction(number, NULL, ffi.from_buffer(action))
-        if not _is_a_drivers(*struct.unpack_from("P", action)):
+        (address,) = struct.unpack_from("P", action)
+        if number not in _NEEDED_BY_DRIVERS and _is_a_drivers(address):
+            _catch_alls.add(address)
+        if address not in _catch_alls:
             _own[number] = bytes(action), handler
         elif number in _own and _own[number][1] is handler:
             sigaction(number, ffi.from_buffer(_own[number][0]), NULL)
@@ -52,7 +55,8 @@ def keep() -> None:
 
 @functools.cache
 def _libc(name: str, c_type: str) -> Any:
-    return _cffi_backend.load_library(None).load_function(ffi.typeof(c_type), name)
+    library: Any = _cffi_backend.load_library(None)
+    return library.load_function(ffi.typeof(c_type), name)
 
 
 @functools.cache
