@@ -19,7 +19,10 @@ handles:
         summary: What the kernel declares of its arguments, from its source or its SPIR-V.
 
 functions:
-  clCreateKernel: Create a kernel by its name. Each has its own arguments.
+  clCreateKernel:
+    summary: Create a kernel by its name. Each has its own arguments.
+    params:
+      kernel_name: {convert: "kernel_names.for_driver(program, kernel_name)", python: str}
   clCreateKernelsInProgram:
     name: create_kernels
     summary: Create one of each of the program's kernels.
@@ -114,7 +117,7 @@ enums:
     summary: What a kernel can be asked.
     constant: true
     members:
-      CL_KERNEL_FUNCTION_NAME: {result: "char[]", summary: Its name.}
+      CL_KERNEL_FUNCTION_NAME: {summary: Its name., selector: {reader: kernel_names.of_kernel, python: str}}
       CL_KERNEL_NUM_ARGS: {result: cl_uint, summary: How many arguments it takes.}
       CL_KERNEL_REFERENCE_COUNT: {result: cl_uint, summary: "The driver's reference count, for debugging.", selector: {varies: true}}
       CL_KERNEL_CONTEXT: {result: cl_context, summary: Its context.}

@@ -137,7 +137,7 @@ enums:
       CL_PROGRAM_BINARY_SIZES: {summary: The size of its binary for each device., unit: bytes, selector: {reader: binaries.sizes, python: "list[int]"}}
       CL_PROGRAM_BINARIES: {summary: Its binary for each device., selector: {reader: binaries.read, python: "list[bytes]"}}
       CL_PROGRAM_NUM_KERNELS: {result: size_t, summary: How many kernels it has.}
-      CL_PROGRAM_KERNEL_NAMES: {result: "char[]", summary: "Its kernels' names, with semicolons between."}
+      CL_PROGRAM_KERNEL_NAMES: {summary: "Its kernels' names, with semicolons between.", selector: {reader: kernel_names.of_program, python: str}}
       CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT: {result: cl_bool, summary: Whether it has constructors at program scope.}
       CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT: {result: cl_bool, summary: Whether it has destructors at program scope.}
   cl_program_build_info:

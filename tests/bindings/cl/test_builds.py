@@ -71,6 +71,14 @@ def test_a_build_for_the_second_sub_device(runtime):
     assert run(program, PAIR, device=parts[1]) == 9
     with pytest.raises(TypeError, match="Pair p"):
         run(program, SWAPPED, device=parts[1])
+    assert cl.Kernel(program, "k").sub_group_count_for_ndrange(parts[1], (1,)) == 1
+
+
+def test_a_kernel_may_be_called_like_a_built_in(runtime):
+    program = runtime.program("kernel void step(global int *x) {} kernel void _cl_own() {}")
+    assert sorted(program.kernel_names.split(";")) == ["_cl_own", "step"]
+    kernel = cl.Kernel(program, "step")
+    assert (kernel.function_name, kernel.arguments[0].name) == ("step", "x")
 
 
 @pytest.mark.executes

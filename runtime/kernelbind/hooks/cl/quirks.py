@@ -21,12 +21,14 @@ class Quirks(NamedTuple):
     binaries_lose_variables: bool = False
     """After a query of the binaries or their sizes, program-scope variables are never initialised.
 
-    It was seen in PoCL 7.1, as were the next three.
+    It was seen in PoCL 7.1, as were the next four.
     """
     rebuild_frees_variables: bool = False
     """A second build frees the program-scope variables, and the kernels go on using them."""
     reports_root_devices: bool = False
     """A context or a program of sub-devices lists the device that they were split from."""
+    prefixes_built_in_names: bool = False
+    """A kernel that is called like a built-in function, such as step, becomes _cl_step."""
     searches_working_folder_first: bool = False
     """Its compiler looks for includes there before it looks in the folders of -I."""
     maps_in_place: bool = False
@@ -57,6 +59,7 @@ _POCL = Quirks(
     binaries_lose_variables=True,
     rebuild_frees_variables=True,
     reports_root_devices=True,
+    prefixes_built_in_names=True,
     searches_working_folder_first=True,
 )
 _NVIDIA = Quirks(

@@ -31,7 +31,7 @@ def _entry_point(device: cl.Device) -> str:
 
 def check_input(kernel: cl.Kernel, device: cl.Device, selector: int, given: rt.Span | None) -> None:
     """Drivers divide by these numbers, and read them without looking at their count."""
-    if device not in kernel.program.devices:
+    if programs.listed_as(device) not in map(programs.listed_as, kernel.program.devices):
         raise ValueError("device is not one of the kernel's")
     info = cl.KernelSubGroupInfo
     if selector in (info.MAX_SUB_GROUP_SIZE_FOR_NDRANGE, info.SUB_GROUP_COUNT_FOR_NDRANGE):
@@ -59,7 +59,7 @@ def overlooked_size(kernel: cl.Kernel) -> int:
 
     PoCL 7.1 runs such a kernel as it asks, and answers queries as for any other.
     """
-    device, units = kernel.program.devices[0], programs.units(kernel.program)
+    device, units = programs.built_for(kernel.program)[0], programs.units(kernel.program)
     if not platforms.has_extension(device, "cl_intel_required_subgroup_size"):
         return 0
     try:
