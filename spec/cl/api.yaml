@@ -147,8 +147,6 @@ conventions:
       summary: Red, green, blue and alpha. They are integers if the image's channels are. A depth image takes one float.
 
   - {param: device_list, set: {len: num_devices}}
-  # PoCL frees a sub-device under what was made for it.
-  - {function: clCreateCommandQueue*|clCreateProgram*|clLinkProgram, param: device|device_list, set: {keep: result}}
   - {param: alignment, set: {default: 0, unit: bytes, summary: What its address is a multiple of. Zero leaves it to the driver.}}
   - param: host_ptr
     set:
@@ -172,7 +170,8 @@ refusals:
   binaries.check_selector:
     ValueError: param_name is BINARIES, for which there is Program.binaries.
     NotAvailableError: param_name is BINARY_SIZES, and PoCL would lose the program's variables.
-  events.note_waited: {Error: A user event that was waited for has failed.}
+  events.note_finished: {Error: A command in the queue has failed.}
+  events.note_waited: {Error: An event or a command before it has failed.}
   images.buffer_pixels: {ValueError: The pixels pass the buffer's end.}
   images.check_described: {ValueError: "The format is none of core OpenCL, a size is zero, or a pitch or host_ptr is too small. Mipmaps and multisampling are refused."}
   images.check_sized: {ValueError: "The format is none of core OpenCL, a size is zero, or a pitch or host_ptr is too small."}
@@ -195,14 +194,12 @@ refusals:
   mem.host_memory: {ValueError: "host_ptr is too small or not contiguous, or comes with an extension's flags."}
   mem.require_pipe: {TypeError: This object is no pipe.}
   native.argument_block:
-    ValueError: A buffer is of another context.
     NotAvailableError: PoCL would get the same storage twice.
   native.entry_point: {NotAvailableError: The device runs no native kernels.}
   platforms.check_partition: {ValueError: "Not exactly one way to divide is given, or it has a zero."}
   programs.check_built_in: {NotAvailableError: A device lacks one of these kernels.}
   programs.check_devices: {ValueError: A device is not one of this object.}
-  programs.check_headers: {ValueError: "A header is of another context, or was not made from source."}
-  programs.check_inputs: {ValueError: A program is of another context.}
+  programs.check_headers: {ValueError: A header was not made from source.}
   programs.constant_value: {ValueError: The SPIR-V has no constant with this ID.}
   programs.require_spirv: {NotAvailableError: A device does not take SPIR-V.}
   queues.check_on_host: {ValueError: The properties have ON_DEVICE.}

@@ -86,6 +86,7 @@ class _Emitter:
             "_destroy": plan.destroy,
             "_destroy_takes": None if is_usual else tuple(map(tuple, plan.destroy_takes)),
             "_isolates": plan.isolates,
+            "_is_shared": plan.is_shared,
             "_states": plan.states,
             "_closed_hint": plan.closed_hint,
             "_label": plan.label,

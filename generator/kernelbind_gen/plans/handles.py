@@ -30,6 +30,7 @@ def plan_handle(names: Names, c_name: str, calls: Iterable[CallPlan]) -> HandleP
         or names.api.returns_status(str(handle.destroy), destroy),
         retain=handle.retain or "",
         isolates=handle.isolates,
+        is_shared=bool(handle.destroy) and _is_shared(names, c_name),
         states=tuple(handle.states.items()),
         closed_hint=handle.closed_hint,
         label=handle.label or "",
@@ -37,6 +38,14 @@ def plan_handle(names: Names, c_name: str, calls: Iterable[CallPlan]) -> HandleP
         constructor=next((each for each in calls if each.kind == "constructor"), None),
         members=tuple(sorted(members, key=lambda each: (each.kind == "property", each.name))),
     )
+
+
+def _is_shared(names: Names, c_name: str) -> bool:
+    definitions = names.api.definitions
+    creates = (each.create for each in definitions.handles.values() if each.isolates)
+    functions = (definitions.functions[name] for name in creates if name in definitions.functions)
+    taken = (param for each in functions for param in each.params.values() if param.dir == "in")
+    return any(Resolver(names.api, names).type_of(param).base == c_name for param in taken)
 
 
 def _alias_constructor(names: Names, c_name: str) -> Iterator[CallPlan]:

@@ -48,6 +48,8 @@ class HandlePlan:
     destroy_reports: bool
     retain: str
     isolates: bool
+    is_shared: bool
+    """Whether handles that isolate are made from one of these, which so belongs to none of them."""
     states: tuple[tuple[str, str], ...]
     """Each with what an error says of it. A new handle is in the first."""
     closed_hint: str

@@ -84,9 +84,21 @@ class Site:
 
     def parents(self) -> tuple[roles.Parent, ...]:
         """What a handle that this call creates keeps alive."""
-        kept = [name for name, param in self.params.items() if param.keep in ("result", "parents")]
+        kept = [
+            name
+            for name, param in self.params.items()
+            if param.keep in ("result", "parents") or (param.keep is None and self._is_source(name))
+        ]
         names = dict.fromkeys([self.anchor, *kept] if self.anchor else kept)
         return tuple(roles.Parent(name, self.params[name].keep == "parents") for name in names)
+
+    def _is_source(self, name: str) -> bool:
+        """Whether a result is made from this handle. An event is made from its queue alone."""
+        param, handles = self.params[name], self.resolver.api.definitions.handles
+        is_given = param.dir == "in" and not (param.fixed or param.convert or param.handle.releases)
+        return (
+            is_given and self.type_of(name).base in handles and self.function.holds != "completion"
+        )
 
     def answer(self, c_type: CType, entry: Param | Result, is_item: bool = False) -> roles.Answer:
         """Says who owns a handle that comes back. An item of a list is never null."""

@@ -31,7 +31,7 @@ class Finding(NamedTuple):
 # The packages that kernelbind itself has, and the attributes that the raw layer itself has.
 _OWN_PACKAGES = ("compute", "doctor", "errors", "hooks", "kernels", "native", "runtime")
 _MAX_ARRAY_LENGTH = 2**24
-_OWN_ATTRIBUTES = ("_load", "_noun", "_root", "rt", "float")
+_OWN_ATTRIBUTES = ("_derived", "_isolated", "_isolates", "_load", "_noun", "_root", "rt", "float")
 _C_KEYWORDS = frozenset(
     "auto break case char const continue default do double else enum extern float for goto if "
     "inline int long register restrict return short signed sizeof static struct switch typedef "

@@ -42,6 +42,8 @@ def migrate_definitions(merged: Entry, hooks: str | None, folder: Path) -> None:
         function.pop("hot", None)
     for steps in _steps(hooks, folder):
         merged.update(steps.with_new_names(merged))
+        for name, handle in entries(merged, "handles"):
+            steps.extend(handle, steps.table.get("handles", {}).get(name, {}))
         for name, function in _forms(merged):
             steps.extend(function, steps.table.get("functions", {}).get(name, {}))
 

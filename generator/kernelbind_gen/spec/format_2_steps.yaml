@@ -6,6 +6,7 @@
 #            without arguments.
 # functions: What each form of a function gains. A hook in guards, after or failed joins the end of
 #            that list, unless it is there already. Any other key is set, unless the spec sets it.
+# handles:   The keys that a handle gains, unless the spec sets them.
 # refusals:  The entries that api.yaml gains.
 # adapter:   What takes the place of completion's is_done and wait.
 
@@ -15,6 +16,8 @@ modules:
 packages:
   kernelbind.hooks.cl:
     adapter: events.track
+    handles:
+      cl_context: {isolates: true}
     renamed:
       events.is_done: null
       events.wait: null
@@ -23,10 +26,12 @@ packages:
       events.sweep(): null
       launches.clear: null
       mem.note_created: null
+      programs.check_inputs: null
       queues.clear: null
     functions:
-      clEnqueueCommandBufferKHR: {after: ["events.note_enqueued(command_buffer, queues)"]}
+      clEnqueueCommandBufferKHR: {after: ["events.note_enqueued(command_buffer, queues, event)"]}
       clSetKernelArg: {never_waits: true}
+      clWaitForEvents: {failed: [events.note_failed(event_list)]}
 
   kernelbind.hooks.ze:
     renamed:

@@ -19,6 +19,8 @@ from kernelbind.runtime.cdata import ffi
 
 cdef extern from "Python.h":
     void PyObject_GC_UnTrack(void *)
+    void *PyThreadState_Get()
+    uint64_t PyThreadState_GetID(void *)
 
 cdef extern from "waiter.h" nogil:
     bint waiter_is_free()
@@ -45,6 +47,10 @@ cpdef instance_of(type cls):
 
 cpdef size_t thread_id() noexcept:
     return PyThread_get_thread_ident()
+
+
+cpdef uint64_t thread_serial() noexcept:
+    return PyThreadState_GetID(PyThreadState_Get())
 
 
 cdef class Initialised:

@@ -9,8 +9,7 @@ from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 from kernelbind.runtime.callbacks import Callback
 from kernelbind.runtime.library import Functions, Library, Symbol
-from kernelbind.runtime.primitives import Lock
-from kernelbind.runtime.resources import Destructor
+from kernelbind.runtime.resources import Destructor, Resource
 from kernelbind.runtime.tracker import Tracker
 
 INTERFACE = 4
@@ -30,6 +29,8 @@ class Dispatch(NamedTuple):
     locate: Callable[[Any], Any]
     """Returns the scope to which a C handle of any type belongs."""
     noun: str
+    context: Callable[[Any], int] | None = None
+    """Returns the address of the context to which a handle belongs."""
 
 
 _T = TypeVar("_T", bound=Tracker)
@@ -50,11 +51,15 @@ class Api(Generic[_T]):
         self.library = library
         self.check, self._success = check, success
         self.pending = cast(_T, pending or Tracker())
-        # For the calls that no two threads may make at once, whatever their handles.
-        self.lock = Lock()
+        self.whole = Resource(None, lib, None)
         self._lib = lib
         self._dispatch = dispatch
         self._scopes: dict[Any, Functions] = {}
+
+    @property
+    def lock(self) -> Any:
+        """For the calls that no two threads may make at once, whatever their handles."""
+        return self.whole.lock
 
     def destructor(self, lib: Any, name: str, reports: bool = True) -> Destructor | None:
         """Returns ``None`` if the function's status is no ``int``, which only cffi can read."""

@@ -7,7 +7,7 @@ from typing import Any
 
 from kernelbind.errors import ForkError
 from kernelbind.runtime.api import Api
-from kernelbind.runtime.primitives import Function, Lock
+from kernelbind.runtime.primitives import Function
 from kernelbind.runtime.process import FORK_ADVICE
 from kernelbind.runtime.resources import Resource
 from kernelbind.runtime.spans import address
@@ -16,7 +16,7 @@ from kernelbind.runtime.spans import address
 class BoundCall:
     """Makes ``calls``, whose arguments were checked and are pointers."""
 
-    __slots__ = ("_anchor", "_calls", "_check", "_held", "_lock")
+    __slots__ = ("_anchor", "_calls", "_check", "_guard", "_held")
 
     def __init__(
         self,
@@ -25,7 +25,7 @@ class BoundCall:
         anchor: Resource,
         *held: object,
     ) -> None:
-        self._anchor, self._held, self._lock = anchor, (calls, held), Lock()
+        self._anchor, self._held, self._guard = anchor, (calls, held), Resource(None, None, None)
         self._check = api.check
         self._calls = [
             (name, api.library.function(anchor.lib, name), tuple(map(address, arguments)))
@@ -35,7 +35,7 @@ class BoundCall:
     def __call__(self) -> None:
         if not self._anchor.process.is_current:
             raise ForkError(f"This call was bound in the parent process: {FORK_ADVICE}")
-        with self._lock:
+        with self._guard.lock:
             for name, function, words in self._calls:
                 self._check(_call(function, words), name)
 

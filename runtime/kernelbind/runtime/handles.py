@@ -29,7 +29,7 @@ class HandleType:
         self.known: Registry = cls._alias_of._type.known if cls._alias_of else Registry()
         self.busy = cls._api.pending.busy
         self.state = cls._states[0][0] if cls._states else None
-        self.takes_any_lib = bool(cls._destroy) and not cls._isolates
+        self.takes_any_lib = bool(cls._destroy) and not (cls._isolates or cls._is_shared)
         self._api, self._isolates, self._retain = cls._api, cls._isolates, bool(cls._retain)
         self._main = cls._alias_of._type if cls._alias_of else self
         # The functions whose destructor was asked for last, and that destructor.
@@ -67,6 +67,12 @@ class HandleType:
         self.register(handle, held)
         return handle
 
+    def join_context(self, handle: Handle, held: Resource) -> None:
+        """Another library's object is asked for its context, so that it mixes with no other."""
+        dispatch, lib = self._api._dispatch, held.lib
+        if self.takes_any_lib and lib is lib._root and dispatch and dispatch.context:
+            held.lib = lib._isolated("context", dispatch.context(handle))
+
     def functions(self, start: int, lib: Any) -> Any:
         cls = self.cls
         if not start:
@@ -74,7 +80,7 @@ class HandleType:
         if lib is None:
             lib = self._api.functions_for(start, self.c_type)
         if self._isolates:
-            return lib._isolated(cls.__name__.lower())
+            return lib._isolated(cls.__name__.lower(), start)
         return lib if self.takes_any_lib else lib._root
 
     def destructor(self, lib: Any, parents: list[object], name: str) -> Destroy | None:
@@ -116,6 +122,8 @@ class Handle(Reference):
     _retain: ClassVar[str] = ""
     # Whether what is made from one of these can't be mixed with what is made from another.
     _isolates: ClassVar[bool] = False
+    # Whether such handles are made from one of these, which so belongs to none of them.
+    _is_shared: ClassVar[bool] = False
     # What an error says of each state. A new handle is in the first.
     _states: ClassVar[tuple[tuple[str, str], ...]] = ()
 
@@ -137,6 +145,7 @@ class Handle(Reference):
             raise ValueError("address is null")
         origin = None if parent is None else use(parent, Handle, "parent")
         handle: Self = cls._type.borrow(address, origin and origin.lib, [origin] if origin else [])
+        cls._type.join_context(handle, resource(handle))
         return handle
 
     def close(self) -> None:

@@ -6,6 +6,7 @@ import importlib
 import os
 import sys
 import threading
+import weakref
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Generic, Self, TypeVar
 
@@ -51,21 +52,22 @@ class Symbol:
 class Functions:
     """An API's functions and constants under their C names."""
 
-    __slots__ = ("__dict__", "_noun", "_root")
+    __slots__ = ("__dict__", "__weakref__", "_noun", "_root")
 
     def __init__(self, load: Callable[[Symbol], Any], noun: str = "library") -> None:
         self._load = load
         # Handles with different functions don't mix. Those of the root go with any below it.
         self._noun = noun
         self._root = self
+        self._isolates: weakref.WeakValueDictionary[int, Self] = weakref.WeakValueDictionary()
         # What the runtime has made of the functions, by their names.
         self._derived: dict[object, Any] = {}
 
-    def _isolated(self, noun: str) -> Self:
-        """Returns the same functions as another object."""
+    def _isolated(self, noun: str, address: int) -> Self:
+        """Returns the same functions as another object, which stands for one isolating handle."""
         other = object.__new__(type(self))
         other.__dict__, other._noun, other._root = self.__dict__, noun, self._root
-        return other
+        return self._isolates.setdefault(address, other)
 
 
 class Library:

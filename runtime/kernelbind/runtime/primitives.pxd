@@ -68,6 +68,7 @@ cdef class Function:
 
 
 cpdef size_t thread_id() noexcept
+cpdef uint64_t thread_serial() noexcept
 cpdef locked(Lock lock, function, first, second)
 cpdef Block new_block(Py_ssize_t nbytes)
 cpdef Lease lease(value, bint will_write)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import itertools
 import struct
 import sys
 import threading
@@ -17,6 +18,13 @@ _untrack = ctypes.PYFUNCTYPE(None, ctypes.py_object)(("PyObject_GC_UnTrack", cty
 
 Lock: Any = threading.RLock
 thread_id = threading.get_ident
+_thread, _serials = threading.local(), itertools.count(1)
+
+
+def thread_serial() -> int:
+    """Unlike a thread's ID, this number is never given to a later thread."""
+    serial: int = vars(_thread).get("serial") or vars(_thread).setdefault("serial", next(_serials))
+    return serial
 
 
 def locked(lock: Any, function: Callable[[Any, Any], _T], first: Any, second: Any) -> _T:

@@ -6,7 +6,7 @@ from kernelbind.runtime.primitives cimport thread_id
 @cython.final
 @cython.no_gc
 cdef class Process:
-    cdef public bint is_current
+    cdef public bint is_current, is_ending
     cdef size_t main_thread
 
 

@@ -14,10 +14,10 @@ FORK_ADVICE = "start child processes with multiprocessing's 'spawn' method"
 class Process:
     """Stands for one process. What belongs to a process holds this and asks ``is_current``."""
 
-    __slots__ = ("is_current", "main_thread")
+    __slots__ = ("is_current", "is_ending", "main_thread")
 
     def __init__(self, main_thread: int) -> None:
-        self.is_current, self.main_thread = True, main_thread
+        self.is_current, self.is_ending, self.main_thread = True, False, main_thread
 
 
 _current = Process(threading.main_thread().ident or 0)
@@ -62,6 +62,6 @@ def _end_before_the_modules() -> None:
     No destructor can run on empty modules. So this one becomes the newest, and what is still
     open when it is emptied is left to the operating system.
     """
-    globals()["_end"] = _End(_current)
+    globals()["_end"], _current.is_ending = _End(_current), True
     if module := sys.modules.pop(__name__, None):
         sys.modules[__name__] = module

@@ -6,7 +6,7 @@ from kernelbind.runtime.spans cimport Span
 
 cdef class QueueTracker:
     cdef readonly object name, inflight_events
-    cdef public bint has_events, is_in_order, retains_handles, is_shared
+    cdef public bint has_events, is_in_order, retains_handles, hides_failures, is_shared
     cdef public size_t submitted, completed, weight
     cpdef bint is_done(self, Resource event) except -1
     cpdef wait(self, Resource event)

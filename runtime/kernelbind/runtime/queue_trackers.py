@@ -31,6 +31,8 @@ class QueueTracker:
         self.is_in_order = False
         self.retains_handles = False
         """Whether the library itself keeps alive the handles that a command uses."""
+        self.hides_failures = False
+        """Whether only a command's own event shows that the command has failed."""
         self.is_shared = False
         """Whether another library may add commands."""
         # A command counts as submitted twice, before its call and after it. So a wait that overlaps
@@ -48,8 +50,8 @@ class QueueTracker:
     def wait(self, event: Resource) -> None:
         raise NotImplementedError
 
-    def check(self, event: Resource, function: str) -> None:
-        """Raises if a command that is done has failed."""
+    def check(self, event: Resource | None, function: str) -> None:
+        """Comes after a blocking call. Raises if its command, or one before it, has failed."""
 
     def may_block(self, is_serial: bool, has_wait_list: bool) -> bool:
         """Whether the library may make a blocking call's wait, which Ctrl-C can't end."""

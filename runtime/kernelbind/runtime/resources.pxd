@@ -4,7 +4,7 @@ from kernelbind.runtime.primitives cimport Function, Lease, Lock, Registry, hidd
 from kernelbind.runtime.process cimport Process, current
 from kernelbind.runtime.spans cimport Span
 
-cdef object getrefcount
+cdef object getrefcount, is_finalizing
 cdef Registry _UNLISTED
 cdef Py_ssize_t _WHEN_UNREFERENCED
 
@@ -24,7 +24,7 @@ cdef class Destructor:
 @cython.final
 cdef class Resource:
     cdef object __weakref__
-    cdef public size_t address, serial
+    cdef public size_t address, serial, thread
     cdef public object lib, state, destroy, tracker, last_queue, description, origin
     cdef public list parents
     cdef public dict _facts

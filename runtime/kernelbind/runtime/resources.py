@@ -6,7 +6,7 @@ To hold a C object is to refer to its :class:`Resource`, and Python's reference 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from sys import getrefcount
+from sys import getrefcount, is_finalizing
 from typing import Any
 
 from kernelbind.runtime.callbacks import Callback
@@ -75,6 +75,7 @@ class Resource:
         "process",
         "serial",
         "state",
+        "thread",
         "tracker",
     )
 
@@ -111,10 +112,10 @@ class Resource:
         """What its API's own hooks need to know of it for every call."""
         self.origin: Any = None
         """For an allocation or a part of one, where that came from."""
-        # A queue has its tracker, an event its command's number, and what a command has used has a
-        # weak reference to that command's queue.
+        # A queue has its tracker, an event its command's number and thread, and what a command has
+        # used has a weak reference to that command's queue.
         self.tracker: Any = None
-        self.serial = 0
+        self.serial = self.thread = 0
         self.last_queue: Callable[[], Resource | None] | None = None
         self.destroy: Destroy | None = None
         """Gets the pointer at the end. It is ``None`` if the object is not ours to destroy."""
@@ -125,6 +126,11 @@ class Resource:
         if self._pointer is None and self._c_type is not None:
             self._pointer = ffi.cast(self._c_type, self.address)
         return self._pointer
+
+    @property
+    def driver(self) -> object:
+        """Stands for the driver that serves it, and is the same in each context."""
+        return self.lib._root
 
     @property
     def slots(self) -> dict[object, object]:
@@ -150,6 +156,9 @@ class Resource:
         self._lock = other.own_lock()
 
     def own_lock(self) -> Any:
+        if self.process.is_ending and is_finalizing():
+            # No other thread runs again, so a lock that a daemon thread has would never be free.
+            return Lock()
         if self._lock is None:
             lock = Lock()
             # Another thread may have made one during that call.

@@ -41,6 +41,9 @@ class Span:
         """The Python object that has the bytes, or ``None`` if they are the owner's."""
         return self._memory.source if isinstance(self._memory, Lease) else self._memory
 
+    def describe(self) -> str:
+        return f"the {type(self.source).__name__} of {self.nbytes} bytes at {self.address:#x}"
+
     def with_owner(self, owner: object) -> Span:
         """Returns the same memory with another owner."""
         return self._like(self.nbytes, owner)

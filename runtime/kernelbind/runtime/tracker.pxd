@@ -1,7 +1,7 @@
 cimport cython
 
 from kernelbind.runtime.handles cimport HandleType
-from kernelbind.runtime.primitives cimport Block, Initialised, new_block
+from kernelbind.runtime.primitives cimport Block, Initialised, new_block, thread_serial
 from kernelbind.runtime.queue_trackers cimport QueueTracker
 from kernelbind.runtime.resources cimport Resource, new_resource
 from kernelbind.runtime.spans cimport Span
@@ -14,7 +14,8 @@ cdef class Tracker:
     cdef object _adapter
     cdef readonly object busy
     cpdef QueueTracker of(self, Resource queue)
-    @cython.locals(own=QueueTracker, made=Submission, event=Resource, is_recorded=bint, needed=tuple)
+    @cython.locals(own=QueueTracker, made=Submission, event=Resource, is_recorded=bint, is_watched=bint, has_wait_list=bint,
+        needed=tuple)
     cpdef Submission submission(
         self, HandleType event_type, Resource queue, tuple things,
         bint wants_event, bint blocking, bint is_serial,
@@ -45,10 +46,12 @@ cdef class Submission(Initialised):
     @cython.locals(own=QueueTracker, event=Resource, serial=size_t)
     cpdef issue(self)
     cpdef withdraw(self)
+    @cython.locals(own=QueueTracker, event=Resource)
     cpdef finish(self, function)
 
 
 cpdef oldest(items)
+cdef _let_transfer_end(own, Resource event, function)
 cdef bint _has_wait_list(tuple things) except -1
 @cython.locals(held=Resource, items=list)
 cdef bint _uses_memory(thing, event_type) except -1

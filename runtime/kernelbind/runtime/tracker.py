@@ -10,15 +10,17 @@ from __future__ import annotations
 import math
 from collections import OrderedDict
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any, TypeVar
 
 from kernelbind.runtime.callbacks import Callback
 from kernelbind.runtime.cdata import ffi
 from kernelbind.runtime.handles import Handle, HandleType
-from kernelbind.runtime.primitives import Initialised, new_block
+from kernelbind.runtime.primitives import Initialised, new_block, thread_serial
 from kernelbind.runtime.queue_trackers import PROBES, QueueTracker
 from kernelbind.runtime.resources import Resource, new_resource
 from kernelbind.runtime.spans import Span
+from kernelbind.runtime.waits import wait_past_interrupt
 
 _K = TypeVar("_K")
 _SEAL_WEIGHT = 32
@@ -65,7 +67,8 @@ class Tracker:
         is_serial: bool,
     ) -> Submission:
         own, made = self.of(queue), Submission.__new__(Submission)
-        made.blocks = blocking and own.may_block(is_serial, _has_wait_list(things))
+        has_wait_list = _has_wait_list(things)
+        made.blocks = blocking and own.may_block(is_serial, has_wait_list)
         made._is_awaited = blocking and not made.blocks
         own.submitted += 1
         made._tracker, made._queue, made._own, made._serial = self, queue, own, own.submitted
@@ -77,13 +80,14 @@ class Tracker:
             ):
                 needed += (thing,)
                 own.weight += thing.nbytes // _BYTES_PER_COMMAND if isinstance(thing, Span) else 0
-        is_recorded = bool(needed) or not (made.blocks or own.retains_handles)
+        is_watched = own.hides_failures or has_wait_list or not own.retains_handles
+        is_recorded = bool(needed) or (is_watched and not made.blocks)
         if wants_event or is_recorded or made._is_awaited:
             event = made._event = new_resource(0, event_type.c_type, queue.lib, [queue])
             event.destroy = event_type.destructor(queue.lib, event.parents, "")
             event.tracker = made._written = new_block(8)
             if is_recorded:
-                event._kept = {}
+                event._kept, event.thread = {}, thread_serial()
                 event.keep_each(needed, [])
                 self.record(queue, own, event)
         return made
@@ -215,7 +219,7 @@ class Submission(Initialised):
         own, event, handle = self._own, self._event, None
         own.submitted += 1
         # If another thread's command came between, this one may not be the queue's last.
-        serial = own.submitted if own.submitted == self._serial + 1 else 0
+        serial = own.submitted if own.submitted == self._serial + 1 else self._serial
         if event is not None:
             event.address, event.serial, event.tracker = self._written.word(), serial, None
             if self._wants_event:
@@ -241,10 +245,18 @@ class Submission(Initialised):
 
     def finish(self, function: str) -> None:
         """Makes the wait of a blocking call, unless the library has made it."""
-        if self._is_awaited and self._event is not None:
-            self._own.wait(self._event)
-            self._tracker.note_done(self._event)
-            self._own.check(self._event, function)
+        own, event = self._own, self._event
+        if self.blocks:
+            own.check(None, function)
+        elif self._is_awaited and event is not None:
+            try:
+                own.wait(event)
+            except BaseException:
+                _let_transfer_end(own, event, function)
+                raise
+            own.check(event, function)
+            if event._kept is not None or own.completed != event.serial:
+                self._tracker.note_done(event)
 
     def __del__(self) -> None:
         """An interrupt may have come before :meth:`issue`, and before the call or after it."""
@@ -260,6 +272,14 @@ def oldest(items: Iterable[_K]) -> _K | None:
             return next(iter(items), None)
         except RuntimeError:
             continue
+
+
+def _let_transfer_end(own: Any, event: Resource, function: str) -> None:
+    lent = [
+        each.describe() for each in list((event._kept or {}).values()) if isinstance(each, Span)
+    ]
+    if lent:
+        wait_past_interrupt(partial(own.wait, event), f"{lent[0]}, which {function} was given,")
 
 
 def _has_wait_list(things: tuple[Any, ...]) -> bool:

@@ -13,6 +13,7 @@ from collections.abc import Callable
 from time import perf_counter_ns
 from typing import Any
 
+from kernelbind.errors import Error
 from kernelbind.runtime.primitives import Function, await_waiter, handle_signals, start_waiter
 from kernelbind.runtime.process import is_main_thread
 
@@ -66,6 +67,23 @@ def _hand_to_new_thread(wait: Function, first: int, second: int, held: list[obje
         run()
     while not ended.acquire(timeout=_LOOK_NS / 1e9):
         handle_signals()
+
+
+def wait_past_interrupt(wait: Callable[[], object], memory: str) -> None:
+    """Comes after an interrupt, and lets a command end that uses the program's own ``memory``.
+
+    The program would otherwise go on with an array that is still changing. A second interrupt
+    gives up, and says so.
+    """
+    try:
+        wait()
+    except Error:
+        # The interrupt is raised instead, and tells as well that there is no result.
+        pass
+    except BaseException as second:
+        message = f"{memory} is still in use by the device. Wait for the queue before you touch it."
+        second.add_note(message[0].upper() + message[1:])
+        raise
 
 
 def wait_in_slices(wait: Callable[[int], int], nanoseconds: int, not_yet: int) -> int:

@@ -26,7 +26,7 @@ functions:
     params:
       command_buffer: {handle: {lock: true}}
   clEnqueueCommandBufferKHR:
-    after: ["events.note_enqueued(command_buffer, queues)"]
+    after: ["events.note_enqueued(command_buffer, queues, event)"]
     summary: Run the recorded commands.
     params:
       queues: {len: num_queues, optional: true, summary: A queue to use instead of the recorded one.}

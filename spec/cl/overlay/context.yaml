@@ -3,7 +3,7 @@ topic:
   summary: A context holds the memory, programs and queues that a set of devices share.
 
 handles:
-  cl_context: {create: clCreateContext, summary: What a set of devices on one platform share.}
+  cl_context: {create: clCreateContext, isolates: true, summary: What a set of devices on one platform share.}
 
 callbacks:
   clCreateContext_pfn_notify: &error_report

@@ -15,6 +15,7 @@ functions:
     summary: Wait until all of the events have completed.
     guards: [events.await_all(event_list)]
     after: [events.note_waited(event_list)]
+    failed: [events.note_failed(event_list)]
     params:
       event_list: {len: num_events}
     forms:

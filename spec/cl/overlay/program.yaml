@@ -86,7 +86,7 @@ functions:
       pfn_notify: *when_done
   clLinkProgram:
     summary: Link compiled programs into a new one. If that fails, the exception carries the log.
-    guards: ["programs.check_devices(context, device_list)", "programs.check_inputs(context, input_programs)", signals.keep()]
+    guards: ["programs.check_devices(context, device_list)", signals.keep()]
     log: programs.link_log(result, context)
     after:
       - signals.keep()

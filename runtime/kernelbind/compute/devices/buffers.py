@@ -12,7 +12,7 @@ from numpy.typing import DTypeLike
 from kernelbind import runtime as rt
 from kernelbind.compute import arrays
 from kernelbind.compute.devices.backend import Backend
-from kernelbind.compute.devices.events import Event
+from kernelbind.compute.devices.events import Event, await_transfer
 from kernelbind.kernels.records import require_unmasked
 from kernelbind.runtime.references import Reference, if_open, resource
 
@@ -113,7 +113,7 @@ class Buffer(Reference):
             self = cls._allocate(backend, array.shape, array.dtype, label)
             self._pin = None if data is None else backend.pin(data)
             if self._pin:
-                self._start(backend.write, array, self._pin).wait()
+                await_transfer(self._start(backend.write, array, self._pin), array)
             else:
                 self._move(arrays.plain(array))
         self._array, self._transfer, self.name = array, transfer, name
@@ -268,7 +268,7 @@ class Buffer(Reference):
         if (host := arrays.plain(array)) is array:
             self._pin_if_reused(array)
         event = self._start(self._backend.write, host, self._pin)
-        return event.wait() if is_blocking else event
+        return await_transfer(event, array) if is_blocking else event
 
     def read(self, *, blocking: bool = True) -> Event:
         """Copies the device's data to its array. One that is not in C order always blocks."""
@@ -278,7 +278,7 @@ class Buffer(Reference):
         if arrays.is_plain(array):
             self._pin_if_reused(array)
             event = self._start(self._backend.read, array, self._pin)
-            return event.wait() if is_blocking else event
+            return await_transfer(event, array) if is_blocking else event
         event = self._start(self._backend.read, target := np.empty(self.shape, self.dtype)).wait()
         array[...] = target
         return event

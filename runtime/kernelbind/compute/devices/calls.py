@@ -8,6 +8,7 @@ from kernelbind.compute.devices.arguments import Passed, arrays_among
 from kernelbind.compute.devices.buffers import require_room
 from kernelbind.compute.devices.definitions import Definition
 from kernelbind.runtime.references import Reference
+from kernelbind.runtime.waits import wait_past_interrupt
 
 if TYPE_CHECKING:
     from kernelbind.compute.devices.kernel import Kernel
@@ -17,7 +18,7 @@ def run(definition: Definition, scratch_kernel: Kernel, values: list[Any]) -> No
     """``scratch_kernel`` has the call's geometry, and no other call uses it meanwhile."""
     backend, passed = definition.backend, arrays_among(definition.checks, values)
     if not passed:
-        scratch_kernel.set_args(*values)
+        scratch_kernel._set_each(values)
         backend.launch_and_wait(scratch_kernel._launch_on(backend.queue))
         return
     spans, uses_device_memory = [], False
@@ -25,17 +26,18 @@ def run(definition: Definition, scratch_kernel: Kernel, values: list[Any]) -> No
         spans.append(each.span or each.bounds())
     for value in values:
         uses_device_memory = uses_device_memory or isinstance(value, Reference)
-    mover = backend.mover(spans, uses_device_memory)
+    mover, is_launched = backend.mover(spans, uses_device_memory), False
     try:
         for each in passed:
             _place(definition, each, values)
-        scratch_kernel.set_args(*values)
+        scratch_kernel._set_each(values)
         launch = scratch_kernel._launch_on(mover.queue)
         for each in passed:
             each.mark_written()
             if each.block is not None and each.span.nbytes:
                 each.pin = mover.copy_in(each.block, each.host, each.span)
         mover.before_launch()
+        is_launched = True
         launch.submit()
         for each in passed:
             if each.writer and each.block is None:
@@ -43,6 +45,11 @@ def run(definition: Definition, scratch_kernel: Kernel, values: list[Any]) -> No
             elif each.writer and each.span.nbytes:
                 mover.copy_out(each.block, each.host, each.span, each.pin)
         mover.finish()
+    except BaseException:
+        # A stage's commands write only the stage.
+        if is_launched and mover is backend and (written := _written_in_place(passed)):
+            wait_past_interrupt(mover.finish, f"the array for {written}")
+        raise
     finally:
         mover.end()
         for each in passed:
@@ -51,6 +58,14 @@ def run(definition: Definition, scratch_kernel: Kernel, values: list[Any]) -> No
     for each in passed:
         if each.writer and each.host is not each.array:
             each.array[...] = each.host
+
+
+def _written_in_place(passed: list[Passed]) -> str:
+    names = []
+    for each in passed:
+        if each.writer and each.host is each.array:
+            names.append(each.writer)
+    return " and ".join(names)
 
 
 def _place(definition: Definition, passed: Passed, values: list[Any]) -> None:

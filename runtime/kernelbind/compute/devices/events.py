@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from kernelbind.compute.devices.backend import Backend
 from kernelbind.errors import NotAvailableError
+from kernelbind.runtime.waits import wait_past_interrupt
 
 
 class Event:
@@ -47,4 +48,14 @@ def new_event(backend: Backend, handle: Any) -> Event:
     """Compiled code gets one in half the time that the constructor takes."""
     event = Event.__new__(Event)
     event._backend, event.handle = backend, handle
+    return event
+
+
+def await_transfer(event: Any, array: Any) -> Any:
+    """Returns the event. The transfer uses the program's own array, so it outlasts one Ctrl-C."""
+    try:
+        event.wait()
+    except BaseException:
+        wait_past_interrupt(event.wait, f"the {array.dtype} array of shape {array.shape}")
+        raise
     return event

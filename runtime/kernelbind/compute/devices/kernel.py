@@ -13,11 +13,12 @@ from kernelbind.compute.devices import arguments, geometry
 from kernelbind.compute.devices.backend import Launch, Size
 from kernelbind.compute.devices.buffers import Buffer, Transfer, require_transfer
 from kernelbind.compute.devices.calls import run
+from kernelbind.compute.devices.claims import Claims
 from kernelbind.compute.devices.definitions import Definition
 from kernelbind.compute.devices.events import Event, new_event
 from kernelbind.compute.devices.geometry import sizes
 from kernelbind.kernels import KernelArgument, LocalMemory, pack_value
-from kernelbind.runtime.primitives import locked
+from kernelbind.runtime.primitives import locked, thread_serial
 from kernelbind.runtime.references import Reference, resource
 
 if TYPE_CHECKING:
@@ -31,13 +32,16 @@ _UNCHANGING = bytes, np.number, LocalMemory
 class Kernel(Reference):
     """A kernel from :meth:`Program.kernel`. Call it with arrays, or set it up and dispatch it.
 
-    The methods that set something return the kernel. Give each thread its own :meth:`copy`.
+    The methods that set something return the kernel. Give each thread its own :meth:`copy`: if
+    another thread changes what this one has set, :meth:`dispatch` raises ``InUseError``.
     """
 
     __slots__ = (
         "_backend",
         "_binder",
         "_checks",
+        "_claimant",
+        "_claims",
         "_definition",
         "_global",
         "_handle",
@@ -63,6 +67,9 @@ class Kernel(Reference):
         self._local: Size | None = None
         self._offset: Size | None = None
         self._is_shared = False
+        # The last thread to set something, until it dispatches. Earlier ones are in the claims.
+        self._claimant = 0
+        self._claims: Claims | None = None
         self._mode: Transfer | None = None
         self._launch: Launch | None = None
         self._launch_queue: Any = None
@@ -116,20 +123,27 @@ class Kernel(Reference):
 
     def global_size(self, *size: int | Sequence[int]) -> Self:
         """Sets the work-items in each of one to three dimensions. With a zero, nothing runs."""
-        self._global, self._launch = sizes(size, "global_size"), None
+        given = sizes(size, "global_size")
+        with resource(self).own_lock():
+            self._claim("the global size", self._global not in (None, given))
+            self._global, self._launch = given, None
         return self
 
     def global_offset(self, *offset: int | Sequence[int]) -> Self:
         """Sets the ID of the first work-item in each dimension, which is 0 by default."""
-        self._offset, self._launch = sizes(offset, "global_offset"), None
+        given = sizes(offset, "global_offset")
+        with resource(self).own_lock():
+            self._claim("the global offset", self._offset != given)
+            self._offset, self._launch = given, None
         return self
 
     def local_size(self, *size: int | Sequence[int] | None) -> Self:
         """Sets the size of a work-group. With ``None``, the default, the driver chooses."""
         is_free = len(size) == 1 and size[0] is None
-        check = self._definition.check_local
-        self._local = None if is_free else check(sizes(size, "local_size"))
-        self._launch = None
+        given = None if is_free else self._definition.check_local(sizes(size, "local_size"))
+        with resource(self).own_lock():
+            self._claim("the local size", self._local != given)
+            self._local, self._launch = given, None
         return self
 
     def configure(
@@ -155,7 +169,7 @@ class Kernel(Reference):
         """
         position = arguments.find(self.name, self.arguments, argument).position
         with resource(self).own_lock():
-            self._set(position, value)
+            self._set_claimed(position, value)
         return self
 
     def set_args(self, *values: Any) -> Self:
@@ -196,12 +210,12 @@ class Kernel(Reference):
 
     def dispatch(self) -> Self:
         """Launches the kernel. This neither copies nor waits."""
-        self._prepared().submit()
+        locked(resource(self).own_lock(), _dispatch, self, False)
         return self
 
     def launch(self) -> Event:
         """Like :meth:`dispatch`, but returns the launch's event."""
-        return new_event(self._backend, self._prepared().with_event())
+        return new_event(self._backend, locked(resource(self).own_lock(), _dispatch, self, True))
 
     def finish(self) -> Self:
         """Waits for all of the device's commands."""
@@ -263,11 +277,31 @@ class Kernel(Reference):
         offset = owner._offset if offset is None else sizes((offset,), "global_offset")
         local = owner._local if local is None else sizes((local,), "local_size")
         if size != self._global or local != self._local or offset != self._offset:
-            self.local_size(local)
+            self._local, self._launch = local and self._definition.check_local(local), None
             self._global, self._offset = size, offset
 
+    def _claim(self, setting: str, is_change: bool) -> None:
+        """The caller has the lock, and is about to set something."""
+        thread = thread_serial()
+        if self._claimant and self._claimant != thread:
+            self._claims = self._claims or Claims()
+            self._claims.add(self._claimant)
+        self._claimant = thread
+        if self._claims is not None:
+            self._claims.note_set(thread, setting, is_change)
+
+    def _set_claimed(self, position: int, value: Any) -> None:
+        check, before = self._checks[position], self._values[position]
+        self._claim(check.name, before is not value and before is not _UNKNOWN)
+        self._set(position, value)
+
+    def _set_each(self, values: list[Any]) -> None:
+        """For a scratch kernel, which only one thread has."""
+        for position in range(len(values)):
+            self._set(position, values[position])
+
     def _set(self, position: int, value: Any) -> None:
-        """The caller has the lock. A kernel keeps its arguments, so the driver hears only changes."""
+        """A kernel keeps its arguments, so the driver hears only changes."""
         check, passed = self._checks[position], value
         is_unchanged = self._values[position] is value and not self._is_shared
         if isinstance(value, Buffer) and (check.is_pointer or check.is_unknown):
@@ -323,10 +357,6 @@ class Kernel(Reference):
             raise ValueError(f"{self.name} has no local size yet, and its subgroups depend on that")
         return definition.subgroups(local)
 
-    def _prepared(self) -> Launch:
-        launch = self._launch
-        return self._prepare(self._backend.queue) if launch is None else launch
-
     def _launch_on(self, queue: Any) -> Launch:
         launch = self._launch
         return (
@@ -360,7 +390,21 @@ class Kernel(Reference):
 
 def _set_all(kernel: Kernel, values: tuple[Any, ...]) -> None:
     for position in range(len(values)):
-        kernel._set(position, values[position])
+        if position and kernel._claims is None:
+            kernel._set(position, values[position])
+        else:
+            kernel._set_claimed(position, values[position])
+
+
+def _dispatch(kernel: Kernel, wants_event: bool) -> Any:
+    thread, launch = thread_serial(), kernel._launch
+    if kernel._claims is not None:
+        kernel._claims.end(thread, kernel.name)
+        kernel._claims = kernel._claims if kernel._claims.overtaken else None
+    if kernel._claimant == thread:
+        kernel._claimant = 0
+    submit, with_event = kernel._prepare(kernel._backend.queue) if launch is None else launch
+    return with_event() if wants_event else submit()
 
 
 def _call(

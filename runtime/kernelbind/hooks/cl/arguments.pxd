@@ -15,7 +15,6 @@ cdef object Allocation
 
 cdef class KernelBinder(Binder):
     cdef dict _pointer_setters
-    cdef size_t context
     cdef object lib, quirks
     cdef type mem_class
     cdef Span pack_other(self, Packer packer, value)
@@ -28,5 +27,4 @@ cpdef KernelBinder binder_of(Reference kernel)
 cpdef Span pack(Reference kernel, Py_ssize_t position, value)
 cdef Span _pack_pointer(KernelBinder binder, Packer packer, value)
 cdef Span _pack_handle(KernelBinder binder, Packer packer, kind, value)
-cdef Facts _facts_in_context(KernelBinder binder, Packer packer, memory)
 cpdef set_pointer(Reference kernel, Py_ssize_t position, Span bound)

@@ -9,7 +9,7 @@ from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.errors import NotAvailableError
 from kernelbind.hooks.cl import allocations, declarations, platforms, quirks
-from kernelbind.hooks.cl.mem import Facts, facts
+from kernelbind.hooks.cl.mem import facts
 from kernelbind.kernels import ArgumentKind, LocalMemory, pack_by_type
 from kernelbind.kernels.packer import Binder, Packer
 from kernelbind.runtime.allocations import origin_of
@@ -26,10 +26,10 @@ _EXEC_INFO = range(0x1000, 0x10000)
 
 
 class KernelBinder(Binder):
-    """Holds a kernel's arguments against its declaration and its context."""
+    """Holds a kernel's arguments against its declaration."""
 
     def __init__(self, kernel: cl.Kernel) -> None:
-        self.context, self.lib = platforms.context_address(kernel), resource(kernel).lib
+        self.lib = resource(kernel).lib
         setter = rt.c_function(cl.Kernel, self.lib, "clSetKernelArg", never_waits=True)
         fail = partial(rt.check, cl.Kernel, function="clSetKernelArg")
         Binder.__init__(self, declarations.of_kernel(kernel), setter, fail)
@@ -87,24 +87,16 @@ def _pack_pointer(binder: KernelBinder, packer: Packer, value: Any) -> Span:
     if type(value) is not binder.mem_class and isinstance(value, Allocation):
         # clSetKernelArg takes no allocation, so it gets a null pointer, and set_pointer() follows.
         held = use(value, Allocation, packer.name, binder.lib)
-        span = packer.of_address(0, held)
-        if held.origin is None or held.origin.context != binder.context:
-            rt.require_freed_by(span, packer.name, str(rt.freed_by(held)), binder.context)
+        if held.origin is None:
+            raise ValueError(f"{packer.name} must be shared virtual or unified shared memory")
         packer.require_aligned(held.address)
-        return span
+        return packer.of_address(0, held)
     held = use(value, binder.mem_class, packer.name, binder.lib)
-    known = _facts_in_context(binder, packer, value)
+    known = facts(value)
     if not known.is_buffer:
         raise TypeError(f"{packer.name} must be a Mem of type BUFFER, not {known.type.name}")
     packer.require_aligned(known.host_address)
     return packer.of_address(held.address, held)
-
-
-def _facts_in_context(binder: KernelBinder, packer: Packer, memory: cl.Mem) -> Facts:
-    known = facts(memory)
-    if known.context != binder.context:
-        raise ValueError(f"{packer.name} belongs to another context than this Kernel")
-    return known
 
 
 def _pack_handle(binder: KernelBinder, packer: Packer, kind: str, value: Any) -> Span:
@@ -112,9 +104,7 @@ def _pack_handle(binder: KernelBinder, packer: Packer, kind: str, value: Any) ->
     cls = cl.Sampler if kind == "sampler" else cl.CommandQueue if kind == "queue" else cl.Mem
     held = use(value, cls, name, binder.lib)
     if cls is cl.Mem:
-        _check_type(packer, kind, _facts_in_context(binder, packer, value).type.name)
-    elif platforms.context_address(value) != binder.context:
-        raise ValueError(f"{name} belongs to another context than this Kernel")
+        _check_type(packer, kind, facts(value).type.name)
     is_typedef = packer.kind == "sampler" and packer.declared.type_name != "sampler_t"
     if is_typedef and binder.quirks.crashes_on_a_sampler_typedef:
         raise NotAvailableError(f"PoCL crashes on {name}: declare it without the typedef")

@@ -1,7 +1,7 @@
 cimport cython
-from libc.stdint cimport uint64_t
+from libc.stdint cimport int64_t
 
-from kernelbind.runtime.primitives cimport Block, Function, new_block, thread_id
+from kernelbind.runtime.primitives cimport Block, Function, new_block, thread_id, thread_serial
 from kernelbind.runtime.process cimport is_main_thread
 from kernelbind.runtime.queue_trackers cimport QueueTracker
 from kernelbind.runtime.references cimport Reference, if_open, resource
@@ -13,10 +13,12 @@ from kernelbind.runtime.waits cimport hand_over, poll
 @cython.final
 cdef class _Events:
     cdef Function get_info, wait, flush, finish, mark
-    cdef object release, c_type, failure
-    cdef size_t execution_status
-    @cython.locals(word=uint64_t)
+    cdef object release, c_type, failure, command_types
+    cdef size_t execution_status, command_type
+    @cython.locals(word=int64_t)
+    cdef int _ask(self, Resource event, size_t selector) except? -2
     cdef int state(self, Resource event) except? -2
+    cdef describe_failure(self, Resource event)
     cpdef bint is_done(self, Resource event) except -1
     cpdef wait_for(self, Resource event)
     cdef block_on(self, Resource event, spin_ns, bint gives_way)
@@ -25,14 +27,17 @@ cdef class _Events:
 cdef class CommandQueueTracker(QueueTracker):
     cdef readonly object quirks
     cdef Tracker pending
-    cdef dict awaited
+    cdef dict awaited, _failed
+    cdef object _failures
     cdef _Events _events
     cdef size_t _address
-    cdef bint _is_on_a_cpu
+    cdef bint _is_on_a_cpu, _wakes_slowly, wait_hides_failures
     cdef object _spin_ns
     cpdef bint is_done(self, Resource event) except -1
     cpdef wait(self, Resource event)
     cpdef check(self, Resource event, function)
+    @cython.locals(last=size_t)
+    cdef take_failure(self, Resource event, bint has_failed, bint covers_earlier)
     cpdef bint may_block(self, bint is_serial, bint has_wait_list) except -1
     cpdef Resource mark(self, Resource queue)
     cpdef flush(self)
@@ -43,7 +48,7 @@ cdef class CommandQueueTracker(QueueTracker):
 
 
 cdef Block _listed(Resource event)
-cdef _Events _events_of(lib)
+cdef _Events _events_of(Resource held)
 cpdef Tracker pending()
 cpdef CommandQueueTracker tracker_of(Reference queue)
 @cython.locals(queue=Resource)

@@ -11,7 +11,8 @@ from typing import Any
 from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.hooks.cl import quirks
-from kernelbind.runtime.primitives import Block, new_block, thread_id
+from kernelbind.hooks.cl.failures import Failures
+from kernelbind.runtime.primitives import Block, new_block, thread_id, thread_serial
 from kernelbind.runtime.process import is_main_thread
 from kernelbind.runtime.queue_trackers import QueueTracker
 from kernelbind.runtime.references import Reference, if_open, resource
@@ -22,7 +23,7 @@ from kernelbind.runtime.waits import hand_over, poll
 _ABANDONED = -1
 # For how many nanoseconds a wait polls. On a CPU that takes time from the kernels.
 _SPIN_ON_A_GPU, _SPIN_ON_A_CPU, _SPIN_WITH_AN_IDLE_CORE = 2_000_000, 300_000, 18_000
-_IS_USER_EVENT = object()
+_IS_NOTED = object()
 _platforms: dict[object, _Events] = {}
 # The user events whose status nobody has set, by their addresses.
 _unset: dict[int, weakref.ref[Resource]] = {}
@@ -41,17 +42,25 @@ class _Events:
         self.release = rt.api_of(cl.Event).destructor(lib, "clReleaseEvent")
         self.c_type = cl.raw.ffi.typeof("cl_event")
         self.execution_status = lib.CL_EVENT_COMMAND_EXECUTION_STATUS
+        self.command_type, self.command_types = lib.CL_EVENT_COMMAND_TYPE, cl.CommandType
         self.failure = partial(
             rt.failure, cl.Error, lib.CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST
         )
 
-    def state(self, event: Resource) -> int:
-        """It is 0 for a command that has completed, and negative for one that has failed."""
+    def _ask(self, event: Resource, selector: int) -> int:
         answer = new_block(8)
-        if self.get_info.call(event.address, self.execution_status, 4, answer.address, 0):
+        if self.get_info.call(event.address, selector, 4, answer.address, 0):
             return 1
         word = answer.word()
-        return word if word < 2**31 else -1
+        return word if word < 0x80000000 else word - 0x100000000
+
+    def state(self, event: Resource) -> int:
+        """It is 0 for a command that has completed, and negative for one that has failed."""
+        return self._ask(event, self.execution_status)
+
+    def describe_failure(self, event: Resource) -> str:
+        kind = self.command_types(self._ask(event, self.command_type)).name
+        return f"A queued command of type {kind} has failed with status {self.state(event)}."
 
     def is_done(self, event: Resource) -> bool:
         return self.state(event) <= 0
@@ -73,8 +82,9 @@ def _listed(event: Resource) -> Block:
     return listed
 
 
-def _events_of(lib: Any) -> _Events:
-    events: _Events = _platforms.get(lib) or _platforms.setdefault(lib, _Events(lib))
+def _events_of(held: Resource) -> _Events:
+    driver = held.driver
+    events: _Events = _platforms.get(driver) or _platforms.setdefault(driver, _Events(held.lib))
     return events
 
 
@@ -87,11 +97,15 @@ class CommandQueueTracker(QueueTracker):
         unordered = cl.CommandQueueProperties.OUT_OF_ORDER_EXEC_MODE_ENABLE
         self.is_in_order, self.retains_handles = not int(handle.properties) & int(unordered), True
         self.quirks = quirks.of_context(handle.context)
-        self._events, self._address = _events_of(queue.lib), queue.address
-        self.pending = pending()
+        self._events, self._address = _events_of(queue), queue.address
+        self.hides_failures = not self.quirks.finish_reports_failures
+        self.pending, self._failures = pending(), Failures()
+        self._failed = self._failures.by_thread
         # For each thread that is finishing the queue, how much had been submitted when it began.
         self.awaited: dict[int, int] = {}
         self._is_on_a_cpu, self._spin_ns = self.quirks.maps_in_place, _SPIN_ON_A_GPU
+        self.wait_hides_failures = self.quirks.wait_hides_failures
+        self._wakes_slowly = self.quirks.blocking_calls_wake_slowly
         if self._is_on_a_cpu:
             leaves_core_idle = self.quirks.runs_kernels_on_the_waiting_thread
             self._spin_ns = _SPIN_WITH_AN_IDLE_CORE if leaves_core_idle else _SPIN_ON_A_CPU
@@ -100,21 +114,40 @@ class CommandQueueTracker(QueueTracker):
         _queues.add(queue)
 
     def is_done(self, event: Resource) -> bool:
-        return self._events.is_done(event)
+        state = self._events.state(event)
+        if state < 0 and not event.fact(_IS_NOTED):
+            event.facts()[_IS_NOTED] = True
+            self._failures.add(event.thread, event.serial, self._events.describe_failure(event))
+        return state <= 0
 
     def wait(self, event: Resource) -> None:
         self.await_event(event)
         self._events.wait_for(event)
 
-    def check(self, event: Resource, function: str) -> None:
-        if self._events.state(event) < 0:
-            raise self._events.failure(function)
+    def check(self, event: Resource | None, function: str) -> None:
+        has_failed = event is not None and self._events.state(event) < 0
+        if description := self.take_failure(event, has_failed, True):
+            raise self._events.failure(function, description)
+
+    def take_failure(self, event: Resource | None, has_failed: bool, covers_earlier: bool) -> str:
+        """Describes the failure of a command that is done, or of one before it, if there is one."""
+        last, found = self.submitted, ""
+        if event is not None:
+            last = event.serial
+            if has_failed:
+                event.facts()[_IS_NOTED], found = True, self._events.describe_failure(event)
+                self.pending.settle(event.parents[0], True)
+            else:
+                self.pending.note_done(event)
+        if self._failed and covers_earlier:
+            return self._failures.take(thread_serial(), last) or found
+        return found
 
     def may_block(self, is_serial: bool, has_wait_list: bool) -> bool:
-        if not is_main_thread():
-            return not is_serial
-        may_be_long = has_wait_list or self.is_shared or self.has_running_commands()
-        return not (may_be_long or self.quirks.blocking_calls_wake_slowly)
+        """Only its own wait tells a call that it has failed for another command's sake."""
+        if has_wait_list or self.is_shared or self.has_running_commands():
+            return False
+        return not (self._wakes_slowly if is_main_thread() else is_serial)
 
     def flush(self) -> None:
         if self._address:
@@ -173,7 +206,7 @@ def track(anchor: Resource) -> QueueTracker:
     """A command buffer stands for its queues, and each run of it is recorded."""
     if anchor.has_type(cl.raw.ffi.typeof("cl_command_queue")):
         return CommandQueueTracker(anchor)
-    events = _events_of(anchor.lib)
+    events = _events_of(anchor)
     return rt.HookedTracker(events.is_done, events.wait_for, anchor)
 
 
@@ -195,7 +228,7 @@ def await_all(events: Sequence[cl.Event]) -> None:
         if own is not None:
             own.await_event(event)
         elif is_main_thread():
-            _events_of(event.lib).block_on(event, _SPIN_ON_A_CPU, True)
+            _events_of(event).block_on(event, _SPIN_ON_A_CPU, True)
 
 
 def _tracker_of_event(event: Resource) -> CommandQueueTracker | None:
@@ -211,11 +244,26 @@ def note_waited(events: Sequence[cl.Event]) -> None:
         event = if_open(handle)
         if event is None:
             continue
-        own = _tracker_of_event(event)
-        (pending() if own is None else own.pending).note_done(event)
-        # NVIDIA's wait reports success for a user event that has failed.
-        if event.fact(_IS_USER_EVENT) and _events_of(event.lib).state(event) < 0:
-            raise _events_of(event.lib).failure("clWaitForEvents")
+        own, description = _tracker_of_event(event), ""
+        is_doubted = own is None or own.wait_hides_failures
+        has_failed = is_doubted and _events_of(event).state(event) < 0
+        if own is not None:
+            description = own.take_failure(event, has_failed, own.is_in_order)
+        elif has_failed:
+            description = _events_of(event).describe_failure(event)
+        else:
+            pending().note_done(event)
+        if description:
+            raise _events_of(event).failure("clWaitForEvents", description)
+
+
+def note_failed(events: Sequence[cl.Event]) -> None:
+    """The wait is about to raise, so no later one need raise for the same commands."""
+    for handle in events:
+        event = if_open(handle)
+        own = None if event is None else _tracker_of_event(event)
+        if own is not None and event is not None and (state := _events_of(event).state(event)) <= 0:
+            own.take_failure(event, state < 0, own.is_in_order)
 
 
 def await_queue(queue: cl.CommandQueue) -> None:
@@ -229,8 +277,9 @@ def note_finished(queue: cl.CommandQueue) -> None:
     if held is not None:
         own = held.tracker
         own.completed = own.awaited.pop(thread_id(), own.completed)
-        own.pending.settle(held)
+        own.pending.settle(held, not own.is_in_order)
         own.pending.sweep()
+        own.check(None, "clFinish")
 
 
 def note_untracked(queue: cl.CommandQueue) -> None:
@@ -239,9 +288,17 @@ def note_untracked(queue: cl.CommandQueue) -> None:
     own.submitted += 1
 
 
-def note_enqueued(recording: cl.CommandBufferKHR, queues: Sequence[cl.CommandQueue]) -> None:
-    for queue in queues or recording.queues_khr:
-        note_untracked(queue)
+def note_enqueued(
+    recording: cl.CommandBufferKHR, queues: Sequence[cl.CommandQueue], event: cl.Event
+) -> None:
+    """Each queue watches the run, so that its waits raise if that fails."""
+    for handle in queues or recording.queues_khr:
+        note_untracked(handle)
+        queue, own, run = resource(handle), tracker_of(handle), resource(event)
+        watched = new_resource(run.address, None, run.lib, [queue, run])
+        watched.serial, watched.thread = own.submitted, thread_serial()
+        watched.keep(run)
+        own.pending.record(queue, own, watched)
 
 
 def mark_if_missing(queue: cl.CommandQueue, waited: Sequence[cl.Event], event: cl.Event) -> None:
@@ -252,7 +309,6 @@ def mark_if_missing(queue: cl.CommandQueue, waited: Sequence[cl.Event], event: c
 
 def note_user_event(event: cl.Event) -> None:
     held = resource(event)
-    held.facts()[_IS_USER_EVENT] = True
     _unset[held.address] = weakref.ref(held)
     rt.on_last_close(event, _abandon)
 
@@ -260,7 +316,7 @@ def note_user_event(event: cl.Event) -> None:
 def _abandon(event: Resource) -> None:
     """Nobody is left to set a user event, and what waits for it would wait for ever."""
     _unset.pop(event.address, None)
-    if event.process.is_current and not _events_of(event.lib).is_done(event):
+    if event.process.is_current and not _events_of(event).is_done(event):
         event.lib.clSetUserEventStatus(event.pointer, _ABANDONED)
 
 

@@ -51,7 +51,6 @@ class _Mapped:
     def visible(self) -> int:
         if not self.is_ready:
             self.tracker.wait(self.event)
-            self.api.pending.note_done(self.event)
             self.tracker.check(self.event, "clWaitForEvents")
             self.is_ready = True
         if self.lasts:

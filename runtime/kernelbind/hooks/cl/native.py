@@ -8,7 +8,7 @@ from typing import Any
 from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.errors import NotAvailableError
-from kernelbind.hooks.cl import mem, platforms, quirks
+from kernelbind.hooks.cl import mem, quirks
 from kernelbind.runtime.cdata import ffi
 
 # The argument block is an array of pointers: the callback's number, then one for each buffer.
@@ -30,8 +30,6 @@ def entry_point(queue: cl.CommandQueue) -> rt.Span:
 
 
 def argument_block(queue: cl.CommandQueue, target: Any, buffers: Sequence[cl.Mem]) -> rt.Span:
-    for buffer in buffers:
-        platforms.require_same_context(queue, buffer, "an item of mem_list")
     held = [
         (rt.resource(buffer), mem.require_buffer(buffer, "mem_list").size) for buffer in buffers
     ]

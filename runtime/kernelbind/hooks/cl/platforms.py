@@ -144,8 +144,3 @@ def context_address(handle: Any) -> int:
     if isinstance(handle, cl.CommandBufferKHR):
         return context_address(handle.queues_khr[0])
     return int(handle.context)
-
-
-def require_same_context(owner: rt.Handle, other: rt.Handle, name: str) -> None:
-    if context_address(owner) != context_address(other):
-        raise ValueError(f"{name} belongs to another context than this {type(owner).__name__}")

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.errors import Error, NotAvailableError
-from kernelbind.hooks.cl import platforms, quirks
+from kernelbind.hooks.cl import quirks
 from kernelbind.kernels import Module, pack_value, read_module
 
 _H = TypeVar("_H", bound=rt.Handle)
@@ -189,13 +189,7 @@ def check_devices(owner: cl.Program | cl.Context, devices: Iterable[cl.Device]) 
         raise ValueError(f"device_list holds a device that is not this {type(owner).__name__}'s")
 
 
-def check_inputs(owner: rt.Handle, programs: Iterable[cl.Program]) -> None:
-    for program in programs:
-        platforms.require_same_context(owner, program, "an input program")
-
-
 def check_headers(program: cl.Program, headers: Sequence[cl.Program]) -> None:
-    check_inputs(program, headers)
     if any(not header.source and not units(header) for header in headers):
         raise ValueError("input_headers must be programs that were made from source")
 

@@ -9,7 +9,7 @@ from kernelbind import runtime as rt
 
 
 class Quirks(NamedTuple):
-    """The defaults are those of a driver that keeps to the specification, and is not known to us."""
+    """The defaults are those of an unknown driver that keeps to the specification."""
 
     crashes_on_a_sampler_typedef: bool = False
     merges_a_native_kernels_buffers: bool = False
@@ -37,6 +37,10 @@ class Quirks(NamedTuple):
     """They sleep, and take twice as long as polling does."""
     runs_kernels_on_the_waiting_thread: bool = False
     """So a thread that polls leaves its core without work."""
+    finish_reports_failures: bool = False
+    """The specification asks only that a failed command's own event shows its failure."""
+    wait_hides_failures: bool = False
+    """It reports success for a user event that has failed."""
     events_are_slow: bool = False
     """An event costs the device microseconds."""
     unpinned_transfers_are_slow: bool = False
@@ -63,7 +67,11 @@ _POCL = Quirks(
     searches_working_folder_first=True,
 )
 _NVIDIA = Quirks(
-    argument_info_needs_parameters=True, events_are_slow=True, unpinned_transfers_are_slow=True
+    argument_info_needs_parameters=True,
+    finish_reports_failures=True,
+    wait_hides_failures=True,
+    events_are_slow=True,
+    unpinned_transfers_are_slow=True,
 )
 _DRIVERS = (
     _Driver(

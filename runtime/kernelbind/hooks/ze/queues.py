@@ -19,7 +19,7 @@ from kernelbind.runtime.tracker import Tracker, resources_in
 _EXIT_SECONDS, _MARKER_SECONDS = 5.0, 0.05
 
 RUNS = rt.Fact[dict[Any, list[bool]]]()
-"""For a list, the queues that were given it. A run's list gets an item once its fence is signalled."""
+"""For a list, the queues that were given it. A run's list gets an item when its fence signals."""
 captures: dict[Resource, Resource] = {}
 """For each graph capture in progress, what the graph will need."""
 viewed: dict[weakref.ref[Resource], weakref.WeakValueDictionary[int, Any]] = {}

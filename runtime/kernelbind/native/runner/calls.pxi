@@ -139,23 +139,21 @@ cdef class Check(Step):
 cdef class Locked(Step):
     """Runs its steps under the API's lock, if it is serial, and under those of some resources."""
 
-    cdef Lock shared
+    cdef Resource whole
     cdef tuple variables, steps
     cdef int only
 
     def __init__(self, loader, is_serial, variables, steps):
-        self.shared = loader.api.lock if is_serial else None
+        self.whole = loader.api.whole if is_serial else None
         self.variables = tuple([loader.variable(each) for each in variables])
         self.steps = loader.steps(steps)
         self.only = self.variables[0] if len(variables) == 1 and not is_serial else -1
 
     cdef int run(self, Frame *f) except -1:
-        cdef Lock lock = self.shared
         cdef bint is_plain = self.only >= 0 and type(<object>f.objects[self.only]) is Resource
-        if is_plain:
-            lock = (<Resource>f.objects[self.only]).own_lock()
-        elif lock is None:
+        if not is_plain and self.whole is None:
             return self.lock_from(f, 0)
+        cdef Lock lock = (<Resource>f.objects[self.only] if is_plain else self.whole).own_lock()
         lock.enter()
         try:
             run_all(self.steps, f) if is_plain else self.lock_from(f, 0)

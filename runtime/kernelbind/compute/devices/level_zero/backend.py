@@ -11,6 +11,7 @@ from kernelbind import runtime as rt
 from kernelbind import ze
 from kernelbind.compute.arrays import CACHE_LINE, as_bytes
 from kernelbind.compute.devices.backend import Built, KernelFacts, Launch, Limits, Size
+from kernelbind.compute.devices.events import Event, await_transfer
 from kernelbind.compute.devices.pool import Pool
 from kernelbind.errors import NotAvailableError
 from kernelbind.hooks.ze import interface
@@ -209,7 +210,8 @@ class LevelZero:
         )
 
     def move(self, memory: ze.Allocation, offset: int, array: Any, is_read: bool) -> None:
-        self.wait((self.read if is_read else self.write)(memory, offset, as_bytes(array)))
+        event = (self.read if is_read else self.write)(memory, offset, as_bytes(array))
+        await_transfer(Event(self, event), array)
 
     def pin(self, data: Any, is_reused: bool = False) -> None:
         """Nothing is known to help here."""

@@ -1,4 +1,4 @@
-"""Moves arrays through pinned memory in parts: the host copies some while the bus carries others."""
+"""Moves arrays through pinned memory in parts. The host copies some as the bus carries others."""
 
 from __future__ import annotations
 
@@ -108,7 +108,7 @@ class Stage:
         self._is_under_way = False
 
     def end(self) -> None:
-        """The commands of a call that was cut short go on, and the device's later ones follow them."""
+        """The commands of an interrupted call go on, and the device's later ones follow them."""
         self._copies.end_all()
         self._first_step.clear()
         self._second_step.clear()

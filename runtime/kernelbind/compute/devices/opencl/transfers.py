@@ -12,6 +12,7 @@ from kernelbind import cl, native
 from kernelbind import runtime as rt
 from kernelbind.compute import arrays
 from kernelbind.compute.devices.backend import Launch, Limits, Mover
+from kernelbind.compute.devices.events import await_transfer
 from kernelbind.compute.devices.opencl import stages
 from kernelbind.compute.devices.pool import Pool
 from kernelbind.hooks.cl import interface
@@ -104,7 +105,8 @@ class Transfers:
             self._await_users([rt.readable(array, "array")])
         if is_large:
             data = arrays.as_bytes(array)
-            (self.read if is_read else self.write)(memory, offset, data, self.pin(data)).wait()
+            transfer = self.read if is_read else self.write
+            await_transfer(transfer(memory, offset, data, self.pin(data)), array)
         elif is_read:
             self.queue.enqueue_read_buffer(memory, array, offset=offset)
         else:
