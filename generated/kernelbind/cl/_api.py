@@ -15,7 +15,9 @@ api = rt.Api(
     raw.library,
     raw.lib,
     check=rt.status_check(raw.Lib.CL_SUCCESS, Error._for),
-    dispatch=rt.Dispatch(hooks.platforms.load, hooks.platforms.locate, "platform"),
+    dispatch=rt.Dispatch(
+        hooks.platforms.load, hooks.platforms.locate, "platform", hooks.platforms.context_address
+    ),
     pending=rt.Tracker(hooks.events.track),
     success=raw.Lib.CL_SUCCESS,
 )

@@ -1300,7 +1300,7 @@ class CommandBufferKHR(rt.Handle):
                 _command.withdraw()
                 raise cl.Error._for(status, "clEnqueueCommandBufferKHR")
             event = _command.issue()
-            hooks.events.note_enqueued(self, queues)
+            hooks.events.note_enqueued(self, queues, event)
         return event
 
     def finalize_khr(self) -> None:

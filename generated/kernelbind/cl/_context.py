@@ -164,6 +164,15 @@ def create_context_from_type(
         None if interop_user_sync is None else rt.boolean(interop_user_sync, "interop_user_sync")
     )
     device_type = rt.member(device_type, "device_type", cl.DeviceType, rt.uint64)
+    hooks.platforms.before_context_of_type(
+        rt.property_list(
+            Lib.CL_CONTEXT_PLATFORM,
+            c_platform_key,
+            Lib.CL_CONTEXT_INTEROP_USER_SYNC,
+            c_interop_user_sync_key,
+        ),
+        device_type,
+    )
     c_callback = rt.Callback(
         callback,
         "callback",
@@ -187,8 +196,19 @@ def create_context_from_type(
     )
     status = c_errcode_ret[0]
     if status != cl.Status.SUCCESS:
+        hooks.signals.keep()
         raise cl.Error._for(status, "clCreateContextFromType")
-    return cl.Context._own(result, lib, c_callback)
+    created = cl.Context._own(result, lib, c_callback)
+    hooks.platforms.after_context_of_type(
+        rt.property_list(
+            Lib.CL_CONTEXT_PLATFORM,
+            c_platform_key,
+            Lib.CL_CONTEXT_INTEROP_USER_SYNC,
+            c_interop_user_sync_key,
+        ),
+        device_type,
+    )
+    return created
 
 
 class Context(rt.Handle):
@@ -202,6 +222,7 @@ class Context(rt.Handle):
     _c_type = "cl_context"
     _retain = "clRetainContext"
     _destroy = "clReleaseContext"
+    _isolates = True
 
     def __init__(
         self,
@@ -251,6 +272,7 @@ class Context(rt.Handle):
             else rt.boolean(interop_user_sync, "interop_user_sync")
         )
         num_devices = len(c_devices)
+        hooks.platforms.before_start(devices)
         c_callback = rt.Callback(
             callback,
             "callback",
@@ -275,8 +297,10 @@ class Context(rt.Handle):
         )
         status = c_errcode_ret[0]
         if status != cl.Status.SUCCESS:
+            hooks.signals.keep()
             raise cl.Error._for(status, "clCreateContext")
         self._attach(result, lib, c_devices, c_callback)
+        hooks.platforms.after_start(devices)
 
     def create_buffer(
         self, flags: cl.MemFlags | int, size: int | None = None, *, host_ptr: Buffer | None = None
@@ -885,7 +909,9 @@ class Context(rt.Handle):
         status = c_errcode_ret[0]
         if status != cl.Status.SUCCESS:
             raise cl.Error._for(status, "clCreateProgramWithBinary")
-        return cl.Program._own(result, lib, c_context, c_device_list)
+        created = cl.Program._own(result, lib, c_context, c_device_list)
+        hooks.binaries.note_given(created, device_list, c_binaries)
+        return created
 
     def create_program_with_built_in_kernels(
         self, device_list: Iterable[cl.Device], kernel_names: str
@@ -1239,7 +1265,9 @@ class Context(rt.Handle):
             raise cl.Error._for(
                 status, "clDeviceMemAllocINTEL", unsupported=(cl.Status.INVALID_OPERATION,)
             )
-        return rt.allocated(api, rt.address(result), size, c_context, free="clMemFreeINTEL")
+        return rt.allocated(
+            api, rt.address(result), size, c_context, c_device, free="clMemFreeINTEL"
+        )
 
     def get_info(self, param_name: cl.ContextInfo | int, *, size: int | None = None) -> bytes:
         """Ask the context for something as bytes.
@@ -1464,12 +1492,12 @@ class Context(rt.Handle):
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of input_programs, device_list, options or callback is wrong.
-            ValueError: A device is not one of this object. A program is of another context.
+            ValueError: A device is not one of this object.
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.2.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps this object and device_list
-        alive. It keeps callback alive until it has been called.
+        Ownership: The caller owns the result, which keeps this object, device_list and
+        input_programs alive. It keeps callback alive until it has been called.
 
         In C: clLinkProgram. Added in version 1.2.
         """
@@ -1483,7 +1511,7 @@ class Context(rt.Handle):
         num_input_programs = len(c_input_programs)
         c_options = hooks.programs.link_options(self, options)
         hooks.programs.check_devices(self, device_list)
-        hooks.programs.check_inputs(self, input_programs)
+        hooks.signals.keep()
         c_callback = rt.Callback(
             callback,
             "callback",
@@ -1506,10 +1534,14 @@ class Context(rt.Handle):
         )
         status = c_errcode_ret[0]
         if status != cl.Status.SUCCESS:
+            hooks.signals.keep()
             raise cl.Error._for(status, "clLinkProgram", log=hooks.programs.link_log(result, self))
-        created = cl.Program._own(result, lib, c_context, c_device_list)
+        created = cl.Program._own(result, lib, c_context, c_device_list, c_input_programs)
         c_callback.keep_until_fired(c_context)
-        hooks.programs.note_link(created, input_programs)
+        hooks.signals.keep()
+        hooks.programs.note_link(created, c_options, device_list, input_programs)
+        hooks.programs.note_done(created, callback)
+        hooks.binaries.note_built(created)
         hooks.declarations.note_built(created, callback)
         return created
 
@@ -1853,7 +1885,7 @@ class Context(rt.Handle):
                 status, "clSharedMemAllocINTEL", unsupported=(cl.Status.INVALID_OPERATION,)
             )
         return rt.allocated(
-            api, rt.address(result), size, c_context, free="clMemFreeINTEL", viewable=True
+            api, rt.address(result), size, c_context, c_device, free="clMemFreeINTEL", viewable=True
         )
 
     def svm_alloc(

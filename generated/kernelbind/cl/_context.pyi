@@ -918,12 +918,12 @@ class Context(rt.Handle):
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of input_programs, device_list, options or callback is wrong.
-            ValueError: A device is not one of this object. A program is of another context.
+            ValueError: A device is not one of this object.
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.2.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps this object and device_list
-        alive. It keeps callback alive until it has been called.
+        Ownership: The caller owns the result, which keeps this object, device_list and
+        input_programs alive. It keeps callback alive until it has been called.
 
         In C: clLinkProgram. Added in version 1.2.
         """

@@ -907,6 +907,7 @@ class Device(rt.Handle):
     _c_type = "cl_device_id"
     _retain = "clRetainDevice"
     _destroy = "clReleaseDevice"
+    _is_shared = True
     _label = "name"
 
     def create_sub_devices(
@@ -966,6 +967,7 @@ class Device(rt.Handle):
                 c_by_affinity_domain_key,
             )
         )
+        hooks.platforms.before_start(self)
 
         def call(c_capacity: Any, c_items: Any, c_count: Any) -> int:
             status = lib.clCreateSubDevices(
@@ -983,13 +985,16 @@ class Device(rt.Handle):
                 c_count,
             )
             if status != cl.Status.SUCCESS:
+                hooks.signals.keep()
                 raise cl.Error._for(
                     status, "clCreateSubDevices", unsupported=(cl.Status.INVALID_VALUE,)
                 )
             return int(status)
 
         c_out_devices = rt.enumeration(call, ffi, "cl_device_id", "cl_uint")
-        return [cl.Device._own(item, lib, c_in_device) for item in c_out_devices]
+        out_devices = [cl.Device._own(item, lib, c_in_device) for item in c_out_devices]
+        hooks.platforms.after_start(self)
+        return out_devices
 
     def get_device_and_host_timer(self) -> tuple[int, int]:
         """Read the device's clock and the host's at the same moment.

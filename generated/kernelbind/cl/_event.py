@@ -225,7 +225,7 @@ def wait_for_events(event_list: Iterable[cl.Event]) -> None:
             does when it fills no bytes of an allocation.
         kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
             call.
-        kernelbind.cl.Error: A user event that was waited for has failed.
+        kernelbind.cl.Error: An event or a command before it has failed.
         TypeError: The type of event_list is wrong.
         ValueError: event_list is empty.
         kernelbind.errors.ClosedError: A handle is closed.
@@ -239,6 +239,7 @@ def wait_for_events(event_list: Iterable[cl.Event]) -> None:
     hooks.events.await_all(event_list)
     status = lib.clWaitForEvents(num_events, rt.pointers(c_event_list))
     if status != cl.Status.SUCCESS:
+        hooks.events.note_failed(event_list)
         raise cl.Error._for(status, "clWaitForEvents")
     hooks.events.note_waited(event_list)
 
@@ -437,7 +438,7 @@ class Event(rt.Handle):
                 does when it fills no bytes of an allocation.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
-            kernelbind.cl.Error: A user event that was waited for has failed.
+            kernelbind.cl.Error: An event or a command before it has failed.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clWaitForEvents. Added in version 1.0.
@@ -448,6 +449,7 @@ class Event(rt.Handle):
         hooks.events.await_all([self])
         status = lib.clWaitForEvents(num_events, rt.pointers(c_event_list))
         if status != cl.Status.SUCCESS:
+            hooks.events.note_failed([self])
             raise cl.Error._for(status, "clWaitForEvents")
         hooks.events.note_waited([self])
 

@@ -185,7 +185,7 @@ def wait_for_events(event_list: Iterable[cl.Event]) -> None:
             does when it fills no bytes of an allocation.
         kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
             call.
-        kernelbind.cl.Error: A user event that was waited for has failed.
+        kernelbind.cl.Error: An event or a command before it has failed.
         TypeError: The type of event_list is wrong.
         ValueError: event_list is empty.
         kernelbind.errors.ClosedError: A handle is closed.
@@ -318,7 +318,7 @@ class Event(rt.Handle):
                 does when it fills no bytes of an allocation.
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
-            kernelbind.cl.Error: A user event that was waited for has failed.
+            kernelbind.cl.Error: An event or a command before it has failed.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clWaitForEvents. Added in version 1.0.

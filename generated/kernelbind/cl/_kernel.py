@@ -215,7 +215,6 @@ class Kernel(rt.Handle):
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of program or kernel_name is wrong.
-            ValueError: kernel_name holds a null character.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps program alive.
@@ -226,7 +225,7 @@ class Kernel(rt.Handle):
             return
         c_program = rt.use(program, cl.Program, "program")
         lib = c_program.lib
-        c_kernel_name = rt.terminated(kernel_name, "kernel_name")
+        c_kernel_name = hooks.kernel_names.for_driver(program, kernel_name)
         c_errcode_ret = ffi.new("cl_int *")
         result = lib.clCreateKernel(c_program.pointer, c_kernel_name.pointer, c_errcode_ret)
         status = c_errcode_ret[0]
@@ -1435,8 +1434,7 @@ class Kernel(rt.Handle):
 
         In C: CL_KERNEL_FUNCTION_NAME. Added in version 1.0.
         """
-        answer = self.get_info(cl.KernelInfo.FUNCTION_NAME)
-        return rt.decode(answer)
+        return hooks.kernel_names.of_kernel(self)
 
     @property
     def num_args(self) -> int:

@@ -184,7 +184,6 @@ class Kernel(rt.Handle):
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of program or kernel_name is wrong.
-            ValueError: kernel_name holds a null character.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps program alive.

@@ -116,6 +116,7 @@ def platforms() -> list[cl.Platform]:
     In C: clGetPlatformIDs. Added in version 1.0.
     """
     lib = None
+    hooks.platforms.start_loader()
 
     def call(c_capacity: Any, c_items: Any, c_count: Any) -> int:
         status = api.unscoped().clGetPlatformIDs(c_capacity, c_items, c_count)

@@ -178,6 +178,8 @@ class Program(rt.Handle):
                 call.
             TypeError: The type of options, device_list or callback is wrong.
             ValueError: A device is not one of this object.
+            kernelbind.errors.NotAvailableError: The program is built already and has
+                program-scope variables, which PoCL would corrupt.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: It keeps callback alive until it has been called.
@@ -192,6 +194,9 @@ class Program(rt.Handle):
         with c_program.lock:
             c_options = hooks.programs.options_with_argument_info(self, options)
             hooks.programs.check_devices(self, device_list)
+            hooks.binaries.check_rebuild(self)
+            hooks.programs.note_build(self, c_options, device_list)
+            hooks.signals.keep()
             c_callback = rt.Callback(
                 callback,
                 "callback",
@@ -209,9 +214,13 @@ class Program(rt.Handle):
                 c_callback.user_data,
             )
             if status != cl.Status.SUCCESS:
+                hooks.signals.keep()
+                hooks.programs.undo_build(self)
                 raise cl.Error._for(status, "clBuildProgram", log=hooks.programs.build_log(self))
             c_callback.keep_until_fired(c_program)
-            hooks.programs.note_build(self, c_options)
+            hooks.signals.keep()
+            hooks.programs.note_done(self, callback)
+            hooks.binaries.note_built(self)
             hooks.declarations.note_built(self, callback)
 
     def build_global_variable_total_size(self, device: cl.Device) -> int:
@@ -350,9 +359,10 @@ class Program(rt.Handle):
                 call.
             TypeError: The type of options, device_list, input_headers, header_include_names or
                 callback is wrong.
-            ValueError: A device is not one of this object. A header is of another context, or
-                was not made from source.
+            ValueError: A device is not one of this object. A header was not made from source.
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.2.
+                The program is built already and has program-scope variables, which PoCL
+                would corrupt.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: It keeps callback alive until it has been called.
@@ -385,6 +395,11 @@ class Program(rt.Handle):
             c_options = hooks.programs.options_with_argument_info(self, options)
             hooks.programs.check_devices(self, device_list)
             hooks.programs.check_headers(self, input_headers)
+            hooks.binaries.check_rebuild(self)
+            hooks.programs.note_build(
+                self, c_options, device_list, input_headers, c_header_include_names
+            )
+            hooks.signals.keep()
             c_callback = rt.Callback(
                 callback,
                 "callback",
@@ -405,9 +420,11 @@ class Program(rt.Handle):
                 c_callback.user_data,
             )
             if status != cl.Status.SUCCESS:
+                hooks.signals.keep()
+                hooks.programs.undo_build(self)
                 raise cl.Error._for(status, "clCompileProgram", log=hooks.programs.build_log(self))
             c_callback.keep_until_fired(c_program)
-            hooks.programs.note_build(self, c_options, input_headers, c_header_include_names)
+            hooks.signals.keep()
 
     def create_kernels(self) -> list[cl.Kernel]:
         """Create one of each of the program's kernels.
@@ -510,6 +527,8 @@ class Program(rt.Handle):
             TypeError: The type of param_name or size is wrong.
             ValueError: param_name is BINARIES, for which there is Program.binaries.
             OverflowError: A number in param_name or size does not fit its C type.
+            kernelbind.errors.NotAvailableError: param_name is BINARY_SIZES, and PoCL would lose
+                the program's variables.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetProgramInfo. Added in version 1.0.
@@ -517,7 +536,7 @@ class Program(rt.Handle):
         c_program = self._use()
         lib = c_program.lib
         param_name = rt.member(param_name, "param_name", cl.ProgramInfo, rt.uint32)
-        hooks.programs.refuse_binaries(param_name)
+        hooks.binaries.check_selector(self, param_name)
 
         def call(c_size: Any, c_answer: Any, c_answered: Any) -> int:
             status = lib.clGetProgramInfo(
@@ -610,6 +629,7 @@ class Program(rt.Handle):
                     "clSetProgramSpecializationConstant",
                     unsupported=(cl.Status.INVALID_OPERATION,),
                 )
+            hooks.programs.note_constant(self, spec_id, c_spec_value)
 
     @property
     def binaries(self) -> list[bytes]:
@@ -628,7 +648,7 @@ class Program(rt.Handle):
 
         In C: CL_PROGRAM_BINARIES. Added in version 1.0.
         """
-        return hooks.programs.binaries(self)
+        return hooks.binaries.read(self)
 
     @property
     def binary_sizes(self) -> list[int]:
@@ -647,8 +667,7 @@ class Program(rt.Handle):
 
         In C: CL_PROGRAM_BINARY_SIZES. Added in version 1.0.
         """
-        answer = self.get_info(cl.ProgramInfo.BINARY_SIZES)
-        return [int(item) for item in rt.many(ffi, "size_t", answer)]
+        return hooks.binaries.sizes(self)
 
     @property
     def context(self) -> cl.Context:
@@ -749,8 +768,7 @@ class Program(rt.Handle):
 
         In C: CL_PROGRAM_KERNEL_NAMES. Added in version 1.2.
         """
-        answer = self.get_info(cl.ProgramInfo.KERNEL_NAMES)
-        return rt.decode(answer)
+        return hooks.kernel_names.of_program(self)
 
     @property
     def num_devices(self) -> int:

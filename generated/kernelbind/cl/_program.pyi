@@ -148,6 +148,8 @@ class Program(rt.Handle):
                 call.
             TypeError: The type of options, device_list or callback is wrong.
             ValueError: A device is not one of this object.
+            kernelbind.errors.NotAvailableError: The program is built already and has
+                program-scope variables, which PoCL would corrupt.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: It keeps callback alive until it has been called.
@@ -279,9 +281,10 @@ class Program(rt.Handle):
                 call.
             TypeError: The type of options, device_list, input_headers, header_include_names or
                 callback is wrong.
-            ValueError: A device is not one of this object. A header is of another context, or
-                was not made from source.
+            ValueError: A device is not one of this object. A header was not made from source.
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.2.
+                The program is built already and has program-scope variables, which PoCL
+                would corrupt.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: It keeps callback alive until it has been called.
@@ -360,6 +363,8 @@ class Program(rt.Handle):
             TypeError: The type of param_name or size is wrong.
             ValueError: param_name is BINARIES, for which there is Program.binaries.
             OverflowError: A number in param_name or size does not fit its C type.
+            kernelbind.errors.NotAvailableError: param_name is BINARY_SIZES, and PoCL would lose
+                the program's variables.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clGetProgramInfo. Added in version 1.0.

@@ -1673,7 +1673,6 @@ class CommandQueue(rt.Handle):
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of user_func, mem_list or event_wait_list is wrong.
-            ValueError: A buffer is of another context.
             kernelbind.errors.NotAvailableError: The device runs no native kernels. PoCL would
                 get the same storage twice.
             kernelbind.errors.ClosedError: A handle is closed.
@@ -3149,6 +3148,7 @@ class CommandQueue(rt.Handle):
         Raises:
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
+            kernelbind.cl.Error: A command in the queue has failed.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clFinish. Added in version 1.0.

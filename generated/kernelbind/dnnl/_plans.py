@@ -179,10 +179,10 @@ PLANS: dict[str, dict[str, Any]] = {
             ('call', 'dnnl_brgemm_is_execute_postops_valid', '', ('brgemm', 'valid'), (), ('valid out',)),
             ('Self', 'brgemm'),
             ('Apply', None, 'rt.require_state', 'c_brgemm', 'dnnl.Brgemm', ('value', ''), ('value', ('finalized', 'generated'))),
-            ('Room', 'c_valid', ('boolean', 'boolean')),
+            ('Room', 'c_valid', ('boolean', 'int32')),
             ('Call', '<status>', 'dnnl_brgemm_is_execute_postops_valid', ('c_brgemm', 'c_valid'), True, False),
             ('Check', (0,), (('Apply', '<error>', 'dnnl.Error._for', '<status>', ('value', 'dnnl_brgemm_is_execute_postops_valid'), ('value', ())), ('Raise', '<error>'))),
-            ('Read', 'valid out', 'c_valid', 'one', ('boolean', 'boolean')),
+            ('Read', 'valid out', 'c_valid', 'one', ('boolean', 'int32')),
         ),
         "Brgemm.release_hw_context": (
             ('call', 'dnnl_brgemm_release_hw_context', '', (), (), ()),

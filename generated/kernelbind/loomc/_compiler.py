@@ -520,7 +520,8 @@ class Compiler(rt.Handle):
             OverflowError: A number in options or allocator does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The caller owns the result, which keeps this object, workspace,
+        pass_program and module alive.
 
         In C: loomc_compile_module. As of version 3.0.
         """
@@ -551,7 +552,9 @@ class Compiler(rt.Handle):
             )
             if status:
                 raise hooks.statuses.consume(status, "loomc_compile_module")
-            out_result = loomc.Result._own(c_out_result[0], lib, c_compiler)
+            out_result = loomc.Result._own(
+                c_out_result[0], lib, c_compiler, c_workspace, c_pass_program, c_module
+            )
             c_module.enter("compiled")
             hooks.results.require_compiled(out_result)
         return out_result

@@ -296,7 +296,8 @@ class Compiler(rt.Handle):
             OverflowError: A number in options or allocator does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The caller owns the result, which keeps this object, workspace,
+        pass_program and module alive.
 
         In C: loomc_compile_module. As of version 3.0.
         """

@@ -420,11 +420,11 @@ class Context(rt.Handle):
             if status:
                 raise hooks.statuses.consume(status, "loomc_module_deserialize_from_source")
             out_module = (
-                loomc.Module._own(c_out_module[0], lib, c_context, c_workspace)
+                loomc.Module._own(c_out_module[0], lib, c_context, c_workspace, c_source)
                 if c_out_module[0]
                 else None
             )
-            out_result = loomc.Result._own(c_out_result[0], lib, c_context, c_workspace)
+            out_result = loomc.Result._own(c_out_result[0], lib, c_context, c_workspace, c_source)
             return hooks.results.parsed(out_module, out_result, workspace)
 
     def pass_program_create_from_target_pipeline(

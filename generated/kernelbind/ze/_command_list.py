@@ -326,7 +326,7 @@ class CommandList(rt.Handle):
             OverflowError: A number in desc does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps context alive.
+        Ownership: The caller owns the result, which keeps context and device alive.
 
         In C: zeCommandListCreate. Added in version 1.0.
         """
@@ -343,7 +343,7 @@ class CommandList(rt.Handle):
         )
         if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeCommandListCreate")
-        self._attach(c_command_list[0], lib, c_context)
+        self._attach(c_command_list[0], lib, c_context, c_device)
         hooks.mutable.note_created(self, c_desc)
 
     def append_barrier(

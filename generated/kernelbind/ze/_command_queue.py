@@ -199,7 +199,7 @@ class CommandQueue(rt.Handle):
             OverflowError: A number in desc does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps context alive.
+        Ownership: The caller owns the result, which keeps context and device alive.
 
         In C: zeCommandQueueCreate. Added in version 1.0.
         """
@@ -216,7 +216,7 @@ class CommandQueue(rt.Handle):
         )
         if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeCommandQueueCreate")
-        self._attach(c_command_queue[0], lib, c_context)
+        self._attach(c_command_queue[0], lib, c_context, c_device)
         hooks.work.note_queue(self, device, c_desc)
 
     def execute_command_lists(

@@ -178,7 +178,7 @@ class Context(rt.Handle):
             OverflowError: A number in desc does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The caller owns the result, which keeps this object and device alive.
 
         In C: zeCommandListCreateImmediate. Added in version 1.0.
         """
@@ -193,7 +193,7 @@ class Context(rt.Handle):
         )
         if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeCommandListCreateImmediate")
-        command_list = ze.CommandList._own(c_command_list[0], lib, c_context)
+        command_list = ze.CommandList._own(c_command_list[0], lib, c_context, c_device)
         rt.resource(command_list).enter("immediate")
         hooks.work.note_immediate(command_list, c_desc)
         return command_list
@@ -223,7 +223,8 @@ class Context(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.15.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps this object and desc alive.
+        Ownership: The caller owns the result, which keeps this object, device and desc
+        alive.
 
         In C: zeEventCounterBasedCreate. Added in version 1.15.
         """
@@ -237,7 +238,7 @@ class Context(rt.Handle):
         )
         if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeEventCounterBasedCreate")
-        event = ze.Event._own(c_event[0], lib, c_context, c_desc)
+        event = ze.Event._own(c_event[0], lib, c_context, c_device, c_desc)
         hooks.timestamps.note_counter_based(event, c_desc)
         return event
 
@@ -485,7 +486,8 @@ class Context(rt.Handle):
                 The device has no images.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps this object and image alive.
+        Ownership: The caller owns the result, which keeps this object, device and image
+        alive.
 
         In C: zeImageViewCreateExp. Added in version 1.2.
         """
@@ -501,7 +503,7 @@ class Context(rt.Handle):
         )
         if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeImageViewCreateExp")
-        image_view = ze.Image._own(c_image_view[0], lib, c_context, c_image)
+        image_view = ze.Image._own(c_image_view[0], lib, c_context, c_device, c_image)
         hooks.images.note_created(image_view, c_desc)
         return image_view
 
@@ -533,7 +535,8 @@ class Context(rt.Handle):
                 The device has no images.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps this object and image alive.
+        Ownership: The caller owns the result, which keeps this object, device and image
+        alive.
 
         In C: zeImageViewCreateExt. Added in version 1.5.
         """
@@ -549,7 +552,7 @@ class Context(rt.Handle):
         )
         if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeImageViewCreateExt")
-        image_view = ze.Image._own(c_image_view[0], lib, c_context, c_image)
+        image_view = ze.Image._own(c_image_view[0], lib, c_context, c_device, c_image)
         hooks.images.note_created(image_view, c_desc)
         return image_view
 
@@ -673,7 +676,7 @@ class Context(rt.Handle):
         if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeMemAllocDevice")
         return rt.allocated(
-            api, rt.address(c_pptr[0]), size, c_context, c_device_desc, free="zeMemFree"
+            api, rt.address(c_pptr[0]), size, c_context, c_device, c_device_desc, free="zeMemFree"
         )
 
     def mem_alloc_host(
@@ -808,6 +811,7 @@ class Context(rt.Handle):
             rt.address(c_pptr[0]),
             size,
             c_context,
+            c_device,
             c_device_desc,
             c_host_desc,
             free="zeMemFree",

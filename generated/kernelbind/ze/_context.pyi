@@ -120,7 +120,7 @@ class Context(rt.Handle):
             OverflowError: A number in desc does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The caller owns the result, which keeps this object and device alive.
 
         In C: zeCommandListCreateImmediate. Added in version 1.0.
         """
@@ -150,7 +150,8 @@ class Context(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.15.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps this object and desc alive.
+        Ownership: The caller owns the result, which keeps this object, device and desc
+        alive.
 
         In C: zeEventCounterBasedCreate. Added in version 1.15.
         """
@@ -343,7 +344,8 @@ class Context(rt.Handle):
                 The device has no images.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps this object and image alive.
+        Ownership: The caller owns the result, which keeps this object, device and image
+        alive.
 
         In C: zeImageViewCreateExp. Added in version 1.2.
         """
@@ -376,7 +378,8 @@ class Context(rt.Handle):
                 The device has no images.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps this object and image alive.
+        Ownership: The caller owns the result, which keeps this object, device and image
+        alive.
 
         In C: zeImageViewCreateExt. Added in version 1.5.
         """

@@ -591,7 +591,7 @@ class Driver(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.1.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The caller owns the result, which keeps this object and devices alive.
 
         In C: zeContextCreateEx. Added in version 1.1.
         """
@@ -608,7 +608,7 @@ class Driver(rt.Handle):
         )
         if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeContextCreateEx")
-        return ze.Context._own(c_context[0], lib, c_driver)
+        return ze.Context._own(c_context[0], lib, c_driver, c_devices)
 
     def devices(self) -> list[ze.Device]:
         """List the driver's devices.

@@ -438,7 +438,7 @@ class Driver(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.1.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps this object alive.
+        Ownership: The caller owns the result, which keeps this object and devices alive.
 
         In C: zeContextCreateEx. Added in version 1.1.
         """

@@ -749,7 +749,7 @@ class EventPool(rt.Handle):
             OverflowError: A number in desc does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps context alive.
+        Ownership: The caller owns the result, which keeps context and devices alive.
 
         In C: zeEventPoolCreate. Added in version 1.0.
         """
@@ -767,7 +767,7 @@ class EventPool(rt.Handle):
         )
         if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeEventPoolCreate")
-        self._attach(c_event_pool[0], lib, c_context)
+        self._attach(c_event_pool[0], lib, c_context, c_devices)
         hooks.timestamps.note_pool(self, c_desc)
 
     def close_ipc_handle(self) -> None:

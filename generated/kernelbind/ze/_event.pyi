@@ -473,7 +473,7 @@ class EventPool(rt.Handle):
             OverflowError: A number in desc does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps context alive.
+        Ownership: The caller owns the result, which keeps context and devices alive.
 
         In C: zeEventPoolCreate. Added in version 1.0.
         """

@@ -1016,7 +1016,7 @@ class Image(rt.Handle):
             kernelbind.errors.NotAvailableError: The device has no images.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps context and desc alive.
+        Ownership: The caller owns the result, which keeps context, device and desc alive.
 
         In C: zeImageCreate. Added in version 1.0.
         """
@@ -1031,7 +1031,7 @@ class Image(rt.Handle):
         status = lib.zeImageCreate(c_context.pointer, c_device.pointer, c_desc.pointer, c_image)
         if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeImageCreate")
-        self._attach(c_image[0], lib, c_context, c_desc)
+        self._attach(c_image[0], lib, c_context, c_device, c_desc)
         hooks.images.note_created(self, c_desc)
 
     def get_device_offset_exp(self) -> int:
@@ -1123,7 +1123,7 @@ class Sampler(rt.Handle):
             OverflowError: A number in desc does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps context alive.
+        Ownership: The caller owns the result, which keeps context and device alive.
 
         In C: zeSamplerCreate. Added in version 1.0.
         """
@@ -1138,7 +1138,7 @@ class Sampler(rt.Handle):
         status = lib.zeSamplerCreate(c_context.pointer, c_device.pointer, c_desc.pointer, c_sampler)
         if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeSamplerCreate")
-        self._attach(c_sampler[0], lib, c_context)
+        self._attach(c_sampler[0], lib, c_context, c_device)
 
 
 _accelerate(__name__)

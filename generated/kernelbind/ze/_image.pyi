@@ -692,7 +692,7 @@ class Image(rt.Handle):
             kernelbind.errors.NotAvailableError: The device has no images.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps context and desc alive.
+        Ownership: The caller owns the result, which keeps context, device and desc alive.
 
         In C: zeImageCreate. Added in version 1.0.
         """
@@ -768,7 +768,7 @@ class Sampler(rt.Handle):
             OverflowError: A number in desc does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps context alive.
+        Ownership: The caller owns the result, which keeps context and device alive.
 
         In C: zeSamplerCreate. Added in version 1.0.
         """

@@ -448,7 +448,7 @@ class Module(rt.Handle):
             ValueError: The module has no constant with one of these IDs.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps context alive.
+        Ownership: The caller owns the result, which keeps context and device alive.
 
         In C: zeModuleCreate. Added in version 1.0.
         """
@@ -467,9 +467,11 @@ class Module(rt.Handle):
             raise ze.Error._for(
                 status, "zeModuleCreate", log=hooks.modules.failure_log(c_build_log[0], context)
             )
-        self._attach(c_module[0], lib, c_context)
+        self._attach(c_module[0], lib, c_context, c_device)
         build_log = (
-            ze.ModuleBuildLog._own(c_build_log[0], lib, c_context) if c_build_log[0] else None
+            ze.ModuleBuildLog._own(c_build_log[0], lib, c_context, c_device)
+            if c_build_log[0]
+            else None
         )
         hooks.modules.note_created(self, c_desc, build_log)
         hooks.pointer_probe.learn(self, context, device, c_desc)

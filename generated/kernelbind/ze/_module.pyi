@@ -262,7 +262,7 @@ class Module(rt.Handle):
             ValueError: The module has no constant with one of these IDs.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps context alive.
+        Ownership: The caller owns the result, which keeps context and device alive.
 
         In C: zeModuleCreate. Added in version 1.0.
         """

@@ -52,7 +52,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Room', 'c_command_list', ('c', 'ze_command_list_handle_t')),
             ('Call', '<status>', 'zeCommandListCreate', ('c_context', 'c_device', 'c_desc', 'c_command_list'), True, False),
             ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListCreate'), ('value', ())), ('Raise', '<error>'))),
-            ('Read', 'command_list out', 'c_command_list', 'one', ('handle', 'ze.CommandList', 'constructed', ('c_context',))),
+            ('Read', 'command_list out', 'c_command_list', 'one', ('handle', 'ze.CommandList', 'constructed', ('c_context', 'c_device'))),
             ('Apply', None, 'hooks.mutable.note_created', 'command_list out', 'c_desc'),
         ),
         "CommandList.append_barrier": (
@@ -577,7 +577,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Room', 'c_command_queue', ('c', 'ze_command_queue_handle_t')),
             ('Call', '<status>', 'zeCommandQueueCreate', ('c_context', 'c_device', 'c_desc', 'c_command_queue'), True, False),
             ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandQueueCreate'), ('value', ())), ('Raise', '<error>'))),
-            ('Read', 'command_queue out', 'c_command_queue', 'one', ('handle', 'ze.CommandQueue', 'constructed', ('c_context',))),
+            ('Read', 'command_queue out', 'c_command_queue', 'one', ('handle', 'ze.CommandQueue', 'constructed', ('c_context', 'c_device'))),
             ('Apply', None, 'hooks.work.note_queue', 'command_queue out', 'device', 'c_desc'),
         ),
         "CommandQueue.execute_command_lists": (
@@ -694,7 +694,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Room', 'c_command_list', ('c', 'ze_command_list_handle_t')),
             ('Call', '<status>', 'zeCommandListCreateImmediate', ('c_context', 'c_device', 'c_desc', 'c_command_list'), True, False),
             ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListCreateImmediate'), ('value', ())), ('Raise', '<error>'))),
-            ('Read', 'command_list out', 'c_command_list', 'one', ('handle', 'ze.CommandList', 'owned', ('c_context',), False, '')),
+            ('Read', 'command_list out', 'c_command_list', 'one', ('handle', 'ze.CommandList', 'owned', ('c_context', 'c_device'), False, '')),
             ('Apply', '<entering>', 'rt.resource', 'command_list out'),
             ('Apply', None, '<entering>.enter', ('value', 'immediate')),
             ('Apply', None, 'hooks.work.note_immediate', 'command_list out', 'c_desc'),
@@ -707,7 +707,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Room', 'c_event', ('c', 'ze_event_handle_t')),
             ('Call', '<status>', 'zeEventCounterBasedCreate', ('c_context', 'c_device', 'c_desc', 'c_event'), True, False),
             ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeEventCounterBasedCreate'), ('value', ())), ('Raise', '<error>'))),
-            ('Read', 'event out', 'c_event', 'one', ('handle', 'ze.Event', 'owned', ('c_context', 'c_desc'), False, '')),
+            ('Read', 'event out', 'c_event', 'one', ('handle', 'ze.Event', 'owned', ('c_context', 'c_device', 'c_desc'), False, '')),
             ('Apply', None, 'hooks.timestamps.note_counter_based', 'event out', 'c_desc'),
         ),
         "Context.event_counter_based_open_ipc_handle": (
@@ -779,7 +779,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Room', 'c_image_view', ('c', 'ze_image_handle_t')),
             ('Call', '<status>', 'zeImageViewCreateExp', ('c_context', 'c_device', 'c_desc', 'c_image', 'c_image_view'), True, False),
             ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeImageViewCreateExp'), ('value', ())), ('Raise', '<error>'))),
-            ('Read', 'image_view out', 'c_image_view', 'one', ('handle', 'ze.Image', 'owned', ('c_context', 'c_image'), False, '')),
+            ('Read', 'image_view out', 'c_image_view', 'one', ('handle', 'ze.Image', 'owned', ('c_context', 'c_device', 'c_image'), False, '')),
             ('Apply', None, 'hooks.images.note_created', 'image_view out', 'c_desc'),
         ),
         "Context.image_view_create_ext": (
@@ -792,7 +792,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Room', 'c_image_view', ('c', 'ze_image_handle_t')),
             ('Call', '<status>', 'zeImageViewCreateExt', ('c_context', 'c_device', 'c_desc', 'c_image', 'c_image_view'), True, False),
             ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeImageViewCreateExt'), ('value', ())), ('Raise', '<error>'))),
-            ('Read', 'image_view out', 'c_image_view', 'one', ('handle', 'ze.Image', 'owned', ('c_context', 'c_image'), False, '')),
+            ('Read', 'image_view out', 'c_image_view', 'one', ('handle', 'ze.Image', 'owned', ('c_context', 'c_device', 'c_image'), False, '')),
             ('Apply', None, 'hooks.images.note_created', 'image_view out', 'c_desc'),
         ),
         "Context.make_image_resident": (
@@ -827,7 +827,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Call', '<status>', 'zeMemAllocDevice', ('c_context', 'c_device_desc', 'size', 'alignment', 'c_device', 'c_pptr'), True, False),
             ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeMemAllocDevice'), ('value', ())), ('Raise', '<error>'))),
             ('Read', 'pptr out', 'c_pptr', 'one', 'size'),
-            ('Apply', '<returned>', 'rt.allocated', 'api', 'pptr out', 'size', 'c_context', 'c_device_desc', ('keyword', 'free', ('value', 'zeMemFree')), ('keyword', 'free_takes_size', False), ('keyword', 'viewable', False)),
+            ('Apply', '<returned>', 'rt.allocated', 'api', 'pptr out', 'size', 'c_context', 'c_device', 'c_device_desc', ('keyword', 'free', ('value', 'zeMemFree')), ('keyword', 'free_takes_size', False), ('keyword', 'viewable', False)),
         ),
         "Context.mem_alloc_host": (
             ('call', 'zeMemAllocHost', '', ('hContext', 'host_desc', 'size', 'alignment', 'pptr'), (), ('<returned>',)),
@@ -861,7 +861,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Call', '<status>', 'zeMemAllocShared', ('c_context', 'c_device_desc', 'c_host_desc', 'size', 'alignment', 'c_device', 'c_pptr'), True, False),
             ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeMemAllocShared'), ('value', ())), ('Raise', '<error>'))),
             ('Read', 'pptr out', 'c_pptr', 'one', 'size'),
-            ('Apply', '<returned>', 'rt.allocated', 'api', 'pptr out', 'size', 'c_context', 'c_device_desc', 'c_host_desc', ('keyword', 'free', ('value', 'zeMemFree')), ('keyword', 'free_takes_size', False), ('keyword', 'viewable', True)),
+            ('Apply', '<returned>', 'rt.allocated', 'api', 'pptr out', 'size', 'c_context', 'c_device', 'c_device_desc', 'c_host_desc', ('keyword', 'free', ('value', 'zeMemFree')), ('keyword', 'free_takes_size', False), ('keyword', 'viewable', True)),
             ('Apply', None, 'hooks.allocations.follow_views', '<returned>'),
         ),
         "Context.mem_close_ipc_handle": (
@@ -1586,7 +1586,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Room', 'c_context', ('c', 'ze_context_handle_t')),
             ('Call', '<status>', 'zeContextCreateEx', ('c_driver', 'c_desc', 'num_devices', 'c_devices', 'c_context'), True, False),
             ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeContextCreateEx'), ('value', ())), ('Raise', '<error>'))),
-            ('Read', 'context out', 'c_context', 'one', ('handle', 'ze.Context', 'owned', ('c_driver',), False, '')),
+            ('Read', 'context out', 'c_context', 'one', ('handle', 'ze.Context', 'owned', ('c_driver', 'c_devices'), False, '')),
         ),
         "Driver.devices": (
             ('call', 'zeDeviceGet', '', ('hDriver', 'pCount', 'phDevices'), (), ('devices out',)),
@@ -1732,7 +1732,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Room', 'c_event_pool', ('c', 'ze_event_pool_handle_t')),
             ('Call', '<status>', 'zeEventPoolCreate', ('c_context', 'c_desc', 'num_devices', 'c_devices', 'c_event_pool'), True, False),
             ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeEventPoolCreate'), ('value', ())), ('Raise', '<error>'))),
-            ('Read', 'event_pool out', 'c_event_pool', 'one', ('handle', 'ze.EventPool', 'constructed', ('c_context',))),
+            ('Read', 'event_pool out', 'c_event_pool', 'one', ('handle', 'ze.EventPool', 'constructed', ('c_context', 'c_devices'))),
             ('Apply', None, 'hooks.timestamps.note_pool', 'event_pool out', 'c_desc'),
         ),
         "EventPool.get_context_handle": (
@@ -2083,7 +2083,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Room', 'c_image', ('c', 'ze_image_handle_t')),
             ('Call', '<status>', 'zeImageCreate', ('c_context', 'c_device', 'c_desc', 'c_image'), True, False),
             ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeImageCreate'), ('value', ())), ('Raise', '<error>'))),
-            ('Read', 'image out', 'c_image', 'one', ('handle', 'ze.Image', 'constructed', ('c_context', 'c_desc'))),
+            ('Read', 'image out', 'c_image', 'one', ('handle', 'ze.Image', 'constructed', ('c_context', 'c_device', 'c_desc'))),
             ('Apply', None, 'hooks.images.note_created', 'image out', 'c_desc'),
         ),
         "Image.get_device_offset_exp": (
@@ -2112,7 +2112,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Room', 'c_sampler', ('c', 'ze_sampler_handle_t')),
             ('Call', '<status>', 'zeSamplerCreate', ('c_context', 'c_device', 'c_desc', 'c_sampler'), True, False),
             ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeSamplerCreate'), ('value', ())), ('Raise', '<error>'))),
-            ('Read', 'sampler out', 'c_sampler', 'one', ('handle', 'ze.Sampler', 'constructed', ('c_context',))),
+            ('Read', 'sampler out', 'c_sampler', 'one', ('handle', 'ze.Sampler', 'constructed', ('c_context', 'c_device'))),
         ),
     },
     "_kernel": {
@@ -2383,8 +2383,8 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Room', 'c_build_log', ('c', 'ze_module_build_log_handle_t')),
             ('Call', '<status>', 'zeModuleCreate', ('c_context', 'c_device', 'c_desc', 'c_module', 'c_build_log'), True, False),
             ('Check', (0,), (('Read', 'phBuildLog raw', 'c_build_log', 'raw', ('c', 'ze_module_build_log_handle_t')), ('Apply', '<log>', 'hooks.modules.failure_log', 'phBuildLog raw', 'context'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeModuleCreate'), ('value', ()), '<log>'), ('Raise', '<error>'))),
-            ('Read', 'module out', 'c_module', 'one', ('handle', 'ze.Module', 'constructed', ('c_context',))),
-            ('Read', 'build_log out', 'c_build_log', 'one', ('handle', 'ze.ModuleBuildLog', 'owned', ('c_context',), True, '')),
+            ('Read', 'module out', 'c_module', 'one', ('handle', 'ze.Module', 'constructed', ('c_context', 'c_device'))),
+            ('Read', 'build_log out', 'c_build_log', 'one', ('handle', 'ze.ModuleBuildLog', 'owned', ('c_context', 'c_device'), True, '')),
             ('Apply', None, 'hooks.modules.note_created', 'module out', 'c_desc', 'build_log out'),
             ('Apply', None, 'hooks.pointer_probe.learn', 'module out', 'context', 'device', 'c_desc'),
         ),
@@ -2833,7 +2833,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Room', 'c_physical_memory', ('c', 'ze_physical_mem_handle_t')),
             ('Call', '<status>', 'zePhysicalMemCreate', ('c_context', 'c_device', 'c_desc', 'c_physical_memory'), True, False),
             ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zePhysicalMemCreate'), ('value', ())), ('Raise', '<error>'))),
-            ('Read', 'physical_memory out', 'c_physical_memory', 'one', ('handle', 'ze.PhysicalMem', 'constructed', ('c_context',))),
+            ('Read', 'physical_memory out', 'c_physical_memory', 'one', ('handle', 'ze.PhysicalMem', 'constructed', ('c_context', 'c_device'))),
         ),
     },
 }

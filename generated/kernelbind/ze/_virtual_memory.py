@@ -150,7 +150,7 @@ class PhysicalMem(rt.Handle):
             OverflowError: A number in desc does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps context alive.
+        Ownership: The caller owns the result, which keeps context and device alive.
 
         In C: zePhysicalMemCreate. Added in version 1.0.
         """
@@ -166,7 +166,7 @@ class PhysicalMem(rt.Handle):
         )
         if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zePhysicalMemCreate")
-        self._attach(c_physical_memory[0], lib, c_context)
+        self._attach(c_physical_memory[0], lib, c_context, c_device)
 
 
 _accelerate(__name__)

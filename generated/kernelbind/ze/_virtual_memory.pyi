@@ -101,7 +101,7 @@ class PhysicalMem(rt.Handle):
             OverflowError: A number in desc does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps context alive.
+        Ownership: The caller owns the result, which keeps context and device alive.
 
         In C: zePhysicalMemCreate. Added in version 1.0.
         """

@@ -845,8 +845,8 @@ class MetricTracerExp(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.10.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps context, metric_groups and
-        notification_event alive.
+        Ownership: The caller owns the result, which keeps context, device, metric_groups
+        and notification_event alive.
 
         In C: zetMetricTracerCreateExp. Added in version 1.10.
         """
@@ -877,7 +877,9 @@ class MetricTracerExp(rt.Handle):
         )
         if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zetMetricTracerCreateExp")
-        self._attach(c_metric_tracer[0], lib, c_context, c_metric_groups, c_notification_event)
+        self._attach(
+            c_metric_tracer[0], lib, c_context, c_device, c_metric_groups, c_notification_event
+        )
         rt.update(desc, c_desc, lib)
 
     def disable_exp(self, synchronous: bool) -> None:

@@ -519,8 +519,8 @@ class MetricTracerExp(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.10.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps context, metric_groups and
-        notification_event alive.
+        Ownership: The caller owns the result, which keeps context, device, metric_groups
+        and notification_event alive.
 
         In C: zetMetricTracerCreateExp. Added in version 1.10.
         """

@@ -978,7 +978,7 @@ class MetricStreamer(rt.Handle):
             OverflowError: A number in desc does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps context, metric_group and
+        Ownership: The caller owns the result, which keeps context, device, metric_group and
         notification_event alive.
 
         In C: zetMetricStreamerOpen. Added in version 1.0.
@@ -1006,7 +1006,9 @@ class MetricStreamer(rt.Handle):
         )
         if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zetMetricStreamerOpen")
-        self._attach(c_metric_streamer[0], lib, c_context, c_metric_group, c_notification_event)
+        self._attach(
+            c_metric_streamer[0], lib, c_context, c_device, c_metric_group, c_notification_event
+        )
         rt.update(desc, c_desc, lib)
 
     def read_data(self, max_report_count: int = 0xFFFFFFFF) -> tuple[ze.Result, bytes]:
@@ -1090,7 +1092,8 @@ class MetricQueryPool(rt.Handle):
             OverflowError: A number in desc does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps context and metric_group alive.
+        Ownership: The caller owns the result, which keeps context, device and metric_group
+        alive.
 
         In C: zetMetricQueryPoolCreate. Added in version 1.0.
         """
@@ -1111,7 +1114,7 @@ class MetricQueryPool(rt.Handle):
         )
         if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zetMetricQueryPoolCreate")
-        self._attach(c_metric_query_pool[0], lib, c_context, c_metric_group)
+        self._attach(c_metric_query_pool[0], lib, c_context, c_device, c_metric_group)
 
 
 class MetricQuery(rt.Handle):

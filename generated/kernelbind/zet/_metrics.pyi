@@ -638,7 +638,7 @@ class MetricStreamer(rt.Handle):
             OverflowError: A number in desc does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps context, metric_group and
+        Ownership: The caller owns the result, which keeps context, device, metric_group and
         notification_event alive.
 
         In C: zetMetricStreamerOpen. Added in version 1.0.
@@ -702,7 +702,8 @@ class MetricQueryPool(rt.Handle):
             OverflowError: A number in desc does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps context and metric_group alive.
+        Ownership: The caller owns the result, which keeps context, device and metric_group
+        alive.
 
         In C: zetMetricQueryPoolCreate. Added in version 1.0.
         """

@@ -240,7 +240,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Room', 'c_metric_tracer', ('c', 'zet_metric_tracer_exp_handle_t')),
             ('Call', '<status>', 'zetMetricTracerCreateExp', ('c_context', 'c_device', 'metric_group_count', 'c_metric_groups', 'c_desc', 'c_notification_event', 'c_metric_tracer'), True, False),
             ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zetMetricTracerCreateExp'), ('value', ())), ('Raise', '<error>'))),
-            ('Read', 'metric_tracer out', 'c_metric_tracer', 'one', ('handle', 'zet.MetricTracerExp', 'constructed', ('c_context', 'c_metric_groups', 'c_notification_event'))),
+            ('Read', 'metric_tracer out', 'c_metric_tracer', 'one', ('handle', 'zet.MetricTracerExp', 'constructed', ('c_context', 'c_device', 'c_metric_groups', 'c_notification_event'))),
             ('Update', 'desc'),
         ),
         "MetricTracerExp.disable_exp": (
@@ -532,7 +532,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Room', 'c_metric_streamer', ('c', 'zet_metric_streamer_handle_t')),
             ('Call', '<status>', 'zetMetricStreamerOpen', ('c_context', 'c_device', 'c_metric_group', 'c_desc', 'c_notification_event', 'c_metric_streamer'), True, False),
             ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zetMetricStreamerOpen'), ('value', ())), ('Raise', '<error>'))),
-            ('Read', 'metric_streamer out', 'c_metric_streamer', 'one', ('handle', 'zet.MetricStreamer', 'constructed', ('c_context', 'c_metric_group', 'c_notification_event'))),
+            ('Read', 'metric_streamer out', 'c_metric_streamer', 'one', ('handle', 'zet.MetricStreamer', 'constructed', ('c_context', 'c_device', 'c_metric_group', 'c_notification_event'))),
             ('Update', 'desc'),
         ),
         "MetricStreamer.read_data": (
@@ -553,7 +553,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Room', 'c_metric_query_pool', ('c', 'zet_metric_query_pool_handle_t')),
             ('Call', '<status>', 'zetMetricQueryPoolCreate', ('c_context', 'c_device', 'c_metric_group', 'c_desc', 'c_metric_query_pool'), True, False),
             ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zetMetricQueryPoolCreate'), ('value', ())), ('Raise', '<error>'))),
-            ('Read', 'metric_query_pool out', 'c_metric_query_pool', 'one', ('handle', 'zet.MetricQueryPool', 'constructed', ('c_context', 'c_metric_group'))),
+            ('Read', 'metric_query_pool out', 'c_metric_query_pool', 'one', ('handle', 'zet.MetricQueryPool', 'constructed', ('c_context', 'c_device', 'c_metric_group'))),
         ),
         "MetricQuery.__init__": (
             ('constructor', 'zetMetricQueryCreate', '', ('hMetricQueryPool', 'index', 'phMetricQuery'), (), ()),
