@@ -209,4 +209,5 @@ refusals:
   subgroups.check_input:
     ValueError: The device is not one of the kernel's, or the question has a zero or the wrong length.
     NotAvailableError: The driver would overlook the kernel's required subgroup size.
+  user_events.check_status: {NotAvailableError: The driver would crash in a queue that is out of order.}
   subgroups.entry_point: {NotAvailableError: The device has no subgroups.}

@@ -17,11 +17,19 @@ kernel void slow(global const uint *turns, global uint *result) {
 
 
 @contextlib.contextmanager
-def ended_by_ctrl_c(seconds):
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+def ended_by_ctrl_c(seconds, times=1):
+    """It presses Ctrl-C every ``seconds``, until the block has ended or ``times`` are used up."""
+    before, has_ended = signal.signal(signal.SIGINT, signal.default_int_handler), threading.Event()
+
+    def press():
+        for _ in range(times):
+            if not has_ended.wait(seconds):
+                os.kill(os.getpid(), signal.SIGINT)
+
     try:
-        threading.Timer(seconds, os.kill, [os.getpid(), signal.SIGINT]).start()
-        with pytest.raises(KeyboardInterrupt):
-            yield
+        threading.Thread(target=press).start()
+        with pytest.raises(KeyboardInterrupt) as interrupt:
+            yield interrupt
     finally:
+        has_ended.set()
         signal.signal(signal.SIGINT, before)

@@ -96,9 +96,8 @@ class Site:
         """Whether a result is made from this handle. An event is made from its queue alone."""
         param, handles = self.params[name], self.resolver.api.definitions.handles
         is_given = param.dir == "in" and not (param.fixed or param.convert or param.handle.releases)
-        return (
-            is_given and self.type_of(name).base in handles and self.function.holds != "completion"
-        )
+        is_command = self.function.holds == "completion"
+        return is_given and not is_command and self.type_of(name).base in handles
 
     def answer(self, c_type: CType, entry: Param | Result, is_item: bool = False) -> roles.Answer:
         """Says who owns a handle that comes back. An item of a list is never null."""

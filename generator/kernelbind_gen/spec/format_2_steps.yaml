@@ -22,6 +22,7 @@ packages:
       events.is_done: null
       events.wait: null
       events.note_unseen: events.note_untracked
+      events.note_user_event: user_events.note_created
       events.sweep: events.note_waited
       events.sweep(): null
       launches.clear: null
@@ -31,6 +32,7 @@ packages:
     functions:
       clEnqueueCommandBufferKHR: {after: ["events.note_enqueued(command_buffer, queues, event)"]}
       clSetKernelArg: {never_waits: true}
+      clSetUserEventStatus: {guards: ["user_events.check_status(event, execution_status)"], after: [user_events.note_set(event)]}
       clWaitForEvents: {failed: [events.note_failed(event_list)]}
 
   kernelbind.hooks.ze:

@@ -26,6 +26,7 @@ cdef class Resource:
     cdef object __weakref__
     cdef public size_t address, serial, thread
     cdef public object lib, state, destroy, tracker, last_queue, description, origin
+    cdef public bint has_wait_list
     cdef public list parents
     cdef public dict _facts
     cdef readonly Process process

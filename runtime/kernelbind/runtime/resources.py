@@ -68,6 +68,7 @@ class Resource:
         "address",
         "description",
         "destroy",
+        "has_wait_list",
         "last_queue",
         "lib",
         "origin",
@@ -116,6 +117,7 @@ class Resource:
         # used has a weak reference to that command's queue.
         self.tracker: Any = None
         self.serial = self.thread = 0
+        self.has_wait_list = False
         self.last_queue: Callable[[], Resource | None] | None = None
         self.destroy: Destroy | None = None
         """Gets the pointer at the end. It is ``None`` if the object is not ours to destroy."""

@@ -87,7 +87,7 @@ class Tracker:
             event.destroy = event_type.destructor(queue.lib, event.parents, "")
             event.tracker = made._written = new_block(8)
             if is_recorded:
-                event._kept, event.thread = {}, thread_serial()
+                event._kept, event.thread, event.has_wait_list = {}, thread_serial(), has_wait_list
                 event.keep_each(needed, [])
                 self.record(queue, own, event)
         return made

@@ -25,10 +25,12 @@ functions:
           event_list: {role: self}
   clCreateUserEvent:
     summary: Create an event that commands can wait for, and that the program completes. Closing it before that fails them.
-    after: [events.note_user_event(result)]
+    after: [user_events.note_created(result)]
   clSetUserEventStatus:
     name: set_user_event_status
     summary: Complete a user event, or make it fail.
+    guards: ["user_events.check_status(event, execution_status)"]
+    after: [user_events.note_set(event)]
     params:
       execution_status: {as: cl_execution_status, default: CL_COMPLETE, positional: true, summary: COMPLETE or a negative number.}
   clSetEventCallback:

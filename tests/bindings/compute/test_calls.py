@@ -136,7 +136,7 @@ def test_a_call_keeps_nothing_of_its_arguments(target):
 
 
 @pytest.mark.parametrize("misalignment", [0, 4])
-def test_ctrl_c_ends_a_call_and_its_arrays_stay_held(target, misalignment):
+def test_a_second_ctrl_c_ends_a_call_and_its_arrays_stay_held(target, misalignment):
     device = target.device
     if device.api != "cl":
         pytest.skip("it takes a user event")
@@ -147,7 +147,7 @@ def test_ctrl_c_ends_a_call_and_its_arrays_stay_held(target, misalignment):
     gate, seen = device.context.create_user_event(), weakref.ref(y.base)
     device.queue.enqueue_barrier_with_wait_list(event_wait_list=[gate])
     try:
-        with ended_by_ctrl_c(0.05):
+        with ended_by_ctrl_c(0.1, times=2):
             kernel(x, y, *rest, global_size=8)
         with ended_by_ctrl_c(0.05):
             device.finish()
@@ -361,7 +361,9 @@ def test_ctrl_c_ends_a_call_on_arrays_alone_and_the_next_one_is_right(target):
     with ended_by_ctrl_c(0.02):
         kernel(long, spoilt := placed(result, 4), global_size=1)
         time.sleep(10)
-    assert spoilt[0] == 1
+    left = spoilt[0]
+    target.device.finish()
+    assert spoilt[0] == left
     turns[0], result[1:] = 7, 9
     kernel(turns, result, global_size=1)
     assert result[0] == 7 and (result[1:] == 9).all()

@@ -87,7 +87,7 @@ def test_an_array_that_the_driver_refuses_is_copied(integrated, monkeypatch):
 
 @pytest.mark.executes
 @pytest.mark.parametrize("earlier_calls", [0, 2])
-def test_ctrl_c_ends_a_call_and_what_it_lent_is_held_until_the_kernel_ends(target, earlier_calls):
+def test_a_second_ctrl_c_ends_a_call_and_what_it_lent_stays_held(target, earlier_calls):
     if target.device.api != "cl":
         pytest.skip("our stand-in driver runs a kernel as it is appended")
     fresh = type(target)(target.name)
@@ -98,7 +98,7 @@ def test_ctrl_c_ends_a_call_and_what_it_lent_is_held_until_the_kernel_ends(targe
     for _ in range(earlier_calls):
         kernel(turns, result, global_size=1)
     turns[0], seen = LONG[fresh.device.kind], weakref.ref(result.base)
-    with ended_by_ctrl_c(0.1):
+    with ended_by_ctrl_c(0.05, times=2):
         kernel(turns, result, global_size=1)
         time.sleep(10)
     del result

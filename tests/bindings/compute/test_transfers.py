@@ -86,7 +86,7 @@ def test_ctrl_c_ends_a_transfer_behind_a_long_kernel(target, is_read, nbytes):
     slow.set_args(device.buffer(np.array([LONG[device.kind]], "u4")), device.zeros(1, "u4"))
     buffer = device.empty(nbytes, "u1").copy_from(ones)
     running = slow.launch()
-    with ended_by_ctrl_c(0.02):
+    with ended_by_ctrl_c(0.04, times=1 if is_read else 2):
         buffer.numpy() if is_read else buffer.copy_from(ones)
         time.sleep(10)
     assert not running.done

@@ -143,7 +143,7 @@ class Backend(Protocol):
     def read(self, memory: Any, offset: int, target: Any, pin: Any = None) -> Any: ...
 
     def move(self, memory: Any, offset: int, array: Any, is_read: bool) -> None:
-        """Reads or writes, and waits. It needs no event, so it may take a quicker way."""
+        """Reads into a new array, or writes the program's, and waits. It needs no event."""
 
     def pin(self, data: Any, is_reused: bool = False) -> Any:
         """Returns what speeds up transfers of ``data`` for as long as it lives, or ``None``."""

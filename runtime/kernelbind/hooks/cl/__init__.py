@@ -19,6 +19,7 @@ from kernelbind.hooks.cl import (
     samplers,
     signals,
     subgroups,
+    user_events,
     versions,
 )
 
@@ -41,5 +42,6 @@ __all__ = [
     "samplers",
     "signals",
     "subgroups",
+    "user_events",
     "versions",
 ]

@@ -20,7 +20,7 @@ cdef class _Events:
     cdef int state(self, Resource event) except? -2
     cdef describe_failure(self, Resource event)
     cpdef bint is_done(self, Resource event) except -1
-    cpdef wait_for(self, Resource event)
+    cpdef int wait_for(self, Resource event) except? -2
     cdef block_on(self, Resource event, spin_ns, bint gives_way)
 
 
@@ -31,8 +31,9 @@ cdef class CommandQueueTracker(QueueTracker):
     cdef object _failures
     cdef _Events _events
     cdef size_t _address
-    cdef bint _is_on_a_cpu, _wakes_slowly, wait_hides_failures
+    cdef bint _is_on_a_cpu, _wakes_slowly, _status_hides_failures, wait_hides_failures
     cdef object _spin_ns
+    cdef int state(self, Resource event) except? -2
     cpdef bint is_done(self, Resource event) except -1
     cpdef wait(self, Resource event)
     cpdef check(self, Resource event, function)
@@ -55,3 +56,5 @@ cpdef CommandQueueTracker tracker_of(Reference queue)
 cdef CommandQueueTracker _tracker_of_event(Resource event)
 @cython.locals(own=CommandQueueTracker)
 cpdef note_finished(queue)
+@cython.locals(own=CommandQueueTracker, event=Resource)
+cpdef note_failed(events)

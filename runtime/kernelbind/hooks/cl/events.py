@@ -10,7 +10,7 @@ from typing import Any
 
 from kernelbind import cl
 from kernelbind import runtime as rt
-from kernelbind.hooks.cl import quirks
+from kernelbind.hooks.cl import quirks, user_events
 from kernelbind.hooks.cl.failures import Failures
 from kernelbind.runtime.primitives import Block, new_block, thread_id, thread_serial
 from kernelbind.runtime.process import is_main_thread
@@ -20,13 +20,10 @@ from kernelbind.runtime.resources import Resource, new_resource
 from kernelbind.runtime.tracker import Tracker
 from kernelbind.runtime.waits import hand_over, poll
 
-_ABANDONED = -1
 # For how many nanoseconds a wait polls. On a CPU that takes time from the kernels.
 _SPIN_ON_A_GPU, _SPIN_ON_A_CPU, _SPIN_WITH_AN_IDLE_CORE = 2_000_000, 300_000, 18_000
 _IS_NOTED = object()
 _platforms: dict[object, _Events] = {}
-# The user events whose status nobody has set, by their addresses.
-_unset: dict[int, weakref.ref[Resource]] = {}
 _queues: weakref.WeakSet[Resource] = weakref.WeakSet()
 
 
@@ -59,15 +56,16 @@ class _Events:
         return self._ask(event, self.execution_status)
 
     def describe_failure(self, event: Resource) -> str:
-        kind = self.command_types(self._ask(event, self.command_type)).name
-        return f"A queued command of type {kind} has failed with status {self.state(event)}."
+        kind, state = self.command_types(self._ask(event, self.command_type)), self.state(event)
+        status = f" with status {state}" if state < 0 else ""
+        return f"A queued command of type {kind.name} has failed{status}."
 
     def is_done(self, event: Resource) -> bool:
         return self.state(event) <= 0
 
-    def wait_for(self, event: Resource) -> None:
+    def wait_for(self, event: Resource) -> int:
         listed = _listed(event)
-        self.wait.call(1, listed.address)
+        return self.wait.call(1, listed.address)
 
     def block_on(self, event: Resource, spin_ns: int, gives_way: bool) -> None:
         """Afterwards the driver's own wait returns at once."""
@@ -98,12 +96,13 @@ class CommandQueueTracker(QueueTracker):
         self.is_in_order, self.retains_handles = not int(handle.properties) & int(unordered), True
         self.quirks = quirks.of_context(handle.context)
         self._events, self._address = _events_of(queue), queue.address
-        self.hides_failures = not self.quirks.finish_reports_failures
+        self.hides_failures = not self.quirks.fails_late_only_for_wait_lists
         self.pending, self._failures = pending(), Failures()
         self._failed = self._failures.by_thread
         # For each thread that is finishing the queue, how much had been submitted when it began.
         self.awaited: dict[int, int] = {}
         self._is_on_a_cpu, self._spin_ns = self.quirks.maps_in_place, _SPIN_ON_A_GPU
+        self._status_hides_failures = self.quirks.status_hides_failures
         self.wait_hides_failures = self.quirks.wait_hides_failures
         self._wakes_slowly = self.quirks.blocking_calls_wake_slowly
         if self._is_on_a_cpu:
@@ -113,8 +112,12 @@ class CommandQueueTracker(QueueTracker):
             queue.destroy = partial(self._destroy, queue.lib, queue.destroy)
         _queues.add(queue)
 
-    def is_done(self, event: Resource) -> bool:
+    def state(self, event: Resource) -> int:
         state = self._events.state(event)
+        return self._events.wait_for(event) if self._status_hides_failures and not state else state
+
+    def is_done(self, event: Resource) -> bool:
+        state = self.state(event)
         if state < 0 and not event.fact(_IS_NOTED):
             event.facts()[_IS_NOTED] = True
             self._failures.add(event.thread, event.serial, self._events.describe_failure(event))
@@ -125,7 +128,7 @@ class CommandQueueTracker(QueueTracker):
         self._events.wait_for(event)
 
     def check(self, event: Resource | None, function: str) -> None:
-        has_failed = event is not None and self._events.state(event) < 0
+        has_failed = event is not None and self.state(event) < 0
         if description := self.take_failure(event, has_failed, True):
             raise self._events.failure(function, description)
 
@@ -148,6 +151,10 @@ class CommandQueueTracker(QueueTracker):
         if has_wait_list or self.is_shared or self.has_running_commands():
             return False
         return not (self._wakes_slowly if is_main_thread() else is_serial)
+
+    def note_doomed(self, description: str) -> None:
+        """The queue's next wait raises, though the driver will report nothing."""
+        self._failures.add(thread_serial(), 0, description)
 
     def flush(self) -> None:
         if self._address:
@@ -262,7 +269,7 @@ def note_failed(events: Sequence[cl.Event]) -> None:
     for handle in events:
         event = if_open(handle)
         own = None if event is None else _tracker_of_event(event)
-        if own is not None and event is not None and (state := _events_of(event).state(event)) <= 0:
+        if own is not None and event is not None and (state := own.state(event)) <= 0:
             own.take_failure(event, state < 0, own.is_in_order)
 
 
@@ -307,23 +314,8 @@ def mark_if_missing(queue: cl.CommandQueue, waited: Sequence[cl.Event], event: c
         rt.rebind(event, queue.enqueue_marker_with_wait_list(event_wait_list=waited))
 
 
-def note_user_event(event: cl.Event) -> None:
-    held = resource(event)
-    _unset[held.address] = weakref.ref(held)
-    rt.on_last_close(event, _abandon)
-
-
-def _abandon(event: Resource) -> None:
-    """Nobody is left to set a user event, and what waits for it would wait for ever."""
-    _unset.pop(event.address, None)
-    if event.process.is_current and not _events_of(event).is_done(event):
-        event.lib.clSetUserEventStatus(event.pointer, _ABANDONED)
-
-
 def prepare_exit() -> None:
-    for listed in list(_unset.values()):
-        if (event := listed()) is not None:
-            _abandon(event)
+    user_events.abandon_all()
     for queue in list(_queues):
         if queue.process.is_current:
             queue.tracker.record_running(queue)

@@ -37,8 +37,12 @@ class Quirks(NamedTuple):
     """They sleep, and take twice as long as polling does."""
     runs_kernels_on_the_waiting_thread: bool = False
     """So a thread that polls leaves its core without work."""
-    finish_reports_failures: bool = False
-    """The specification asks only that a failed command's own event shows its failure."""
+    fails_late_only_for_wait_lists: bool = False
+    """It reports any other failure when the command is queued, or in clFinish."""
+    status_hides_failures: bool = False
+    """A command that was cancelled counts as complete, and only a wait for it fails."""
+    failure_crashes_unordered_queues: bool = False
+    """It frees a cancelled command of such a queue too early."""
     wait_hides_failures: bool = False
     """It reports success for a user event that has failed."""
     events_are_slow: bool = False
@@ -68,7 +72,7 @@ _POCL = Quirks(
 )
 _NVIDIA = Quirks(
     argument_info_needs_parameters=True,
-    finish_reports_failures=True,
+    fails_late_only_for_wait_lists=True,
     wait_hides_failures=True,
     events_are_slow=True,
     unpinned_transfers_are_slow=True,
@@ -84,7 +88,13 @@ _DRIVERS = (
         "Intel",
         "the CPU runtime 2026.2",
         Quirks(),
-        Quirks(maps_in_place=True, runs_kernels_on_the_waiting_thread=True),
+        Quirks(
+            maps_in_place=True,
+            runs_kernels_on_the_waiting_thread=True,
+            fails_late_only_for_wait_lists=True,
+            status_hides_failures=True,
+            failure_crashes_unordered_queues=True,
+        ),
     ),
     _Driver("NVIDIA", "580", _NVIDIA, _NVIDIA),
 )

@@ -210,8 +210,10 @@ class LevelZero:
         )
 
     def move(self, memory: ze.Allocation, offset: int, array: Any, is_read: bool) -> None:
-        event = (self.read if is_read else self.write)(memory, offset, as_bytes(array))
-        await_transfer(Event(self, event), array)
+        if is_read:
+            self.wait(self.read(memory, offset, as_bytes(array)))
+        else:
+            await_transfer(Event(self, self.write(memory, offset, as_bytes(array))), array)
 
     def pin(self, data: Any, is_reused: bool = False) -> None:
         """Nothing is known to help here."""

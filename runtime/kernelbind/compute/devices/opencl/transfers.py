@@ -103,10 +103,14 @@ class Transfers:
             return
         if self._reads_arrays_early and not (is_read or self._wraps):
             self._await_users([rt.readable(array, "array")])
-        if is_large:
+        if is_read and (
+            is_large or self._tracker.is_shared or self._tracker.has_running_commands()
+        ):
             data = arrays.as_bytes(array)
-            transfer = self.read if is_read else self.write
-            await_transfer(transfer(memory, offset, data, self.pin(data)), array)
+            self.read(memory, offset, data, self.pin(data)).wait()
+        elif is_large:
+            data = arrays.as_bytes(array)
+            await_transfer(self.write(memory, offset, data, self.pin(data)), array)
         elif is_read:
             self.queue.enqueue_read_buffer(memory, array, offset=offset)
         else:

@@ -1,0 +1,60 @@
+"""Fails a user event that nobody is left to set, since its commands would wait for ever."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from kernelbind import cl
+from kernelbind import runtime as rt
+from kernelbind.errors import NotAvailableError
+from kernelbind.runtime.references import if_open
+
+_COMPLETE, _ABANDONED = 0, -1
+# The user events whose status nobody has set. Each leaves when its last handle is closed.
+_unset: set[rt.Resource] = set()
+
+
+def note_created(event: cl.Event) -> None:
+    _unset.add(rt.resource(event))
+    rt.on_last_close(event, _abandon)
+
+
+def note_set(event: cl.Event) -> None:
+    _unset.discard(if_open(event))
+
+
+def check_status(event: cl.Event, status: int) -> None:
+    if status < 0 and _endangered(rt.resource(event)):
+        raise NotAvailableError(
+            "This driver crashes if a user event fails while a command with a wait list is pending "
+            "in a queue that is out of order. Complete the event, or use a queue that is in order."
+        )
+
+
+def _endangered(event: rt.Resource) -> list[Any]:
+    """Returns the trackers of the queues that would not survive a failure of this event."""
+    busy: Any = rt.api_of(cl.Event).pending.askable()
+    return [
+        own
+        for queue, own in busy
+        if queue.lib is event.lib and not own.is_in_order and hasattr(own, "quirks")
+        if own.quirks.failure_crashes_unordered_queues
+        if any(each.has_wait_list and not own.is_done(each) for each in own.inflight_events.copy())
+    ]
+
+
+def _abandon(event: rt.Resource) -> None:
+    if event not in _unset:
+        return
+    _unset.discard(event)
+    endangered = _endangered(event)
+    # The driver refuses this if another library has set the event.
+    if not event.lib.clSetUserEventStatus(event.pointer, _COMPLETE if endangered else _ABANDONED):
+        for own in endangered:
+            own.note_doomed("A user event was closed before it was set.")
+
+
+def abandon_all() -> None:
+    for event in list(_unset):
+        if event.process.is_current:
+            _abandon(event)

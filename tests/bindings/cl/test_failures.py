@@ -1,0 +1,144 @@
+"""A command that fails after it was queued makes the next wait raise."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+from kernelbind import cl
+from kernelbind.errors import NotAvailableError
+from kernelbind.hooks.cl import quirks
+from support import machine
+from support.long_work import ended_by_ctrl_c
+
+pytestmark = pytest.mark.live_device
+Failed = cl.ExecStatusErrorForEventsInWaitListError
+
+
+def new_queue(runtime, properties=0):
+    return cl.CommandQueue(runtime.context, runtime.device, properties)
+
+
+def fail_a_fill(runtime, queue, buffer):
+    gate = runtime.context.create_user_event()
+    queue.submit_fill_buffer(buffer, b"\1", event_wait_list=[gate])
+    queue.flush()
+    gate.set_user_event_status(-5)
+
+
+WAITS = {
+    "finish": lambda queue, buffer: queue.finish(),
+    "marker": lambda queue, buffer: queue.enqueue_marker().wait(),
+    "read": lambda queue, buffer: queue.enqueue_read_buffer(buffer, bytearray(4)),
+    "map": lambda queue, buffer: queue.map_buffer(buffer, cl.MapFlags.READ).close(),
+}
+
+
+@pytest.mark.parametrize("in_a_thread", [False, True])
+@pytest.mark.parametrize("wait", WAITS)
+def test_each_wait_raises_once_for_an_earlier_failure(runtime, wait, in_a_thread):
+    queue, buffer = new_queue(runtime), runtime.buffer(np.zeros(4, "u1"))
+
+    def program():
+        fail_a_fill(runtime, queue, buffer)
+        with pytest.raises(Failed):
+            WAITS[wait](queue, buffer)
+        queue.finish()
+        WAITS[wait](queue, buffer)
+
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(program).result() if in_a_thread else program()
+
+
+def test_a_failure_is_remembered_past_many_later_commands(runtime):
+    queue, buffer = new_queue(runtime), runtime.buffer(np.zeros(4, "u1"))
+    fail_a_fill(runtime, queue, buffer)
+    for _ in range(100):
+        queue.submit_fill_buffer(buffer, b"\2")
+    runtime.queue.finish()
+    with pytest.raises(Failed, match="FILL_BUFFER has failed"):
+        queue.finish()
+
+
+def test_an_earlier_event_knows_nothing_of_a_later_failure(runtime):
+    queue, buffer = new_queue(runtime), runtime.buffer(np.zeros(4, "u1"))
+    earlier = queue.enqueue_marker()
+    earlier.wait()
+    fail_a_fill(runtime, queue, buffer)
+    earlier.wait()
+    with pytest.raises(Failed):
+        queue.finish()
+
+
+def test_a_thread_hears_of_its_failure_though_another_has_heard_first(runtime):
+    queue, buffer = new_queue(runtime), runtime.buffer(np.zeros(4, "u1"))
+    fail_a_fill(runtime, queue, buffer)
+    with ThreadPoolExecutor(1) as pool:
+        assert isinstance(pool.submit(queue.finish).exception(), Failed)
+        assert pool.submit(queue.finish).exception() is None
+    with pytest.raises(Failed):
+        queue.finish()
+    queue.finish()
+
+
+def test_a_user_event_never_fails_where_that_would_crash_the_driver(runtime):
+    if not quirks.of_context(runtime.context).failure_crashes_unordered_queues:
+        pytest.skip("this driver survives it")
+    queue = new_queue(runtime, cl.CommandQueueProperties.OUT_OF_ORDER_EXEC_MODE_ENABLE)
+    for _ in range(20):
+        gate = runtime.context.create_user_event()
+        queue.enqueue_marker_with_wait_list(event_wait_list=[gate])
+        with pytest.raises(NotAvailableError, match="out of order"):
+            gate.set_user_event_status(-5)
+        gate.close()
+        with pytest.raises(Failed, match="closed before it was set"):
+            queue.finish()
+
+
+def test_a_queue_out_of_order_raises_in_finish_and_not_for_another_event(runtime):
+    queue = new_queue(runtime, cl.CommandQueueProperties.OUT_OF_ORDER_EXEC_MODE_ENABLE)
+    if quirks.of_context(runtime.context).failure_crashes_unordered_queues:
+        pytest.skip("this driver would crash")
+    fail_a_fill(runtime, queue, runtime.buffer(np.zeros(4, "u1")))
+    queue.enqueue_fill_buffer(runtime.buffer(np.zeros(4, "u1")), b"\2").wait()
+    with pytest.raises(Failed):
+        queue.finish()
+
+
+@pytest.mark.stand_in
+def test_a_launch_that_pocl_fails_to_link(runtime):
+    """PoCL links at the first launch, and can't wait for its linker while SIGCHLD is ignored."""
+    if runtime.name != "pocl":
+        pytest.skip("only PoCL links so late")
+    program = """
+import signal, time, numpy as np
+from kernelbind import cl, compute
+device = next(d for d in compute.devices("cl") if "Portable" in d.handle.platform.name)
+kernel = device.program(f"kernel void f(global long *x) {{ *x = {time.time_ns()}; }}").kernel("f")
+signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+x = device.zeros(1, "i8")
+kernel.global_size(1).set_args(x)
+for call in (
+    lambda: kernel(np.zeros(1, "i8")),
+    lambda: kernel(x),
+    lambda: kernel.dispatch().finish(),
+    lambda: [kernel.dispatch(), time.sleep(0.3), x.numpy()],
+):
+    try:
+        call()
+    except cl.Error as failure:
+        print(failure.status.name)
+"""
+    printed = machine.run_python(program).split()
+    assert printed == ["EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST"] * 4
+
+
+def test_a_second_ctrl_c_ends_a_blocking_read_and_names_its_memory(runtime):
+    queue, buffer = new_queue(runtime), runtime.buffer(np.ones(4, "u1"))
+    gate, found = runtime.context.create_user_event(), bytearray(4)
+    with ended_by_ctrl_c(0.05, times=2) as interrupt:
+        queue.enqueue_read_buffer(buffer, found, event_wait_list=[gate])
+    assert "bytearray of 4 bytes" in interrupt.value.__notes__[0]
+    gate.set_user_event_status()
+    queue.finish()
+    assert found == b"\1" * 4

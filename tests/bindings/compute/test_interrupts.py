@@ -1,0 +1,55 @@
+"""After Ctrl-C no command goes on writing the program's own array, unless it is pressed twice."""
+
+import time
+
+import numpy as np
+import pytest
+
+from support.long_work import LONG, SLOW, ended_by_ctrl_c
+
+
+@pytest.fixture
+def slow(target):
+    if target.device.api != "cl":
+        pytest.skip("our stand-in driver runs a kernel as it is appended")
+    kernel = target.kernel(SLOW, "slow").global_size(1)
+    kernel(np.ones(1, "u4"), np.ones(1, "u4"))
+    return kernel
+
+
+def test_ctrl_c_lets_a_kernel_finish_with_the_callers_array(target, slow):
+    turns, result = np.array([LONG[target.device.kind]], "u4"), np.zeros(1, "u4")
+    with ended_by_ctrl_c(0.03):
+        slow(turns, result)
+        time.sleep(10)
+    result[0] = 5
+    target.device.finish()
+    assert result[0] == 5
+
+
+def test_ctrl_c_lets_a_read_finish(target, slow):
+    device, found = target.device, np.zeros(1, "u4")
+    result = device.buffer(found)
+    slow.set_args(device.buffer(np.array([LONG[device.kind]], "u4")), result).dispatch()
+    with ended_by_ctrl_c(0.03):
+        result.read()
+        time.sleep(10)
+    assert found[0] == LONG[device.kind]
+
+
+@pytest.mark.parametrize("call", ["kernel", "read"])
+def test_a_second_ctrl_c_names_the_array(target, slow, call):
+    device, found = target.device, np.zeros(1, "u4")
+    if call == "kernel" and target.is_like_a_gpu:
+        pytest.skip("a GPU's call may work on a stage, and then one Ctrl-C ends it")
+    turns, result = device.buffer(np.array([2 * LONG[device.kind]], "u4")), device.buffer(found)
+    with ended_by_ctrl_c(0.05, times=2) as interrupt:
+        if call == "kernel":
+            slow(turns, found)
+        else:
+            slow.set_args(turns, result).dispatch()
+            result.read()
+    (note,) = interrupt.value.__notes__
+    assert ("argument 1" if call == "kernel" else "uint32 array of shape (1,)") in note
+    assert found[0] == 0
+    device.finish()
