@@ -1195,7 +1195,7 @@ class Context(rt.Handle):
         if status != cl.Status.SUCCESS:
             raise cl.Error._for(status, "clCreateUserEvent")
         created = cl.Event._own(result, lib, c_context)
-        hooks.events.note_user_event(created)
+        hooks.user_events.note_created(created)
         return created
 
     def device_mem_alloc_intel(

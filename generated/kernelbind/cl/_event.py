@@ -414,6 +414,7 @@ class Event(rt.Handle):
             TypeError: The type of execution_status is wrong.
             OverflowError: A number in execution_status does not fit its C type.
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.1.
+                The driver would crash in a queue that is out of order.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clSetUserEventStatus. Added in version 1.1.
@@ -423,9 +424,11 @@ class Event(rt.Handle):
         execution_status = rt.member(
             execution_status, "execution_status", cl.ExecutionStatus, rt.int32
         )
+        hooks.user_events.check_status(self, execution_status)
         status = lib.clSetUserEventStatus(c_event.pointer, execution_status)
         if status != cl.Status.SUCCESS:
             raise cl.Error._for(status, "clSetUserEventStatus")
+        hooks.user_events.note_set(self)
 
     def wait(self) -> None:
         """Wait until the event has completed.

@@ -515,7 +515,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Read', '<status>', 'c_errcode_ret', 'raw', ('c', 'cl_int')),
             ('Check', (0,), (('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clCreateUserEvent'), ('value', ())), ('Raise', '<error>'))),
             ('Read', '<returned>', '<result>', 'word', ('handle', 'cl.Event', 'owned', ('c_context',), False, '')),
-            ('Apply', None, 'hooks.events.note_user_event', '<returned>'),
+            ('Apply', None, 'hooks.user_events.note_created', '<returned>'),
         ),
         "Context.device_mem_alloc_intel": (
             ('call', 'clDeviceMemAllocINTEL', '', ('context', 'device', 'properties', 'size', 'alignment', 'errcode_ret'), (), ('<returned>',)),
@@ -2012,8 +2012,10 @@ PLANS: dict[str, dict[str, Any]] = {
             ('call', 'clSetUserEventStatus', '', ('event', 'execution_status'), (), ()),
             ('Self', 'event'),
             ('Scalar', 'execution_status', ('enum', 'cl.ExecutionStatus', 'int32', False, False)),
+            ('Apply', None, 'hooks.user_events.check_status', 'self', 'execution_status'),
             ('Call', '<status>', 'clSetUserEventStatus', ('c_event', 'execution_status'), True, False),
             ('Check', (0,), (('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clSetUserEventStatus'), ('value', ())), ('Raise', '<error>'))),
+            ('Apply', None, 'hooks.user_events.note_set', 'self'),
         ),
         "Event.wait": (
             ('call', 'clWaitForEvents', '', ('num_events', 'event_list'), (), ()),
