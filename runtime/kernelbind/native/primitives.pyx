@@ -13,6 +13,7 @@ from cpython.pythread cimport (
     WAIT_LOCK, PyThread_acquire_lock, PyThread_allocate_lock, PyThread_free_lock,
     PyThread_get_thread_ident, PyThread_release_lock,
 )
+from cpython.time cimport monotonic_ns
 from libc.string cimport memcpy, strpbrk
 
 from kernelbind.runtime.cdata import ffi
@@ -43,6 +44,10 @@ cpdef list values_of(dict mapping):
 
 cpdef instance_of(type cls):
     return (<PyTypeObject *>cls).tp_new(cls, <PyObject *>NO_ARGUMENTS, NULL)
+
+
+cpdef int64_t now_ns() noexcept:
+    return monotonic_ns()
 
 
 cpdef size_t thread_id() noexcept:

@@ -67,6 +67,7 @@ cdef class Function:
     cpdef int call_with(self, tuple words) except? -1
 
 
+cpdef int64_t now_ns() noexcept
 cpdef size_t thread_id() noexcept
 cpdef uint64_t thread_serial() noexcept
 cpdef locked(Lock lock, function, first, second)

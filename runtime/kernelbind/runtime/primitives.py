@@ -7,6 +7,7 @@ import itertools
 import struct
 import sys
 import threading
+import time
 import weakref
 from collections.abc import Callable
 from typing import Any, Self, TypeVar
@@ -17,7 +18,7 @@ _T = TypeVar("_T")
 _untrack = ctypes.PYFUNCTYPE(None, ctypes.py_object)(("PyObject_GC_UnTrack", ctypes.pythonapi))
 
 Lock: Any = threading.RLock
-thread_id = threading.get_ident
+thread_id, now_ns = threading.get_ident, time.perf_counter_ns
 _thread, _serials = threading.local(), itertools.count(1)
 
 

@@ -3,6 +3,8 @@ cimport cython
 from kernelbind.runtime.resources cimport Resource
 from kernelbind.runtime.spans cimport Span
 
+cdef size_t _BYTES_PER_WEIGHT
+
 
 cdef class QueueTracker:
     cdef readonly object name, inflight_events

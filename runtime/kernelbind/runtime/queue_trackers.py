@@ -116,9 +116,10 @@ class QueueTracker:
 
     def release(self, queue: Resource, is_thorough: bool = False) -> bool:
         """Lets go for the commands that are done, and tells whether those were all."""
-        events, probes = self.inflight_events, len(self.inflight_events) if is_thorough else PROBES
+        events = self.inflight_events
+        probes = len(events) if is_thorough else PROBES
         is_idle = not self.has_events and self.is_idle(queue)
-        while events:
+        while len(events):
             try:
                 event = events[0]
             except IndexError:
@@ -136,7 +137,7 @@ class QueueTracker:
             queue.let_go()
             if things is not None:
                 self.note_released(None, things)
-        return not events if self.has_events else is_idle
+        return not len(events) if self.has_events else is_idle
 
     def _is_over(self, event: Resource) -> bool:
         if event._kept is None:

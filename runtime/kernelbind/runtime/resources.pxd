@@ -41,7 +41,7 @@ cdef class Resource:
     cpdef Lock own_lock(self)
     cpdef dict facts(self)
     cpdef fact(self, key)
-    @cython.locals(held=Resource, span=Span)
+    @cython.locals(held=Resource, span=Span, leased=Lease)
     cpdef keep_each(self, thing, list added)
     @cython.locals(kept=dict)
     cdef _keep_one(self, key, thing, list added)

@@ -188,7 +188,7 @@ class Resource:
         self.keep_each(things, added)
         return added
 
-    def keep_each(self, thing: object, added: list[object]) -> None:
+    def keep_each(self, thing: object, added: list[object] | None) -> None:
         if isinstance(thing, Resource):
             held = thing
             self._keep_one(held, held, added)
@@ -198,7 +198,8 @@ class Resource:
             span = thing
             if isinstance(span._memory, Lease):
                 # An array that is lent again is held once, since its memory can't move meanwhile.
-                self._keep_one(id(span._memory.source), span, added)
+                leased = span._memory
+                self._keep_one(id(leased.source), span, added)
             elif span._memory is not None:
                 self._keep_one(id(span), span, added)
             self.keep_each(span.owner, added)
@@ -209,9 +210,11 @@ class Resource:
         elif not (thing is None or isinstance(thing, int)):
             self._keep_one(id(thing), thing, added)
 
-    def _keep_one(self, key: object, thing: object, added: list[object]) -> None:
+    def _keep_one(self, key: object, thing: object, added: list[object] | None) -> None:
         kept = self.kept if self._kept is None else self._kept
-        if key not in kept:
+        if added is None:
+            kept[key] = thing
+        elif key not in kept:
             kept[key] = thing
             added.append(key)
 

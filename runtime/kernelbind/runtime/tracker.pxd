@@ -15,7 +15,7 @@ cdef class Tracker:
     cdef readonly object busy
     cpdef QueueTracker of(self, Resource queue)
     @cython.locals(own=QueueTracker, made=Submission, event=Resource, is_recorded=bint, is_watched=bint, has_wait_list=bint,
-        needed=tuple)
+        needed=tuple, span=Span)
     cpdef Submission submission(
         self, HandleType event_type, Resource queue, tuple things,
         bint wants_event, bint blocking, bint is_serial,

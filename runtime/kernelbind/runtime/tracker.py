@@ -79,7 +79,9 @@ class Tracker:
                 not own.retains_handles or _uses_memory(thing, event_type.c_type)
             ):
                 needed += (thing,)
-                own.weight += thing.nbytes // _BYTES_PER_COMMAND if isinstance(thing, Span) else 0
+                if isinstance(thing, Span):
+                    span = thing
+                    own.weight += span.nbytes // _BYTES_PER_COMMAND
         is_watched = own.hides_failures or has_wait_list or not own.retains_handles
         is_recorded = bool(needed) or (is_watched and not made.blocks)
         if wants_event or is_recorded or made._is_awaited:
@@ -88,7 +90,8 @@ class Tracker:
             event.tracker = made._written = new_block(8)
             if is_recorded:
                 event._kept, event.thread, event.has_wait_list = {}, thread_serial(), has_wait_list
-                event.keep_each(needed, [])
+                if needed:
+                    event.keep_each(needed, None)
                 self.record(queue, own, event)
         return made
 

@@ -10,11 +10,16 @@ import _thread
 import os
 import sys
 from collections.abc import Callable
-from time import perf_counter_ns
 from typing import Any
 
 from kernelbind.errors import Error
-from kernelbind.runtime.primitives import Function, await_waiter, handle_signals, start_waiter
+from kernelbind.runtime.primitives import (
+    Function,
+    await_waiter,
+    handle_signals,
+    now_ns,
+    start_waiter,
+)
 from kernelbind.runtime.process import is_main_thread
 
 # The main thread wakes this often to look for a signal.
@@ -25,11 +30,18 @@ _NO_LIMIT = 2**64 - 1
 _give_way: Callable[[], None] = getattr(os, "sched_yield", lambda: None)
 
 
-def poll(is_done: Callable[[Any], bool], subject: Any, spin_ns: int, gives_way: bool) -> bool:
+class Polled:
+    """What can tell whether a command is done."""
+
+    def is_done(self, subject: Any) -> bool:
+        raise NotImplementedError
+
+
+def poll(asked: Polled, subject: Any, spin_ns: int, gives_way: bool) -> bool:
     """With ``gives_way`` it never keeps a core from the driver's threads."""
-    deadline = perf_counter_ns() + spin_ns
-    while not is_done(subject):
-        if perf_counter_ns() > deadline:
+    deadline = now_ns() + spin_ns
+    while not asked.is_done(subject):
+        if now_ns() > deadline:
             return False
         if gives_way:
             _give_way()
@@ -99,10 +111,10 @@ def first_slice(nanoseconds: int) -> int:
 def wait_on(wait: Callable[[int], int], nanoseconds: int, not_yet: int) -> int:
     """Goes on after the first slice has passed."""
     status, length = not_yet, _FIRST_SLICE_NS
-    start = before = perf_counter_ns() - length
+    start = before = now_ns() - length
     while status == not_yet and nanoseconds > _FIRST_SLICE_NS:
         handle_signals()
-        now = perf_counter_ns()
+        now = now_ns()
         left = nanoseconds - (now - start)
         if left <= 0:
             break

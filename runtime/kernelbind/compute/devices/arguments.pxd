@@ -22,12 +22,17 @@ cdef class Passed:
     cdef tuple outputs
     cdef Span span
     cdef bint may_be_lent
+    cdef start(self, ArrayCheck check, Py_ssize_t position, value)
+    @cython.locals(leased=Lease)
+    cdef _lease(self, ArrayCheck check, value)
     cdef Span bounds(self)
     cdef mark_written(self)
     cdef make_plain(self)
 
 
-@cython.locals(check=ArrayCheck, position=Py_ssize_t, later=Py_ssize_t, earlier=Py_ssize_t)
+cdef object _NDARRAY
+
+@cython.locals(check=ArrayCheck, new=Passed, position=Py_ssize_t, later=Py_ssize_t, earlier=Py_ssize_t)
 cpdef list arrays_among(list checks, list values)
 @cython.locals(known=Passed)
 cdef _add(list found, Passed new)

@@ -17,6 +17,7 @@ from kernelbind.runtime.spans import overlap, span_in
 
 Declared = Sequence[KernelArgument]
 POINTERS = ("global", "constant")
+_NDARRAY = np.ndarray
 
 
 def find(kernel: str, declared: Declared, key: object) -> KernelArgument:
@@ -112,27 +113,33 @@ def _holds(target: ValueType, dtype: np.dtype[Any], argument: KernelArgument) ->
 class Passed:
     """An array among a call's arguments."""
 
-    def __init__(self, check: ArrayCheck, position: int, value: Any) -> None:
-        leased = lease(value, True) if type(value) is np.ndarray else None
-        if leased is not None and not leased.address % value.dtype.alignment:
-            self.array: Any = value
-            self.host: Any = value
-            self.span: Any = span_in(leased, leased.address, leased.nbytes, None)
-            check.require_suits(value.dtype, leased.nbytes, value)
-            self.may_be_lent = True
-            self.outputs: tuple[Any, ...] = ()
-        else:
+    def start(self, check: ArrayCheck, position: int, value: Any) -> None:
+        """Takes the place of a constructor, which compiled code would call through Python."""
+        self.name, self.positions = check.name, [position]
+        self.writer = check.name if check.is_written else None
+        self.block: Any = None
+        self.pin: Any = None
+        self.outputs: tuple[Any, ...] = ()
+        self.array: Any = value
+        self.host: Any = None
+        self.span: Any = None
+        self.may_be_lent = True
+        if type(value) is _NDARRAY:
+            self._lease(check, value)
+        if self.host is None:
             self.outputs = (value,) if check.is_written else ()
             self.array = arrays.view(value, check.name)
             check.require_suits(self.array.dtype, self.array.nbytes, self.array)
             if check.is_written:
                 arrays.require_writable(self.array, check.name)
-            self.host, self.span = None, None
             self.may_be_lent = self.array.flags.writeable and arrays.is_plain(self.array)
-        self.name, self.positions = check.name, [position]
-        self.writer = check.name if check.is_written else None
-        self.block: Any = None
-        self.pin: Any = None
+
+    def _lease(self, check: ArrayCheck, value: Any) -> None:
+        """A plain array, which is writable and in C order, needs no more than this."""
+        leased, dtype = lease(value, True), value.dtype
+        if leased is not None and not leased.address % dtype.alignment:
+            check.require_suits(dtype, leased.nbytes, value)
+            self.host, self.span = value, span_in(leased, leased.address, leased.nbytes, None)
 
     def bounds(self) -> rt.Span:
         """Returns the stretch of memory in which its items lie."""
@@ -156,13 +163,15 @@ def arrays_among(checks: list[ArrayCheck], values: list[Any]) -> list[Passed]:
     found: list[Passed] = []
     for position in range(len(values)):
         check, value = checks[position], values[position]
-        is_array = check.is_unknown and isinstance(value, np.ndarray) and value.ndim
+        is_array = check.is_unknown and isinstance(value, _NDARRAY) and value.ndim
         if (
             (check.is_pointer or is_array)
             and value is not None
             and not isinstance(value, Reference)
         ):
-            _add(found, Passed(check, position, value))
+            new = Passed.__new__(Passed)
+            new.start(check, position, value)
+            _add(found, new)
     for later in range(1, len(found)):
         for earlier in range(later):
             _check_apart(found[earlier], found[later])

@@ -151,7 +151,7 @@ class Backend(Protocol):
     def lend(self, array: Any, span: rt.Span, is_written: bool) -> Any:
         """Returns host memory as a kernel takes it, or ``None`` if the driver refuses that."""
 
-    def take_back(self, lent: Any) -> None:
+    def take_back(self, memory: Any) -> None:
         """Comes after a launch that may write it. The host sees the results once it has waited."""
 
     def mover(self, spans: list[rt.Span], uses_device_memory: bool) -> Mover:

@@ -5,8 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from kernelbind.compute.devices.arguments import Passed, arrays_among
+from kernelbind.compute.devices.backend import Backend
 from kernelbind.compute.devices.buffers import require_room
 from kernelbind.compute.devices.definitions import Definition
+from kernelbind.compute.devices.pool import Pool
 from kernelbind.runtime.references import Reference
 from kernelbind.runtime.waits import wait_past_interrupt
 
@@ -23,13 +25,14 @@ def run(definition: Definition, scratch_kernel: Kernel, values: list[Any]) -> No
         return
     spans, uses_device_memory = [], False
     for each in passed:
-        spans.append(each.span or each.bounds())
+        spans.append(each.bounds() if each.span is None else each.span)
     for value in values:
         uses_device_memory = uses_device_memory or isinstance(value, Reference)
+    pool, alignment = backend.pool, definition.lending_alignment
     mover, is_launched = backend.mover(spans, uses_device_memory), False
     try:
         for each in passed:
-            _place(definition, each, values)
+            _place(backend, alignment, pool, each, values)
         scratch_kernel._set_each(values)
         launch = scratch_kernel._launch_on(mover.queue)
         for each in passed:
@@ -54,7 +57,7 @@ def run(definition: Definition, scratch_kernel: Kernel, values: list[Any]) -> No
         mover.end()
         for each in passed:
             if each.block is not None:
-                backend.pool.give(backend.pool.size_for(each.span.nbytes), each.block)
+                pool.give(pool.size_for(each.span.nbytes), each.block)
     for each in passed:
         if each.writer and each.host is not each.array:
             each.array[...] = each.host
@@ -68,19 +71,20 @@ def _written_in_place(passed: list[Passed]) -> str:
     return " and ".join(names)
 
 
-def _place(definition: Definition, passed: Passed, values: list[Any]) -> None:
+def _place(backend: Backend, alignment: int, pool: Pool, passed: Passed, values: list[Any]) -> None:
     """Gives the kernel the array's own memory if it would be none the wiser, and else a block."""
-    backend, memory = definition.backend, None
+    memory = None
     if not passed.may_be_lent:
         # A broadcast array may stand for more memory than the host has.
         require_room(backend, passed.array.nbytes, passed.name)
     passed.make_plain()
-    span, alignment = passed.span, definition.lending_alignment
+    span = passed.span
     is_aligned = alignment and not (span.address % alignment or span.nbytes % backend.lending_unit)
     if passed.may_be_lent and span.nbytes and is_aligned:
         memory = backend.lend(passed.host, span, passed.writer is not None)
     if memory is None:
-        size = backend.pool.size_for(require_room(backend, span.nbytes, passed.name))
-        memory = passed.block = backend.pool.take(size)
+        if span.nbytes > pool.limit:
+            require_room(backend, span.nbytes, passed.name)
+        memory = passed.block = pool.take(pool.size_for(span.nbytes))
     for position in passed.positions:
         values[position] = memory

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 from collections.abc import Callable
 from typing import Any
 
@@ -21,8 +20,10 @@ class Pool:
 
     def size_for(self, nbytes: int) -> int:
         """At most a quarter more."""
-        step = max(_LEAST_BLOCK, 1 << max((nbytes - 1).bit_length() - 3, 0))
-        return min(max(-(-nbytes // step), 1) * step, self._largest)
+        step = _LEAST_BLOCK
+        while 8 * step < nbytes:
+            step *= 2
+        return min(max((nbytes + step - 1) // step, 1) * step, self._largest)
 
     def take(self, size: int) -> Any:
         try:
@@ -35,10 +36,15 @@ class Pool:
             return
         self.idle[size] = blocks = self.idle.pop(size, [])
         blocks.append(block)
+        if len(self.idle) > 1 or size * len(blocks) > self.limit:
+            self._trim()
+
+    def _trim(self) -> None:
+        """The sizes that came back longest ago go first."""
         room = self.limit
-        for each, blocks in reversed(list(self.idle.items())):
-            del blocks[room // each :]
-            room -= each * len(blocks)
+        for size, blocks in reversed(list(self.idle.items())):
+            if size * len(blocks) > room:
+                del blocks[room // size :]
+            room -= size * len(blocks)
             if not blocks:
-                with contextlib.suppress(KeyError):
-                    del self.idle[each]
+                self.idle.pop(size, None)

@@ -7,11 +7,10 @@ from kernelbind.runtime.queue_trackers cimport QueueTracker
 from kernelbind.runtime.references cimport Reference, if_open, resource
 from kernelbind.runtime.resources cimport Resource, new_resource
 from kernelbind.runtime.tracker cimport Tracker
-from kernelbind.runtime.waits cimport hand_over, poll
+from kernelbind.runtime.waits cimport Polled, hand_over, poll
 
 
-@cython.final
-cdef class _Events:
+cdef class _Events(Polled):
     cdef Function get_info, wait, flush, finish, mark
     cdef object release, c_type, failure, command_types
     cdef size_t execution_status, command_type
@@ -19,9 +18,9 @@ cdef class _Events:
     cdef int _ask(self, Resource event, size_t selector) except? -2
     cdef int state(self, Resource event) except? -2
     cdef describe_failure(self, Resource event)
-    cpdef bint is_done(self, Resource event) except -1
+    cpdef bint is_done(self, event) except -1
     cpdef int wait_for(self, Resource event) except? -2
-    cdef block_on(self, Resource event, spin_ns, bint gives_way)
+    cdef block_on(self, Resource event, int64_t spin_ns, bint gives_way)
 
 
 cdef class CommandQueueTracker(QueueTracker):
@@ -31,8 +30,8 @@ cdef class CommandQueueTracker(QueueTracker):
     cdef object _failures
     cdef _Events _events
     cdef size_t _address
-    cdef bint _is_on_a_cpu, _wakes_slowly, _status_hides_failures, wait_hides_failures
-    cdef object _spin_ns
+    cdef bint _is_on_a_cpu, _events_are_slow, _wakes_slowly, _status_hides_failures, wait_hides_failures
+    cdef int64_t _spin_ns
     cdef int state(self, Resource event) except? -2
     cpdef bint is_done(self, Resource event) except -1
     cpdef wait(self, Resource event)
@@ -58,3 +57,5 @@ cdef CommandQueueTracker _tracker_of_event(Resource event)
 cpdef note_finished(queue)
 @cython.locals(own=CommandQueueTracker, event=Resource)
 cpdef note_failed(events)
+@cython.locals(own=CommandQueueTracker)
+cpdef await_queue(queue)

@@ -18,7 +18,7 @@ from kernelbind.runtime.queue_trackers import QueueTracker
 from kernelbind.runtime.references import Reference, if_open, resource
 from kernelbind.runtime.resources import Resource, new_resource
 from kernelbind.runtime.tracker import Tracker
-from kernelbind.runtime.waits import hand_over, poll
+from kernelbind.runtime.waits import Polled, hand_over, poll
 
 # For how many nanoseconds a wait polls. On a CPU that takes time from the kernels.
 _SPIN_ON_A_GPU, _SPIN_ON_A_CPU, _SPIN_WITH_AN_IDLE_CORE = 2_000_000, 300_000, 18_000
@@ -27,7 +27,7 @@ _platforms: dict[object, _Events] = {}
 _queues: weakref.WeakSet[Resource] = weakref.WeakSet()
 
 
-class _Events:
+class _Events(Polled):
     """One platform's functions on events. Nothing can be loaded while the interpreter ends."""
 
     def __init__(self, lib: Any) -> None:
@@ -60,7 +60,7 @@ class _Events:
         status = f" with status {state}" if state < 0 else ""
         return f"A queued command of type {kind.name} has failed{status}."
 
-    def is_done(self, event: Resource) -> bool:
+    def is_done(self, event: Any) -> bool:
         return self.state(event) <= 0
 
     def wait_for(self, event: Resource) -> int:
@@ -69,7 +69,7 @@ class _Events:
 
     def block_on(self, event: Resource, spin_ns: int, gives_way: bool) -> None:
         """Afterwards the driver's own wait returns at once."""
-        if not poll(self.is_done, event, spin_ns, gives_way):
+        if not poll(self, event, spin_ns, gives_way):
             listed = _listed(event)
             hand_over(self.wait, 1, listed.address, (event, listed), 0)
 
@@ -104,6 +104,7 @@ class CommandQueueTracker(QueueTracker):
         self._is_on_a_cpu, self._spin_ns = self.quirks.maps_in_place, _SPIN_ON_A_GPU
         self._status_hides_failures = self.quirks.status_hides_failures
         self.wait_hides_failures = self.quirks.wait_hides_failures
+        self._events_are_slow = self.quirks.events_are_slow
         self._wakes_slowly = self.quirks.blocking_calls_wake_slowly
         if self._is_on_a_cpu:
             leaves_core_idle = self.quirks.runs_kernels_on_the_waiting_thread
@@ -170,7 +171,7 @@ class CommandQueueTracker(QueueTracker):
         if not (self.has_running_commands() and is_main_thread()):
             return
         last = self._last_event()
-        if last is None and not self.quirks.events_are_slow:
+        if last is None and not self._events_are_slow:
             last = self.mark(queue)
         if last is None:
             hand_over(self._events.finish, self._address, 0, queue, self._spin_ns)
@@ -179,10 +180,12 @@ class CommandQueueTracker(QueueTracker):
 
     def _last_event(self) -> Resource | None:
         try:
-            event = self.inflight_events[-1]
+            event = self.inflight_events[-1] if len(self.inflight_events) else None
         except IndexError:
+            # Another thread has just ended it.
             return None
-        return event if self.is_in_order and event.serial == self.submitted else None
+        is_last = event is not None and self.is_in_order and event.serial == self.submitted
+        return event if is_last else None
 
     def mark(self, queue: Resource) -> Resource | None:
         written = new_block(8)

@@ -221,7 +221,7 @@ class LevelZero:
     def lend(self, array: Any, span: rt.Span, is_written: bool) -> ze.Allocation:
         return rt.lent(span, rt.resource(self.context))
 
-    def take_back(self, lent: ze.Allocation) -> None:
+    def take_back(self, memory: ze.Allocation) -> None:
         pass
 
     # It is its own mover, since the arrays need no other way than its list.

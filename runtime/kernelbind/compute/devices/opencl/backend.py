@@ -37,9 +37,8 @@ class OpenCL(Transfers):
 
     def start(self, timed: bool) -> None:
         device, self.timed = self.device, timed
-        self.context = cl.Context([device])
         properties = cl.CommandQueueProperties.PROFILING_ENABLE if timed else 0
-        self.queue = cl.CommandQueue(self.context, device, properties)
+        queue = cl.CommandQueue(cl.Context([device]), device, properties)
         major = interface.parse_version(device.version).major
         lists_sizes = interface.has_extension(device, "cl_intel_required_subgroup_size")
         self.limits = Limits(
@@ -49,7 +48,7 @@ class OpenCL(Transfers):
             tuple(device.sub_group_sizes_intel) if lists_sizes else (),
             major == 2 or (major > 2 and device.non_uniform_work_group_support),
         )
-        self._start_transfers()
+        self._start_transfers(queue, device, self.limits.allocation)
         is_first = self.quirks.searches_working_folder_first
         self.working_folder_last = _AS_SYSTEM_FOLDER if is_first else ""
         self.identity = " ".join(

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from collections import deque
 from typing import Any
 
 import numpy as np
@@ -41,9 +40,7 @@ def has_enough_threads() -> bool:
 class _Part:
     """A part of an array, on its way through a slot of the stage."""
 
-    __slots__ = ("copy", "event", "host", "is_read", "memory", "nbytes", "offset", "skips", "slot")
-
-    def __init__(self, memory: cl.Mem, span: rt.Span, offset: int, nbytes: int, slot: int) -> None:
+    def start(self, memory: cl.Mem, span: rt.Span, offset: int, nbytes: int, slot: int) -> None:
         self.memory, self.offset, self.nbytes, self.slot = memory, offset, nbytes, slot
         self.host, self.is_read, self.skips = span.address + offset, False, False
         self.event: cl.Event | None = None
@@ -64,8 +61,8 @@ class Stage:
         self.queue = self._own_queue = cl.CommandQueue(queue.context, device)
         self._devices_queue, self._idle = queue, idle
         self._copies, self._slots = threads.Copies(copying_threads()), threads.MOST_COPIES
-        self._first_step: deque[_Part] = deque()
-        self._second_step: deque[_Part] = deque()
+        self._first_step: list[_Part] = []
+        self._second_step: list[_Part] = []
         self._turn, self._is_under_way = 0, False
 
     def begin(self, is_in_line: bool) -> None:
@@ -90,10 +87,12 @@ class Stage:
         step = slot_bytes = room // self._slots
         if span.nbytes <= room // 2:
             step = min(step, _SHORT_PART_BYTES)
-        for offset in range(0, span.nbytes, step):
+        for index in range((span.nbytes + step - 1) // step):
+            offset = index * step
             self._free(self._slots - 1)
             slot, self._turn = self._turn * slot_bytes, (self._turn + 1) % self._slots
-            part = _Part(memory, span, offset, min(span.nbytes - offset, step), slot)
+            part = _Part.__new__(_Part)
+            part.start(memory, span, offset, min(span.nbytes - offset, step), slot)
             # The device reads memory sooner than a core's cache. A long copy leaves that anyway.
             part.is_read, part.skips = is_read, not is_read and span.nbytes <= 2 * room
             self._first_step.append(part)
@@ -103,7 +102,8 @@ class Stage:
     def finish(self) -> None:
         self._advance(0)
         self._free(0)
-        if interface.tracker_of(self.queue).has_running_commands():
+        tracker = interface.tracker_of(self.queue)
+        if tracker.has_running_commands():
             self.queue.finish()
         self._is_under_way = False
 
@@ -122,14 +122,15 @@ class Stage:
     def _advance(self, most: int) -> None:
         """Takes parts to their second step, until only ``most`` are left in their first."""
         while len(self._first_step) > most:
-            self._second_step.append(part := self._first_step.popleft())
+            part = self._first_step.pop(0)
+            self._second_step.append(part)
             self._end_step(part)
             self._copy(part) if part.is_read else self._transfer(part)
 
     def _free(self, most: int) -> None:
         """Ends parts, until only ``most`` slots are in use."""
         while len(self._first_step) + len(self._second_step) > most:
-            self._end_step(self._second_step.popleft())
+            self._end_step(self._second_step.pop(0))
 
     def _copy(self, part: _Part) -> None:
         slot = self.span.address + part.slot

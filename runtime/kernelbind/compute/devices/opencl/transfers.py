@@ -11,11 +11,13 @@ import numpy as np
 from kernelbind import cl, native
 from kernelbind import runtime as rt
 from kernelbind.compute import arrays
-from kernelbind.compute.devices.backend import Launch, Limits, Mover
+from kernelbind.compute.devices.backend import Launch, Mover
 from kernelbind.compute.devices.events import await_transfer
 from kernelbind.compute.devices.opencl import stages
 from kernelbind.compute.devices.pool import Pool
 from kernelbind.hooks.cl import interface
+from kernelbind.runtime.allocations import lent
+from kernelbind.runtime.references import resource
 
 # From this size on, pinning an array takes less time than it saves.
 LEAST_PINNED_BYTES = 6 << 20
@@ -41,23 +43,18 @@ def _with_pin(data: Any, pin: cl.Mem | None) -> Any:
 class Transfers:
     """The part of the back end that handles the host's memory."""
 
-    device: cl.Device
-    context: cl.Context
-    queue: cl.CommandQueue
-    limits: Limits
-
-    def _start_transfers(self) -> None:
-        device, major = self.device, interface.parse_version(self.device.version).major
-        self._tracker = interface.tracker_of(self.queue)
-        self.quirks = self._tracker.quirks
+    def _start_transfers(self, queue: cl.CommandQueue, device: cl.Device, largest: int) -> None:
+        self.queue, self.context = queue, queue.context
+        major = interface.parse_version(device.version).major
+        tracker = interface.tracker_of(self.queue)
+        self._tracker: rt.QueueTracker = tracker
+        self.quirks, self._busy = tracker.quirks, rt.api_of(self.queue).pending.busy
         self._events_are_slow = self.quirks.events_are_slow
         self.shares_memory, pins = (
             self.quirks.maps_in_place,
             self.quirks.unpinned_transfers_are_slow,
         )
-        self.pool = Pool(
-            partial(self.context.create_buffer, cl.MemFlags.READ_WRITE), self.limits.allocation
-        )
+        self.pool = Pool(partial(self.context.create_buffer, cl.MemFlags.READ_WRITE), largest)
         everywhere = cl.DeviceSVMCapabilities.FINE_GRAIN_SYSTEM
         lends = self.shares_memory and major >= 2 and everywhere in device.svm_capabilities
         self._origin = interface.lent_origin(self.context)
@@ -68,7 +65,7 @@ class Transfers:
         self.least_pinned = LEAST_PINNED_BYTES if pins else math.inf
         # NVIDIA's driver copies a small array at once, and any driver may copy a lent one.
         self._reads_arrays_early = pins or self._wraps
-        self._stages = stages.Stages(self.queue, self.device) if pins and native.is_in_use else None
+        self._stages = stages.Stages(queue, device) if pins and native.is_in_use else None
         self._has_copiers = self._stages is not None and stages.has_enough_threads()
         self._most_staged = min(
             self.pool.limit, math.inf if self._has_copiers else self.least_pinned
@@ -135,7 +132,7 @@ class Transfers:
             if is_read:
                 queue.submit_copy_buffer(memory, block, src_offset=offset, size=span.nbytes)
                 queue.finish()
-            stage.begin(is_in_line=False)
+            stage.begin(False)
             stage.move(block, span, is_read)
             stage.finish()
             if not is_read:
@@ -157,24 +154,27 @@ class Transfers:
 
     def lend(self, array: Any, span: rt.Span, is_written: bool) -> rt.Allocation | cl.Mem | None:
         if not self._wraps:
-            return rt.lent(span, rt.resource(self.context), self._origin)
+            return lent(span, resource(self.context), self._origin)
         access = cl.MemFlags.READ_WRITE if is_written else cl.MemFlags.READ_ONLY
         try:
             return self.context.create_buffer(access | cl.MemFlags.USE_HOST_PTR, host_ptr=array)
         except cl.Error:
             return None
 
-    def take_back(self, lent: rt.Allocation | cl.Mem) -> None:
-        if isinstance(lent, cl.Mem):
-            mapping, _ = self.queue.enqueue_map_buffer(lent, cl.MapFlags.READ, blocking=False)
+    def take_back(self, memory: Any) -> None:
+        if self._wraps:
+            mapping, _ = self.queue.enqueue_map_buffer(memory, cl.MapFlags.READ, blocking=False)
             # close() names the map's event, for which Intel's driver would wait, deaf to Ctrl-C.
-            self.queue.enqueue_unmap_mem_object(lent, mapping)
+            self.queue.enqueue_unmap_mem_object(memory, mapping)
 
     def mover(self, spans: list[rt.Span], uses_device_memory: bool) -> Mover:
         if not self._reads_arrays_early:
             return self
-        fits = all(span.nbytes < self._most_staged for span in spans)
-        stage = self._stages.take_if_reused() if self._stages and fits else None
+        largest = 0
+        for span in spans:
+            largest = max(largest, span.nbytes)
+        fits = self._stages is not None and largest < self._most_staged
+        stage = self._stages.take_if_reused() if self._stages is not None and fits else None
         if stage is None:
             self._await_users(spans)
             return self
@@ -184,7 +184,7 @@ class Transfers:
             stage.end()
             raise
         # Other threads' commands must not meet a kernel that works on the device's own memory.
-        stage.begin(is_in_line=uses_device_memory or self._tracker.has_running_commands())
+        stage.begin(uses_device_memory or self._tracker.has_running_commands())
         return stage
 
     def _await_users(self, spans: list[rt.Span]) -> None:
@@ -192,7 +192,7 @@ class Transfers:
             self.queue.finish()
 
     def _may_be_in_use(self, spans: list[rt.Span]) -> bool:
-        return self._tracker.is_shared or interface.may_be_in_use(spans)
+        return self._tracker.is_shared or (bool(self._busy) and interface.may_be_in_use(spans))
 
     # Without a stage it is its own mover. To pin an array takes as long as a transfer, and so
     # overlaps that of the array before.
