@@ -18,6 +18,8 @@ import numpy as np
 from benchmarks.timing import omit, quick_race, report, selected
 from benchmarks.ze_statements import Raw, Typed
 from kernelbind import errors, ze
+from kernelbind import runtime as rt
+from kernelbind.hooks.ze import queues
 from support import machine
 from support.ze_samples import UnreachableError
 from support.ze_twins import Twins
@@ -60,6 +62,16 @@ def settle(name, owner, arguments):
         next(each for each in given if isinstance(each, ze.CommandList)).reset()
 
 
+def end_captures():
+    """An open capture holds all that any list is given, and would slow later typed calls."""
+    for commands in list(queues.captures):
+        if (handle := rt.handle_of(ze.CommandList, commands)).is_graph_capture_enabled_ext():
+            handle.end_graph_capture_ext()
+    # The raw calls have ended the rest.
+    queues.captures.clear()
+    queues.tracker.sweep_all()
+
+
 def first_result(twins, name):
     if name in RESETS:
         raise NotTimedError("It would reset the device under the other rows")
@@ -99,9 +111,8 @@ def contender(twins, name, write, shared):
         for call in calls:
             if isinstance(call, Raw):
                 twins.follow(name, call.arguments, 0)
-            elif re.search("Begin.*Capture", name):
-                # Captures that stayed open would slow the typed calls of later turns.
-                call.owner.end_graph_capture_ext()
+        if USES_UP.search(name):
+            end_captures()
         settle(name, owner, arguments)
         return seconds / number
 
@@ -139,6 +150,7 @@ def main(patterns="", option=""):
                 timed.update(time_row(twins, name, option == "source"))
             except NotTimedError as reason:
                 omit(name, str(reason))
+            end_captures()
     for name in names:
         if name in destroys and name not in timed:
             omit(name, "No row of this run creates what it destroys")

@@ -30,6 +30,7 @@ class Samples:
     def __init__(self, plans, names):
         self.plans, self.names, self.rig = plans, names, Rig()
         self.context, self.device = self.rig.context, self.rig.device
+        self.physical = []
 
     def kernel(self):
         kernel = self.rig.kernel("saxpy")
@@ -85,7 +86,9 @@ class Samples:
     def mapped(self):
         addresses = self.context.virtual_mem_reserve(PAGE)
         access = ze.MemoryAccessAttribute.READWRITE
-        self.context.virtual_mem_map(addresses, self.of_class(ze.PhysicalMem), access)
+        # A typed unmap would otherwise destroy the physical memory too, and a raw one would not.
+        self.physical.append(physical := self.of_class(ze.PhysicalMem))
+        self.context.virtual_mem_map(addresses, physical, access)
         return addresses
 
     def of_class(self, cls):
