@@ -18,10 +18,12 @@ def write_rules(draft: Draft) -> None:
             draft.add(Step.CONVERT, draft.hook(role.adjust, role.name), checked)
     for needed in plan.needs:
         role = plan.role(needed.param)
-        check = "rt.require_states" if isinstance(role, roles.Handles) else "rt.require_state"
-        name = value("" if needed.param == plan.owner else role.name)
-        given = draft.held(needed.param), needed.cls, name, value(needed.states)
-        draft.add(Step.STATE, apply(None, check, *given))
+        held, name = draft.held(needed.param), "" if needed.param == plan.owner else role.name
+        if isinstance(role, roles.Handles):
+            given = held, needed.cls, value(name), value(needed.states)
+            draft.add(Step.STATE, apply(None, "rt.require_states", *given))
+        else:
+            draft.add(Step.STATE, ("InState", held, needed.cls, name, needed.states))
     for rule in plan.rules:
         _rule(draft, rule)
     draft.add(Step.GUARD, *map(draft.hook, plan.guards))
@@ -100,8 +102,7 @@ def write_keep(draft: Draft, keep: call.Keep) -> None:
             kept = apply(None, f"{holder}.keep", anchor, *map(draft.held, keep.things))
             draft.add(Step.HOLD, ("IfNone", holder, (), (kept,)))
         case call.UntilComplete(event=None):
-            things = map(draft.held, keep.things)
-            draft.add(Step.HOLD, apply("<added>", "api.pending.hold", anchor, *things))
+            draft.add(Step.HOLD, ("Hold", "<added>", anchor, tuple(map(draft.held, keep.things))))
             draft.undo.append(apply(None, f"{anchor}.unkeep", "<added>"))
         case call.UntilComplete():
             _with_event(draft, keep, anchor)

@@ -21,7 +21,7 @@ from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memchr, memcpy, memset, strlen
 
 from kernelbind.runtime.buffers cimport readable, terminated, writable
-from kernelbind.runtime.handles cimport HandleType, use
+from kernelbind.runtime.handles cimport HandleType, require_state, use
 from kernelbind.runtime.memory cimport device_span
 from kernelbind.runtime.primitives cimport Block, Function, Lock, instance_of, new_block
 from kernelbind.runtime.process cimport Process, current

@@ -21,6 +21,8 @@ cdef class Tracker:
         bint wants_event, bint blocking, bint is_serial,
     )
     cpdef record(self, Resource queue, QueueTracker own, Resource event)
+    @cython.locals(own=QueueTracker, added=list)
+    cpdef list hold_all(self, Resource holder, tuple things)
     cpdef note_done(self, Resource event)
     @cython.locals(own=QueueTracker)
     cdef _note_reached(self, Resource queue, size_t serial)

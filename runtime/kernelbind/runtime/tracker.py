@@ -102,6 +102,9 @@ class Tracker:
 
     def hold(self, holder: Resource, /, *things: Any) -> list[object]:
         """Comes before a call that gives no event, under the holder's lock."""
+        return self.hold_all(holder, things)
+
+    def hold_all(self, holder: Resource, things: tuple[Any, ...]) -> list[object]:
         own = self.of(holder)
         if own is None:
             added: list[object] = []

@@ -190,6 +190,35 @@ cdef class Locked(Step):
                 (<Lock>locks[taken]).leave()
 
 
+cdef class InState(Step):
+    cdef int variable
+    cdef object cls, name
+    cdef tuple states
+
+    def __init__(self, loader, variable, cls, name, states):
+        self.variable, self.cls = loader.variable(variable), loader.resolve(cls)
+        self.name, self.states = name, states
+
+    cdef int run(self, Frame *f) except -1:
+        require_state(get(f, self.variable), self.cls, self.name, self.states)
+
+
+cdef class Hold(Step):
+    """Has the tracker hold what a command without an event uses."""
+
+    cdef Tracker tracker
+    cdef int target, holder
+    cdef tuple things
+
+    def __init__(self, loader, target, holder, things):
+        self.tracker, self.target = loader.api.pending, loader.variable(target)
+        self.holder = loader.variable(holder)
+        self.things = tuple([loader.variable(each) for each in things])
+
+    cdef int run(self, Frame *f) except -1:
+        put(f, self.target, self.tracker.hold_all(get(f, self.holder), gathered(f, self.things)))
+
+
 cdef class Begin(Step):
     """Has the tracker decide whether a command blocks in C, and whether it needs an event."""
 
@@ -225,7 +254,7 @@ cdef tuple gathered(Frame *f, tuple variables):
     cdef Py_ssize_t index
     cdef tuple found = PyTuple_New(len(variables))
     for index in range(len(variables)):
-        value = get(f, variables[index])
+        value = get(f, compact_value(<object>PyTuple_GET_ITEM(variables, index)))
         Py_INCREF(value)
         PyTuple_SET_ITEM(found, index, value)
     return found
