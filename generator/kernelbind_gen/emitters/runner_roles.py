@@ -155,9 +155,8 @@ def _pointer(draft: Draft, role: roles.Pointer, step: Data | None, checked: str 
     draft.add(Step.CHECK, *filter(None, [step]))
     draft.checked[role.c_name] = checked or c
     if role.size is not None:
-        draft.add(
-            Step.MEASURE, apply(None, "rt.byte_count", role.size, value(""), keyword(role.name, c))
-        )
+        measured = apply(None, "rt.require_bytes", c, value(role.name), role.size)
+        draft.add(Step.MEASURE, ("IfNone", c, (), (measured,)))
 
 
 def _handle(draft: Draft, role: roles.Handle) -> None:
@@ -330,12 +329,10 @@ def _single(draft: Draft, role: roles.Single) -> None:
 
 
 def _listing(draft: Draft, role: roles.Listing) -> None:
-    if role.is_indirect:
-        raise LeftToPython("an output's items lie apart")
     answer = role.answer
     room = "uint8" if isinstance(answer, roles.Blob) else _room(draft, role, answer)
     head = "Listing", f"c_{role.name}", room, ("c", role.count_type)
-    draft.repeater = head, (role.asks_again, role.is_optional)
+    draft.repeater = head, (role.asks_again, role.is_optional, role.is_indirect)
     draft.arguments |= {role.count: "<count>", role.c_name: "<items>"}
     if isinstance(answer, roles.Blob):
         _read(draft, role, "text" if answer.is_text else "bytes", None)

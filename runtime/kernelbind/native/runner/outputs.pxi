@@ -119,6 +119,8 @@ cdef class Repeated(Step):
     cdef int target, capacity, items, counter
     cdef Codec codec, count_codec
     cdef tuple steps
+    # Whether C takes the address of a pointer to the items.
+    cdef bint is_indirect
 
     def __init__(self, loader, target, kind, count_type, steps):
         self.target, self.codec = loader.variable(target), loader.codec(kind)
@@ -129,7 +131,9 @@ cdef class Repeated(Step):
     cdef size_t ask(self, Frame *f, size_t capacity, char *items, size_t count) except? 0:
         """Makes the call, with ``count`` in its counter, and returns what is there afterwards."""
         cdef uint64_t counter = count
-        f.words[self.capacity], f.words[self.items] = capacity, <size_t>items
+        cdef char *pointer = items
+        f.words[self.capacity] = capacity
+        f.words[self.items] = <size_t>&pointer if self.is_indirect and items else <size_t>items
         f.words[self.counter] = <size_t>&counter
         run_all(self.steps, f)
         if <int64_t>self.count_codec.word_at(<char *>&counter) < 0:
@@ -168,9 +172,9 @@ cdef class Listing(Repeated):
 
     cdef bint asks_again, takes_null
 
-    def __init__(self, loader, target, kind, count_type, steps, asks_again, takes_null):
+    def __init__(self, loader, target, kind, count_type, steps, asks_again, takes_null, is_indirect):
         Repeated.__init__(self, loader, target, kind, count_type, steps)
-        self.asks_again, self.takes_null = asks_again, takes_null
+        self.asks_again, self.takes_null, self.is_indirect = asks_again, takes_null, is_indirect
 
     cdef int run(self, Frame *f) except -1:
         cdef size_t room = self.ask(f, 0, NULL, 0) if self.takes_null else outputs.FIRST_ROOM
