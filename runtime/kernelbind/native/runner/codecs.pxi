@@ -117,6 +117,7 @@ cdef class Enumerator(Codec):
     cdef Integer integer
     cdef object cls, make
     cdef dict members
+    cdef tuple last_unknown
     cdef bint refuses_others, is_closed, is_flags
     cdef uint64_t known_bits
 
@@ -154,7 +155,11 @@ cdef class Enumerator(Codec):
         number = self.integer.load(at, f)
         member = self.members.get(number)
         if member is None or (self.is_closed and self.is_flags and self.word_at(at) & ~self.known_bits):
-            return self.make(number)
+            # To make one takes longer than most calls, and a driver gives the same one each time.
+            last = self.last_unknown
+            if last is None or last[0] != number:
+                last = self.last_unknown = number, self.make(number)
+            return last[1]
         return member
 
 
@@ -199,7 +204,8 @@ cdef class Chars(Codec):
         return True
 
     cdef object kept(self, value):
-        return UNKNOWN
+        is_plain = not self.is_text and type(value) is bytes and <size_t>len(value) == self.size
+        return value if is_plain else UNKNOWN
 
     cdef object load(self, char *at, Frame *f):
         return decoded(at, self.size) if self.is_text else at[: self.size]
