@@ -86,14 +86,21 @@ class HandleType:
     def destructor(self, lib: Any, parents: list[object], name: str) -> Destroy | None:
         """It is looked up now, since nothing can be loaded while the interpreter shuts down."""
         last = self._last
-        if last[0] is lib and not name:
+        if not name and (last[0] is lib or (self._isolates and last[0] is lib._root)):
             return last[1]
         cls, chosen = self.cls, name or self.cls._destroy
         if not chosen:
             return None
-        direct = not cls._destroy_takes and cls._api.destructor(lib, chosen, cls._destroy_reports)
+        takes = cls._destroy_takes
+        is_after_parent = len(takes) == 2 and takes[0][0] == "parent" and takes[1][0] == "self"
+        direct = None
+        if is_after_parent or not takes:
+            direct = cls._api.destructor(lib, chosen, cls._destroy_reports)
+        if direct and is_after_parent:
+            parent = _ancestor(parents, cls._api.library.ffi.typeof(takes[0][1]), chosen)
+            return direct.between(parent.address, 0)
         if direct and not name:
-            self._last = lib, direct
+            self._last = lib._root if self._isolates else lib, direct
         return direct or _through_cffi(cls, lib, parents, chosen)
 
     def _add_reference(self, held: Resource) -> Destroy | None:
@@ -202,7 +209,7 @@ def _through_cffi(
     ffi, destroy, check = cls._api.library.ffi, getattr(lib, name), cls._api.check
     reports, kinds = cls._destroy_reports, [kind for kind, _, _ in cls._destroy_takes] or ["self"]
     given = [
-        _ancestor(parents, ffi.typeof(c_type), name)
+        _ancestor(parents, ffi.typeof(c_type), name).pointer
         if kind == "parent"
         else ffi.cast(c_type, value)
         for kind, c_type, value in cls._destroy_takes
@@ -219,13 +226,13 @@ def _through_cffi(
     return end
 
 
-def _ancestor(parents: Iterable[object], c_type: Any, function: str) -> Any:
+def _ancestor(parents: Iterable[object], c_type: Any, function: str) -> Resource:
     """Returns the nearest handle of a type among those that something was made from."""
     waiting = list(parents)
     for parent in waiting:
         if isinstance(parent, Resource):
             if parent.has_type(c_type):
-                return parent.pointer
+                return parent
             waiting += parent.parents
     raise Error(f"{function} takes a {c_type.cname}, and this was not made from one: see 'keep'")
 
