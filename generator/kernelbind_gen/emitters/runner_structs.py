@@ -39,6 +39,8 @@ def _field(role: roles.FieldRole) -> Data:
             return "value", *named, "size"
         case roles.Referenced(target=t.Text(), length=None, is_filled=False):
             return "value", *named, ("text", role.is_optional, True)
+        case roles.PartlyFilled(length=roles.Count(pointee=None, first=None) as count):
+            return "partly filled", *named, codec(role.item), role.room, count.c_name
         case roles.Memory(length=None | roles.Count(pointee=None, first=None, is_open=False)):
             counter = role.length.c_name if isinstance(role.length, roles.Count) else None
             return (

@@ -266,6 +266,12 @@ def _fields(data: ModuleType, plan: tuple[Any, ...], places: dict[str, Any]) -> 
                 codec = loader.codec(kind)
                 loader.require(codec.size == data.ffi.sizeof(places[c_name].type))
                 fields[name] = runner.Field(name, places[c_name].offset, codec)
+            case "partly filled", name, c_name, kind, room, counter:
+                offset, counting = places[c_name].offset, places[counter]
+                counted = loader._of_c_type(counting.type), counting.offset - offset
+                codec = runner.PartlyFilled(loader.codec(kind), room, *counted)
+                loader.require(codec.size == data.ffi.sizeof(places[c_name].type))
+                fields[name] = runner.Field(name, offset, codec)
             case "memory", name, c_name, kind, is_written, is_optional, counter:
                 count = counter and (
                     loader._of_c_type(places[counter].type),

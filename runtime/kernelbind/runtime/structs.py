@@ -159,7 +159,10 @@ def chain_of(span: Span) -> list[Any]:
 
 
 def chained(span: Span, cls: type[_S]) -> _S | None:
-    return next((member for member in chain_of(span) if isinstance(member, cls)), None)
+    for member in chain_of(span) if span.owner else ():
+        if isinstance(member, cls):
+            return member
+    return None
 
 
 def update(value: Struct | None, span: Span | None, lib: Any) -> None:

@@ -49,6 +49,33 @@ cdef class Field:
         return self.count is None or self.count.store(span.nbytes, struct + self.count_offset, f, None)
 
 
+cdef class PartlyFilled(Codec):
+    """An array of fixed room. The field that counts its items lies ``distance`` bytes from it."""
+
+    cdef Codec item
+    cdef Integer count
+    cdef Py_ssize_t room, distance
+
+    def __init__(self, Codec item, room, count, distance):
+        self.item, self.room, self.size = item, room, item.size * room
+        self.count, self.distance = count, distance
+
+    cdef bint store(self, value, char *at, Frame *f, list held) except -1:
+        if not is_sequence(value) or len(value) > self.room:
+            return False
+        cdef list items = listed(value)
+        if not self.count.store(len(items), at + self.distance, f, None):
+            return False
+        return store_items(self.item, items, len(items), at, f, held)
+
+    cdef object kept(self, value):
+        return listed(value) if is_sequence(value) else UNKNOWN
+
+    cdef object load(self, char *at, Frame *f):
+        count = self.count.load(at + self.distance, f)
+        return load_items(self.item, at, max(0, min(count, self.room)), f)
+
+
 @cython.final
 cdef class Struct(Codec):
     cdef type cls
