@@ -146,3 +146,14 @@ def test_no_sized_parameter_is_left_out():
             if is_memory and name != "pattern" and not re.fullmatch(WHOLE, key):
                 found.add((dotted.rpartition(".")[2], name))
     assert found == {(method, name) for method in CASES for name in CASES[method][0]}
+
+
+def test_a_regions_check_does_not_change_what_a_whole_copy_needs(rig):
+    commands = ze.CommandList(rig.context, rig.device)
+    image, corner = ze.Image(rig.context, rig.device, IMAGE), ze.ImageRegion(width=1, height=1)
+    for _ in range(2):
+        commands.append_image_copy_to_memory(bytearray(4), image, src_region=corner)
+        commands.append_image_copy_to_memory_ext(bytearray(112), image, dest_row_pitch=32)
+        commands.append_image_copy_to_memory(bytearray(64), image)
+        with pytest.raises(ValueError, match="needs 64"):
+            commands.append_image_copy_to_memory(bytearray(63), image)

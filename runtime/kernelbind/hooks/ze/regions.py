@@ -27,10 +27,11 @@ def check_copy(
     source_pitch: int,
     source_slice_pitch: int,
 ) -> None:
-    if box(target_region)[1] != box(source_region)[1]:
+    (target_origin, size), (source_origin, source_size) = box(target_region), box(source_region)
+    if size != source_size:
         raise ValueError("dst_region and src_region must have the same width, height and depth")
-    in_memory(target, "dstptr", *box(target_region), target_pitch, target_slice_pitch)
-    in_memory(source, "srcptr", *box(source_region), source_pitch, source_slice_pitch)
+    _in_memory(target, "dstptr", target_origin, size, target_pitch, target_slice_pitch)
+    _in_memory(source, "srcptr", source_origin, size, source_pitch, source_slice_pitch)
 
 
 def box(region: rt.Span) -> tuple[tuple[int, ...], tuple[int, ...]]:
@@ -39,14 +40,14 @@ def box(region: rt.Span) -> tuple[tuple[int, ...], tuple[int, ...]]:
     return (c.originX, c.originY, c.originZ), (c.width, c.height, c.depth or 1)
 
 
-def in_memory(
+def _in_memory(
     memory: rt.Span, name: str, origin: Sequence[int], size: Sequence[int], row: int, plane: int
 ) -> None:
     rt.require_bytes(memory, name, rt.box_end(name, origin, size, row, plane))
 
 
 def timestamps(target: rt.Span, events: Sized, offsets: Sequence[int]) -> None:
-    last = max(offsets, default=(len(events) - 1) * _TIMESTAMP_BYTES)
+    last = max(offsets) if offsets else (len(events) - 1) * _TIMESTAMP_BYTES
     rt.require_bytes(target, "dstptr", last + _TIMESTAMP_BYTES)
 
 
