@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import weakref
+from collections.abc import Callable
 from typing import Any
 
 from kernelbind import runtime as rt
@@ -10,28 +11,42 @@ from kernelbind import ze
 from kernelbind.hooks.ze.queues import migrate_to_host, viewed
 
 _BLOCKING_FREE = 1
+_UNMAP = "zeVirtualMemUnmap"
 
 
 class _Mapped:
     """The physical memory behind a reservation. Freeing the addresses would not unmap it."""
 
-    def __init__(self, context: rt.Resource) -> None:
-        self._context, self._check = context, rt.api_of(ze.Context).check
-        self._unmap, self._cast = self._context.lib.zeVirtualMemUnmap, ze.raw.ffi.cast
+    __slots__ = ("_context", "_free", "_unmap", "ranges")
+
+    def __init__(self, context: rt.Resource, free: Callable[[Any], object]) -> None:
+        self._context, self._free = context, free
         self.ranges: dict[tuple[int, int], rt.Resource] = {}
 
+    def note(self, start: int, end: int, physical: rt.Resource) -> None:
+        # Nothing can be looked up while the interpreter shuts down.
+        self._unmap = rt.c_function(ze.Context, self._context.lib, _UNMAP), rt.api_of(ze.Context)
+        self.ranges[start, end] = physical
+
     def forget(self, low: int, high: int) -> None:
-        for start, end in [
-            (start, end) for start, end in self.ranges if start < high and low < end
-        ]:
-            physical = self.ranges.pop((start, end))
-            self.ranges |= {(a, b): physical for a, b in [(start, low), (high, end)] if a < b}
+        for start, end in tuple(self.ranges):
+            if start < high and low < end:
+                physical = self.ranges.pop((start, end))
+                if start < low:
+                    self.ranges[start, low] = physical
+                if high < end:
+                    self.ranges[high, end] = physical
 
     def unmap_all(self) -> None:
         for start, end in tuple(self.ranges):
-            status = self._unmap(self._context.pointer, self._cast("void *", start), end - start)
-            self._check(status, "zeVirtualMemUnmap")
+            unmap, api = self._unmap
+            api.check(unmap.call(self._context.address, start, end - start), _UNMAP)
             del self.ranges[start, end]
+
+    def destroy(self, pointer: Any) -> None:
+        if self.ranges:
+            self.unmap_all()
+        self._free(pointer)
 
 
 _MAPPED = rt.Fact[_Mapped]()
@@ -51,17 +66,10 @@ def follow_views(allocation: rt.Allocation) -> None:
 def note_reserved(allocation: rt.Allocation) -> None:
     resource = rt.resource(allocation)
     (context,) = resource.parents
-    assert isinstance(context, rt.Resource)
-    mapped = _Mapped(context)
-    free = resource.destroy
-    assert free is not None
-
-    def destroy(pointer: Any) -> None:
-        mapped.unmap_all()
-        free(pointer)
-
+    assert isinstance(context, rt.Resource) and resource.destroy is not None
+    mapped = _Mapped(context, resource.destroy)
     _MAPPED.set(resource, mapped)
-    resource.destroy = destroy
+    resource.destroy = mapped.destroy
 
 
 def opened(context: ze.Context, address: int) -> rt.Allocation:
@@ -90,7 +98,7 @@ def unmap_all(memory: rt.Span) -> None:
 
 def note_mapped(memory: rt.Span, size: int, physical: ze.PhysicalMem) -> None:
     start = memory.address
-    _mapped(memory).ranges[start, start + size] = rt.resource(physical)
+    _mapped(memory).note(start, start + size, rt.resource(physical))
 
 
 def note_unmapped(memory: rt.Span, size: int) -> None:

@@ -1,5 +1,8 @@
+cimport cython
+
 from kernelbind.kernels.packer cimport Binder, Packer
 from kernelbind.runtime.handles cimport use
+from kernelbind.runtime.primitives cimport Block, new_block
 from kernelbind.runtime.references cimport resource
 from kernelbind.runtime.resources cimport Resource
 from kernelbind.runtime.spans cimport Span, span_at
@@ -14,3 +17,5 @@ cdef class KernelBinder(Binder):
 
 cpdef Binder binder_of(kernel)
 cpdef Span pack(kernel, Py_ssize_t position, value)
+@cython.locals(binder=Binder, block=Block, span=Span, count=Py_ssize_t, position=Py_ssize_t)
+cpdef Span pack_all(kernel, given)

@@ -14,6 +14,7 @@ from kernelbind.kernels.packer import POINTER_SIZE, Binder, Packer
 from kernelbind.runtime.cdata import ffi
 from kernelbind.runtime.handles import use
 from kernelbind.runtime.memory import Allocation
+from kernelbind.runtime.primitives import new_block
 from kernelbind.runtime.references import resource
 from kernelbind.runtime.spans import Span, span_at
 
@@ -101,13 +102,17 @@ def pack_all(kernel: ze.Kernel, given: Any) -> Span:
     found = rt.items(given, "arguments")
     if len(found) != count:
         raise ValueError(f"arguments has {len(found)} items, but the kernel takes {count}")
-    spans = [pack(kernel, position, value) for position, value in enumerate(found)]
-    targets = [
-        span.pointer or ffi.new("size_t *", span.nbytes if span.owner else 0) for span in spans
-    ]
-    for position, span in enumerate(spans):
-        resource(kernel).offer(position, span)
-    return Span(ffi.new("void *[]", targets or [ffi.NULL]), 0, [spans, targets])
+    binder, held = binder_of(kernel), resource(kernel)
+    spans = [binder.pack(position, found[position]) for position in range(count)]
+    # The sizes lie behind the pointers, and a null pointer's is zero.
+    block = new_block(2 * max(count, 1) * POINTER_SIZE)
+    for position in range(count):
+        span, behind = spans[position], (count + position) * POINTER_SIZE
+        block.store_integer(behind, POINTER_SIZE, span.nbytes if span.owner else 0)
+        target = span.address or block.address + behind
+        block.store_integer(position * POINTER_SIZE, POINTER_SIZE, target)
+        held.offer(position, span)
+    return span_at(block.address, 0, [spans, block])
 
 
 def note_all(kernel: ze.Kernel, packed: Span) -> None:

@@ -11,15 +11,15 @@ from kernelbind import ze
 class Marker:
     """A barrier that signals an event. A queue takes it in a list of its own."""
 
-    def __init__(self, context: ze.Context, queue: tuple[ze.Device, int] | None) -> None:
+    def __init__(self, context: ze.Context, queue: tuple[rt.Resource, rt.Span] | None) -> None:
         pool = ze.EventPool(
             context, ze.EventPoolDesc(flags=ze.EventPoolFlags.HOST_VISIBLE, count=1)
         )
         event = ze.Event(pool, ze.EventDesc(signal=ze.EventScopeFlags.HOST))
         self.event, self._list = rt.resource(event), None
         if queue:
-            desc = ze.CommandListDesc(command_queue_group_ordinal=queue[1])
-            commands = ze.CommandList(context, queue[0], desc)
+            desc = ze.CommandListDesc(command_queue_group_ordinal=queue[1].pointer.ordinal)
+            commands = ze.CommandList(context, rt.handle_of(ze.Device, queue[0]), desc)
             commands.append_barrier(signal_event=event)
             commands.close_recording()
             self._list = rt.resource(commands)

@@ -7,18 +7,19 @@ from collections.abc import Iterable
 from kernelbind import runtime as rt
 from kernelbind import ze
 
-_IDS = rt.Fact[set[int]]()
+IDS = rt.Fact[set[int]]()
+"""The commands of a mutable list. No other list has this fact."""
 
 
 def note_created(commands: ze.CommandList, desc: rt.Span) -> None:
-    if rt.chained(desc, ze.MutableCommandListExpDesc):
-        _IDS.set(commands, set())
+    if desc.owner and rt.chained(desc, ze.MutableCommandListExpDesc):
+        IDS.set(commands, set())
 
 
 def require_mutable(commands: ze.CommandList) -> None:
     resource = rt.resource(commands)
     is_foreign = resource.destroy is None
-    if not (commands.is_mutable_exp() if is_foreign else _IDS.get(resource) is not None):
+    if not (commands.is_mutable_exp() if is_foreign else IDS.get(resource) is not None):
         raise ValueError(
             "This CommandList is not mutable: create it with "
             "CommandListDesc(next=[MutableCommandListExpDesc()])"
@@ -26,18 +27,13 @@ def require_mutable(commands: ze.CommandList) -> None:
 
 
 def note_id(commands: ze.CommandList, command_id: int) -> None:
-    if (known := _IDS.get(commands)) is not None:
+    if (known := IDS.get(commands)) is not None:
         known.add(command_id)
-
-
-def forget_ids(commands: rt.Resource) -> None:
-    if known := _IDS.get(commands):
-        known.clear()
 
 
 def require_ids(commands: ze.CommandList, ids: int | Iterable[int]) -> None:
     require_mutable(commands)
-    known = _IDS.get(commands)
+    known = IDS.get(commands)
     for command_id in [ids] if isinstance(ids, int) else ids:
         if known is not None and command_id not in known:
             raise ValueError(f"command_id is {command_id}, but this list's are {sorted(known)}")

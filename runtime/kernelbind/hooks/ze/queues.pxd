@@ -5,13 +5,15 @@ from kernelbind.runtime.queue_trackers cimport QueueTracker
 from kernelbind.runtime.resources cimport Resource
 from kernelbind.runtime.tracker cimport Tracker, resources_in
 
+cdef frozenset _QUEUE_STATES
+
 
 cdef class CommandQueueTracker(QueueTracker):
     cdef readonly bint is_list
     cdef readonly Function synchronize
     cdef bint _is_synchronous
     cdef int _lost
-    cdef object _group
+    cdef object _origin
     cdef dict _markers
     cdef list _spare
     cpdef bint is_done(self, Resource event) except -1
@@ -26,7 +28,12 @@ cdef class CommandQueueTracker(QueueTracker):
 
 
 cdef class _Tracker(Tracker):
-    pass
+    cpdef QueueTracker of(self, Resource queue)
 
 
 cpdef _adapt(Resource queue)
+cpdef Function queue_synchronize(Resource queue)
+@cython.locals(ask=Function)
+cdef Function _list_synchronize(Resource commands)
+cpdef bint is_a(Resource held, c_type) except -1
+cpdef bint is_list(Resource queue) except -1

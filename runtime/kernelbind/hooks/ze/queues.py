@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import time
 import weakref
 from collections.abc import Callable, Iterable
@@ -17,6 +18,8 @@ from kernelbind.runtime.resources import Resource
 from kernelbind.runtime.tracker import Tracker, resources_in
 
 _EXIT_SECONDS, _MARKER_SECONDS = 5.0, 0.05
+# A command queue has no state, and nor has a list from another library.
+_QUEUE_STATES = frozenset([None, "immediate"])
 
 RUNS = rt.Fact[dict[Any, list[bool]]]()
 """For a list, the queues that were given it. A run's list gets an item when its fence signals."""
@@ -33,13 +36,13 @@ class CommandQueueTracker(QueueTracker):
         self,
         queue: Resource,
         synchronize: Function | None,
-        group: tuple[ze.Device, int] | None = None,
+        origin: tuple[Resource, rt.Span] | None = None,
         is_synchronous: bool = False,
     ) -> None:
-        """``group`` is a command queue's device and ordinal, which its markers need."""
+        """``origin`` is a command queue's device and descriptor, which its markers need."""
         QueueTracker.__init__(self, queue)
         self.has_events, self.is_in_order = False, True
-        self.is_list, self.synchronize, self._group = is_list(queue), synchronize, group
+        self.is_list, self.synchronize, self._origin = is_list(queue), synchronize, origin
         self._is_synchronous, self._lost = is_synchronous, queue.lib.ZE_RESULT_ERROR_DEVICE_LOST
         self._markers: dict[Resource, Marker] = {}
         self._spare: list[Marker] = []
@@ -75,11 +78,11 @@ class CommandQueueTracker(QueueTracker):
             time.sleep(0.001)
 
     def mark(self, queue: Resource) -> Resource | None:
-        if captures or queue.destroy is None or not (self.is_list or self._group):
+        if captures or queue.destroy is None or not (self.is_list or self._origin):
             return None
         try:
             context = rt.handle_of(ze.Context, queue.parents[0])
-            marker = self._spare.pop() if self._spare else Marker(context, self._group)
+            marker = self._spare.pop() if self._spare else Marker(context, self._origin)
         except Error:
             return None
         self._markers[marker.event] = marker
@@ -117,25 +120,36 @@ class CommandQueueTracker(QueueTracker):
 
 
 def _adapt(queue: Resource) -> CommandQueueTracker | None:
-    """A regular list is no queue. One from another library is asked what it is."""
-    if queue.state not in (None, "immediate"):
-        return None
+    """A list from another library is asked whether it is immediate."""
     if not is_list(queue):
-        return CommandQueueTracker(queue, synchronize_function(queue))
+        return CommandQueueTracker(queue, queue_synchronize(queue))
     if not (queue.state or _is_immediate(rt.handle_of(ze.CommandList, queue))):
         return None
-    ask = getattr(queue.lib, "zeCommandListHostSynchronize", None)
-    answers = 0, queue.lib.ZE_RESULT_NOT_READY, queue.lib.ZE_RESULT_ERROR_DEVICE_LOST
-    can_tell = ask is not None and ask(queue.pointer, 0) in answers
-    return CommandQueueTracker(queue, synchronize_function(queue) if can_tell else None)
+    return CommandQueueTracker(queue, _list_synchronize(queue))
 
 
-def synchronize_function(queue: Resource) -> Function:
-    name = "zeCommandListHostSynchronize" if is_list(queue) else "zeCommandQueueSynchronize"
-    return rt.c_function(ze.CommandQueue, queue.lib, name)
+def queue_synchronize(queue: Resource) -> Function:
+    return rt.c_function(ze.CommandQueue, queue.lib, "zeCommandQueueSynchronize")
+
+
+def _list_synchronize(commands: Resource) -> Function | None:
+    """A loader may have the function where the list's own driver lacks it."""
+    lib, name = commands.lib, "zeCommandListHostSynchronize"
+    if not hasattr(lib, name):
+        return None
+    ask = rt.c_function(ze.CommandQueue, lib, name)
+    status = ask.call(commands.address, 0)
+    can_tell = not status or status in (lib.ZE_RESULT_NOT_READY, lib.ZE_RESULT_ERROR_DEVICE_LOST)
+    return ask if can_tell else None
 
 
 class _Tracker(Tracker):
+    def of(self, queue: Resource) -> Any:
+        """A regular list is no queue."""
+        if queue.tracker is None and queue.state not in _QUEUE_STATES:
+            return None
+        return Tracker.of(self, queue)
+
     def sweep_all(self) -> None:
         for queue, own in self.askable():
             if isinstance(own, CommandQueueTracker) and own.synchronize is None:
@@ -184,8 +198,13 @@ def migrate_to_host(memory: Resource) -> None:
         ze.raw.ffi.cast("char *", memory.pointer)[0]
 
 
+@functools.cache
+def _type_named(c_type: str) -> Any:
+    return ze.raw.ffi.typeof(c_type)
+
+
 def is_a(held: Resource, c_type: str) -> bool:
-    return held.has_type(ze.raw.ffi.typeof(c_type))
+    return held.has_type(_type_named(c_type))
 
 
 def is_list(queue: Resource) -> bool:

@@ -34,9 +34,9 @@ def note_listed(handles: Iterable[rt.Handle]) -> None:
     _own.update(map(int, handles))
 
 
-def require_own(handles: rt.Handle | Iterable[rt.Handle]) -> None:
+def require_own(handles: rt.Handle | list[rt.Handle]) -> None:
     """Once Sysman has been started by itself, a driver takes any handle for one of Sysman's."""
-    for handle in [handles] if isinstance(handles, rt.Handle) else handles:
+    for handle in handles if isinstance(handles, list) else (handles,):
         if _own and int(handle) not in _own:
             for driver in zes.driver_get():
                 driver.devices()

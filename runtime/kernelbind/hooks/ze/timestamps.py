@@ -2,35 +2,40 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from kernelbind import runtime as rt
 from kernelbind import ze
 
-_IS_UNTIMED, _IS_COUNTER_BASED = rt.Fact[bool](), rt.Fact[bool]()
+# The ``description`` of a pool, or of an event that has no pool. A timed pool has none.
+_UNTIMED, _TIMED_ONCE_USED = "untimed", "timed once a command signals it"
 
 
 def note_pool(pool: ze.EventPool, desc: rt.Span) -> None:
-    timed = ze.EventPoolFlags.KERNEL_TIMESTAMP | ze.EventPoolFlags.KERNEL_MAPPED_TIMESTAMP
-    _IS_UNTIMED.set(pool, not desc.pointer.flags & timed)
+    held = rt.resource(pool)
+    timed = held.lib.ZE_EVENT_POOL_FLAG_KERNEL_TIMESTAMP
+    timed |= held.lib.ZE_EVENT_POOL_FLAG_KERNEL_MAPPED_TIMESTAMP
+    held.description = None if desc.pointer.flags & timed else _UNTIMED
 
 
 def note_counter_based(event: ze.Event, desc: rt.Span) -> None:
-    timed = ze.EventCounterBasedFlags.DEVICE_TIMESTAMP | ze.EventCounterBasedFlags.HOST_TIMESTAMP
-    _IS_UNTIMED.set(event, not desc.pointer.flags & timed)
-    _IS_COUNTER_BASED.set(event, True)
+    held = rt.resource(event)
+    timed = held.lib.ZE_EVENT_COUNTER_BASED_FLAG_DEVICE_TIMESTAMP
+    timed |= held.lib.ZE_EVENT_COUNTER_BASED_FLAG_HOST_TIMESTAMP
+    held.description = _TIMED_ONCE_USED if desc.pointer.flags & timed else _UNTIMED
 
 
-def require_timed(events: ze.Event | Iterable[ze.Event]) -> None:
+def require_timed(events: ze.Event | list[ze.Event]) -> None:
     """For any other event a driver answers with zeros, or with whatever lies beside it."""
-    for event in [events] if isinstance(events, ze.Event) else events:
-        family = rt.resource(event), *rt.resource(event).parents
-        if any(isinstance(each, rt.Resource) and _IS_UNTIMED.get(each) for each in family):
-            raise ValueError(
-                "The event has no timestamps: create its pool with KERNEL_TIMESTAMP, "
-                "or a counter-based one with DEVICE_TIMESTAMP"
-            )
-        if _IS_COUNTER_BASED.get(event):
+    for event in events if isinstance(events, list) else (events,):
+        held = rt.resource(event)
+        for each in (held, *held.parents):
+            if getattr(each, "description", None) is _UNTIMED:
+                raise ValueError(
+                    "The event has no timestamps: create its pool with KERNEL_TIMESTAMP, "
+                    "or a counter-based one with DEVICE_TIMESTAMP"
+                )
+        if held.description is _TIMED_ONCE_USED:
             try:
                 event.counter_based_get_device_address()
             except ze.InvalidArgumentError:

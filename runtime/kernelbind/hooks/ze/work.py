@@ -12,7 +12,7 @@ from kernelbind import runtime as rt
 from kernelbind import ze
 from kernelbind.errors import InUseError
 from kernelbind.hooks.ze import mutable, queues, quirks
-from kernelbind.hooks.ze.queues import RUNS, CommandQueueTracker, synchronize_function
+from kernelbind.hooks.ze.queues import RUNS, CommandQueueTracker, queue_synchronize
 from kernelbind.runtime.references import if_open, resource
 from kernelbind.runtime.tracker import Tracker
 
@@ -36,13 +36,13 @@ def note_waited(waited_for: rt.Handle, status: int) -> None:
 
 
 def note_queue(queue: ze.CommandQueue, device: ze.Device, desc: rt.Span) -> None:
-    held, group = resource(queue), (rt.handle_of(ze.Device, resource(device)), desc.pointer.ordinal)
-    held.tracker = CommandQueueTracker(held, synchronize_function(held), group)
+    held = resource(queue)
+    held.tracker = CommandQueueTracker(held, queue_synchronize(held), (resource(device), desc))
 
 
 def note_immediate(commands: ze.CommandList, desc: rt.Span) -> None:
     held = resource(commands)
-    if desc.pointer.mode == ze.CommandQueueMode.SYNCHRONOUS:
+    if desc.pointer.mode == held.lib.ZE_COMMAND_QUEUE_MODE_SYNCHRONOUS:
         held.tracker = CommandQueueTracker(held, None, is_synchronous=True)
     tracker.of(held)
 
@@ -80,6 +80,8 @@ def require_idle(commands: ze.CommandList) -> None:
     """Before a reset, or a change."""
     held = resource(commands)
     runs = held.fact(RUNS)
+    if not runs and held.tracker is None:
+        return
     others = [name() for name, signalled in list(runs.items()) if not signalled] if runs else []
     for queue in (held, *others):
         own = None if queue is None or tracker.settle(queue) else tracker.busy.get(queue)
@@ -91,9 +93,10 @@ def require_idle(commands: ze.CommandList) -> None:
 
 def note_reset(commands: ze.CommandList) -> None:
     held = resource(commands)
-    mutable.forget_ids(held)
     held.let_go()
-    for name in held.facts().pop(RUNS, ()):
+    if ids := held.fact(mutable.IDS):
+        ids.clear()
+    for name in held.facts().pop(RUNS, ()) if held.fact(RUNS) else ():
         if (queue := name()) is not None:
             tracker.settle(queue)
 
