@@ -105,7 +105,7 @@ class Tracker:
         return self.hold_all(holder, things)
 
     def hold_all(self, holder: Resource, things: tuple[Any, ...]) -> list[object]:
-        own = self.of(holder)
+        own: QueueTracker | None = self.of(holder)
         if own is None:
             added: list[object] = []
             holder.keep_each(things, added)
