@@ -135,3 +135,11 @@ def test_an_explicit_free_is_refused_while_anything_uses_the_memory(rig):
     del view
     rig.context.mem_free(memory)
     assert memory.closed
+
+
+def test_shared_memory_that_was_never_viewed_ends_quietly(rig, monkeypatch):
+    unraisable = []
+    monkeypatch.setattr("sys.unraisablehook", unraisable.append)
+    view = rig.context.mem_alloc_shared(64, device=rig.device).view()
+    rig.context.mem_alloc_shared(64, device=rig.device).close()
+    assert view.nbytes == 64 and not unraisable

@@ -148,6 +148,7 @@ def test_no_sized_parameter_is_left_out():
     assert found == {(method, name) for method in CASES for name in CASES[method][0]}
 
 
+@pytest.mark.stand_in
 def test_a_regions_check_does_not_change_what_a_whole_copy_needs(rig):
     commands = ze.CommandList(rig.context, rig.device)
     image, corner = ze.Image(rig.context, rig.device, IMAGE), ze.ImageRegion(width=1, height=1)

@@ -52,12 +52,19 @@ class _Mapped:
 _MAPPED = rt.Fact[_Mapped]()
 
 
+def _forget_views(gone: Any, known: dict[Any, Any] = viewed) -> None:
+    """The default outlasts this module's names at exit."""
+    known.pop(gone, None)
+
+
 def follow_views(allocation: rt.Allocation) -> None:
-    whole = weakref.ref(rt.resource(allocation), lambda gone, known=viewed: known.pop(gone, None))
+    whole = weakref.ref(rt.resource(allocation))
 
     def note_view(lease: Any) -> None:
         if resource := whole():
-            viewed.setdefault(whole, weakref.WeakValueDictionary())[id(lease)] = lease
+            # Only a reference that was hashed while its object lived can be popped afterwards.
+            key = weakref.ref(resource, _forget_views)
+            viewed.setdefault(key, weakref.WeakValueDictionary())[id(lease)] = lease
             migrate_to_host(resource)
 
     rt.ON_VIEW.set(allocation, note_view)
