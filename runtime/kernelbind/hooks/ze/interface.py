@@ -20,5 +20,5 @@ def note_restored(module: ze.Module, kernels: binaries.Kernels) -> None:
 
 def binder_for(kernel: ze.Kernel) -> Binder | None:
     """A binder stands in for ``set_argument_value`` only if the spec gives that no other hook."""
-    is_usual = rt.hooks_of(ze.Kernel.set_argument_value) == {"arguments.pack"}
+    is_usual = rt.hooks_of(ze.Kernel.set_argument_value) == frozenset(["arguments.pack"])
     return arguments.binder_of(kernel) if is_usual else None

@@ -6,6 +6,7 @@ holds them until its commands are done, and is itself held meanwhile.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 
 from kernelbind import runtime as rt
@@ -17,6 +18,7 @@ from kernelbind.runtime.references import if_open, resource
 from kernelbind.runtime.tracker import Tracker
 
 _RESET_SECONDS = 1.0
+_IN_ORDER = 2
 _SIGNALLED = rt.Fact[list[bool]]()
 
 tracker: Tracker = queues.tracker
@@ -31,8 +33,16 @@ def note_waited(waited_for: rt.Handle, status: int) -> None:
     held = if_open(waited_for)
     if status == 0 and tracker.busy:
         if held is not None:
+            if held.tracker is not None and held.tracker.synchronize is None:
+                _confirm_idle(held)
             tracker.settle((held.last_queue and held.last_queue()) or held)
         tracker.sweep()
+
+
+def _confirm_idle(commands: rt.Resource) -> None:
+    """The driver's answer can't be trusted, so the list's markers must show that it is done."""
+    if commands.destroy is not None:
+        commands.tracker.becomes_idle(commands, math.inf)
 
 
 def note_queue(queue: ze.CommandQueue, device: ze.Device, desc: rt.Span) -> None:
@@ -41,9 +51,12 @@ def note_queue(queue: ze.CommandQueue, device: ze.Device, desc: rt.Span) -> None
 
 
 def note_immediate(commands: ze.CommandList, desc: rt.Span) -> None:
-    held = resource(commands)
-    if desc.pointer.mode == held.lib.ZE_COMMAND_QUEUE_MODE_SYNCHRONOUS:
+    held, c = resource(commands), desc.pointer
+    is_in_order = c.flags & _IN_ORDER
+    if c.mode == held.lib.ZE_COMMAND_QUEUE_MODE_SYNCHRONOUS:
         held.tracker = CommandQueueTracker(held, None, is_synchronous=True)
+    elif not is_in_order and quirks.of(commands).reports_a_timeout_as_success:
+        held.tracker = CommandQueueTracker(held, None)
     tracker.of(held)
 
 
