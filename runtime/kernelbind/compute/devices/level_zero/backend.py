@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from typing import Any
 
 from kernelbind import runtime as rt
@@ -25,6 +25,8 @@ _HAD_OFFSET = rt.Fact[bool]()
 _NO_KERNEL = "Intel_Symbol_Table_Void_Program"
 # To create a pool takes Intel's driver longer than a launch and its wait.
 _EVENTS_IN_POOL = 64
+# The most bytes that the host writes to a discrete GPU, and reads from one, in a small copy.
+_SMALL_WRITE, _SMALL_READ = 10 << 20, 64 << 10
 
 
 @cache
@@ -54,8 +56,12 @@ class LevelZero:
         self.timed, computes = timed, ze.CommandQueueGroupPropertyFlags.COMPUTE
         groups = enumerate(self.device.get_command_queue_group_properties())
         ordinal = next((ordinal for ordinal, group in groups if group.flags & computes), 0)
+        quirks = interface.quirks_of(self.driver)
         # Without in-order lists, each command waits.
-        self.is_synchronous = interface.quirks_of(self.driver).lacks_in_order_lists
+        self.is_synchronous = quirks.lacks_in_order_lists
+        is_discrete = not self.properties.flags & ze.DevicePropertyFlags.INTEGRATED
+        self._small_copies_wait = quirks.waits_in_a_small_copy and is_discrete
+        self._reads_wait = quirks.waits_in_a_staged_read
         desc = ze.CommandQueueDesc(ordinal=ordinal, mode=ze.CommandQueueMode.SYNCHRONOUS)
         if not self.is_synchronous:
             desc.flags, desc.mode = ze.CommandQueueFlags.IN_ORDER, ze.CommandQueueMode.ASYNCHRONOUS
@@ -199,21 +205,53 @@ class LevelZero:
         return memory.part(offset, nbytes).view()
 
     def write(self, memory: ze.Allocation, offset: int, data: Any, pin: None = None) -> ze.Event:
-        return self._with_event(
-            self.queue.append_memory_copy, self.part(memory, offset, data.nbytes), data
-        )
+        return self._start_copy(self.part(memory, offset, data.nbytes), data, data.nbytes, False)
 
     def read(self, memory: ze.Allocation, offset: int, target: Any, pin: None = None) -> ze.Event:
         source = self.part(memory, offset, target.nbytes)
-        return self._with_event(
-            partial(self.queue.append_memory_copy, size=target.nbytes), target, source
-        )
+        return self._start_copy(target, source, target.nbytes, True)
 
     def move(self, memory: ze.Allocation, offset: int, array: Any, is_read: bool) -> None:
+        self._wait_before_copy(array.nbytes, is_read)
         if is_read:
             self.wait(self.read(memory, offset, as_bytes(array)))
         else:
             await_transfer(Event(self, self.write(memory, offset, as_bytes(array))), array)
+
+    def _is_small(self, nbytes: int, is_read: bool) -> bool:
+        return self._small_copies_wait and nbytes <= (_SMALL_READ if is_read else _SMALL_WRITE)
+
+    def _may_wait(self, nbytes: int, is_read: bool) -> bool:
+        """Whether the driver may wait for earlier commands inside the append of an array's copy."""
+        waits = (is_read and self._reads_wait) or self._is_small(nbytes, is_read)
+        return waits and not self.is_synchronous
+
+    def _wait_before_copy(self, nbytes: int, is_read: bool) -> None:
+        """Ctrl-C can end this wait, and the driver is then free to take its quickest route."""
+        if self._may_wait(nbytes, is_read):
+            self.finish()
+
+    def _start_copy(self, target: Any, source: Any, nbytes: int, is_read: bool) -> ze.Event:
+        """Behind running commands, the copy takes a route on which the driver never waits."""
+        queue, event = self.queue, self._new_event()
+        if not self._may_wait(nbytes, is_read) or queue.host_synchronize(0) == ze.Result.SUCCESS:
+            queue.append_memory_copy(target, source, size=nbytes, signal_event=event)
+        elif self._is_small(nbytes, is_read):
+            row = ze.CopyRegion(width=nbytes, height=1)
+            sides = target, row, nbytes, 0, source, row, nbytes, 0
+            queue.append_memory_copy_region(*sides, signal_event=event)
+        else:
+            waits = [self._signalled]
+            queue.append_memory_copy(
+                target, source, size=nbytes, signal_event=event, wait_events=waits
+            )
+        return event
+
+    @cached_property
+    def _signalled(self) -> ze.Event:
+        event = self._new_event()
+        event.host_signal()
+        return event
 
     def pin(self, data: Any, is_reused: bool = False) -> None:
         """Nothing is known to help here."""
@@ -230,12 +268,14 @@ class LevelZero:
         return self
 
     def copy_in(self, memory: ze.Allocation, array: Any, span: rt.Span) -> None:
+        self._wait_before_copy(span.nbytes, False)
         self.queue.append_memory_copy(memory, as_bytes(array))
 
     def before_launch(self) -> None:
         pass
 
     def copy_out(self, memory: ze.Allocation, array: Any, span: rt.Span, pin: None) -> None:
+        self._wait_before_copy(span.nbytes, True)
         self.queue.append_memory_copy(as_bytes(array), memory, size=span.nbytes)
 
     def end(self) -> None:
