@@ -61,13 +61,13 @@ PLANS: dict[str, dict[str, Any]] = {
             ('OneHandle', 'signal_event', 'ze.Event', 'lib', True),
             ('Handles', 'wait_events', 'ze.Event', False, True, None, False),
             ('Count', 'num_wait_events', 'numWaitEvents', 'items', False, ('wait_events', False)),
-            ('Locked', False, ('c_command_list',), (('Apply', None, 'rt.require_state', 'c_command_list', 'ze.CommandList', ('value', ''), ('value', ('recording', 'immediate'))), ('Apply', '<added>', 'api.pending.hold', 'c_command_list', 'c_signal_event', 'c_wait_events'), ('Call', '<status>', 'zeCommandListAppendBarrier', ('c_command_list', 'c_signal_event', 'num_wait_events', 'c_wait_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendBarrier'), ('value', ())), ('Raise', '<error>'))))),
+            ('Locked', False, ('c_command_list',), (('InState', 'c_command_list', 'ze.CommandList', '', ('recording', 'immediate')), ('Hold', '<added>', 'c_command_list', ('c_signal_event', 'c_wait_events')), ('Call', '<status>', 'zeCommandListAppendBarrier', ('c_command_list', 'c_signal_event', 'num_wait_events', 'c_wait_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendBarrier'), ('value', ())), ('Raise', '<error>'))))),
         ),
         "CommandList.append_event_reset": (
             ('call', 'zeCommandListAppendEventReset', '', ('hCommandList', 'hEvent'), (), ()),
             ('Self', 'command_list'),
             ('OneHandle', 'event', 'ze.Event', 'lib', False),
-            ('Locked', False, ('c_command_list',), (('Apply', None, 'rt.require_state', 'c_command_list', 'ze.CommandList', ('value', ''), ('value', ('recording', 'immediate'))), ('Apply', '<added>', 'api.pending.hold', 'c_command_list', 'c_event'), ('Call', '<status>', 'zeCommandListAppendEventReset', ('c_command_list', 'c_event'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendEventReset'), ('value', ())), ('Raise', '<error>'))))),
+            ('Locked', False, ('c_command_list',), (('InState', 'c_command_list', 'ze.CommandList', '', ('recording', 'immediate')), ('Hold', '<added>', 'c_command_list', ('c_event',)), ('Call', '<status>', 'zeCommandListAppendEventReset', ('c_command_list', 'c_event'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendEventReset'), ('value', ())), ('Raise', '<error>'))))),
         ),
         "CommandList.append_graph_ext": (
             ('call', 'zeCommandListAppendGraphExt', '', ('hCommandList', 'hGraph', 'pNext', 'hSignalEvent', 'numWaitEvents', 'phWaitEvents'), (), ()),
@@ -77,7 +77,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('OneHandle', 'signal_event', 'ze.Event', 'lib', True),
             ('Handles', 'wait_events', 'ze.Event', False, True, None, False),
             ('Count', 'num_wait_events', 'numWaitEvents', 'items', False, ('wait_events', False)),
-            ('Locked', False, ('c_command_list',), (('Apply', None, 'rt.require_state', 'c_command_list', 'ze.CommandList', ('value', ''), ('value', ('recording', 'immediate'))), ('Apply', '<added>', 'api.pending.hold', 'c_command_list', 'c_graph', 'c_next', 'c_signal_event', 'c_wait_events'), ('Call', '<status>', 'zeCommandListAppendGraphExt', ('c_command_list', 'c_graph', 'c_next', 'c_signal_event', 'num_wait_events', 'c_wait_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendGraphExt'), ('value', ())), ('Raise', '<error>'))))),
+            ('Locked', False, ('c_command_list',), (('InState', 'c_command_list', 'ze.CommandList', '', ('recording', 'immediate')), ('Hold', '<added>', 'c_command_list', ('c_graph', 'c_next', 'c_signal_event', 'c_wait_events')), ('Call', '<status>', 'zeCommandListAppendGraphExt', ('c_command_list', 'c_graph', 'c_next', 'c_signal_event', 'num_wait_events', 'c_wait_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendGraphExt'), ('value', ())), ('Raise', '<error>'))))),
         ),
         "CommandList.append_image_copy": (
             ('call', 'zeCommandListAppendImageCopy', '', ('hCommandList', 'hDstImage', 'hSrcImage', 'hSignalEvent', 'numWaitEvents', 'phWaitEvents'), (), ()),
@@ -87,7 +87,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('OneHandle', 'signal_event', 'ze.Event', 'lib', True),
             ('Handles', 'wait_events', 'ze.Event', False, True, None, False),
             ('Count', 'num_wait_events', 'numWaitEvents', 'items', False, ('wait_events', False)),
-            ('Locked', False, ('c_command_list',), (('Apply', None, 'rt.require_state', 'c_command_list', 'ze.CommandList', ('value', ''), ('value', ('recording', 'immediate'))), ('Apply', None, 'hooks.images.check_copy', 'dst_image', 'src_image'), ('Apply', '<added>', 'api.pending.hold', 'c_command_list', 'c_dst_image', 'c_src_image', 'c_signal_event', 'c_wait_events'), ('Call', '<status>', 'zeCommandListAppendImageCopy', ('c_command_list', 'c_dst_image', 'c_src_image', 'c_signal_event', 'num_wait_events', 'c_wait_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendImageCopy'), ('value', ())), ('Raise', '<error>'))))),
+            ('Locked', False, ('c_command_list',), (('InState', 'c_command_list', 'ze.CommandList', '', ('recording', 'immediate')), ('Apply', None, 'hooks.images.check_copy', 'dst_image', 'src_image'), ('Hold', '<added>', 'c_command_list', ('c_dst_image', 'c_src_image', 'c_signal_event', 'c_wait_events')), ('Call', '<status>', 'zeCommandListAppendImageCopy', ('c_command_list', 'c_dst_image', 'c_src_image', 'c_signal_event', 'num_wait_events', 'c_wait_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendImageCopy'), ('value', ())), ('Raise', '<error>'))))),
         ),
         "CommandList.append_image_copy_from_memory": (
             ('call', 'zeCommandListAppendImageCopyFromMemory', '', ('hCommandList', 'hDstImage', 'srcptr', 'pDstRegion', 'hSignalEvent', 'numWaitEvents', 'phWaitEvents'), (), ()),
@@ -98,7 +98,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('OneHandle', 'signal_event', 'ze.Event', 'lib', True),
             ('Handles', 'wait_events', 'ze.Event', False, True, None, False),
             ('Count', 'num_wait_events', 'numWaitEvents', 'items', False, ('wait_events', False)),
-            ('Locked', False, ('c_command_list',), (('Apply', None, 'rt.require_state', 'c_command_list', 'ze.CommandList', ('value', ''), ('value', ('recording', 'immediate'))), ('Apply', None, 'hooks.images.check_pixels', 'c_srcptr', 'dst_image', 'c_dst_region'), ('Apply', '<added>', 'api.pending.hold', 'c_command_list', 'c_dst_image', 'c_srcptr', 'c_signal_event', 'c_wait_events'), ('Call', '<status>', 'zeCommandListAppendImageCopyFromMemory', ('c_command_list', 'c_dst_image', 'c_srcptr', 'c_dst_region', 'c_signal_event', 'num_wait_events', 'c_wait_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendImageCopyFromMemory'), ('value', ())), ('Raise', '<error>'))))),
+            ('Locked', False, ('c_command_list',), (('InState', 'c_command_list', 'ze.CommandList', '', ('recording', 'immediate')), ('Apply', None, 'hooks.images.check_pixels', 'c_srcptr', 'dst_image', 'c_dst_region'), ('Hold', '<added>', 'c_command_list', ('c_dst_image', 'c_srcptr', 'c_signal_event', 'c_wait_events')), ('Call', '<status>', 'zeCommandListAppendImageCopyFromMemory', ('c_command_list', 'c_dst_image', 'c_srcptr', 'c_dst_region', 'c_signal_event', 'num_wait_events', 'c_wait_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendImageCopyFromMemory'), ('value', ())), ('Raise', '<error>'))))),
         ),
         "CommandList.append_image_copy_from_memory_ext": (
             ('call', 'zeCommandListAppendImageCopyFromMemoryExt', '', ('hCommandList', 'hDstImage', 'srcptr', 'pDstRegion', 'srcRowPitch', 'srcSlicePitch', 'hSignalEvent', 'numWaitEvents', 'phWaitEvents'), (), ()),
@@ -111,7 +111,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('OneHandle', 'signal_event', 'ze.Event', 'lib', True),
             ('Handles', 'wait_events', 'ze.Event', False, True, None, False),
             ('Count', 'num_wait_events', 'numWaitEvents', 'items', False, ('wait_events', False)),
-            ('Locked', False, ('c_command_list',), (('Apply', None, 'rt.require_state', 'c_command_list', 'ze.CommandList', ('value', ''), ('value', ('recording', 'immediate'))), ('Apply', None, 'hooks.images.check_pixels', 'c_srcptr', 'dst_image', 'c_dst_region', 'src_row_pitch', 'src_slice_pitch'), ('Apply', '<added>', 'api.pending.hold', 'c_command_list', 'c_dst_image', 'c_srcptr', 'c_signal_event', 'c_wait_events'), ('Call', '<status>', 'zeCommandListAppendImageCopyFromMemoryExt', ('c_command_list', 'c_dst_image', 'c_srcptr', 'c_dst_region', 'src_row_pitch', 'src_slice_pitch', 'c_signal_event', 'num_wait_events', 'c_wait_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendImageCopyFromMemoryExt'), ('value', ())), ('Raise', '<error>'))))),
+            ('Locked', False, ('c_command_list',), (('InState', 'c_command_list', 'ze.CommandList', '', ('recording', 'immediate')), ('Apply', None, 'hooks.images.check_pixels', 'c_srcptr', 'dst_image', 'c_dst_region', 'src_row_pitch', 'src_slice_pitch'), ('Hold', '<added>', 'c_command_list', ('c_dst_image', 'c_srcptr', 'c_signal_event', 'c_wait_events')), ('Call', '<status>', 'zeCommandListAppendImageCopyFromMemoryExt', ('c_command_list', 'c_dst_image', 'c_srcptr', 'c_dst_region', 'src_row_pitch', 'src_slice_pitch', 'c_signal_event', 'num_wait_events', 'c_wait_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendImageCopyFromMemoryExt'), ('value', ())), ('Raise', '<error>'))))),
         ),
         "CommandList.append_image_copy_region": (
             ('call', 'zeCommandListAppendImageCopyRegion', '', ('hCommandList', 'hDstImage', 'hSrcImage', 'pDstRegion', 'pSrcRegion', 'hSignalEvent', 'numWaitEvents', 'phWaitEvents'), (), ()),
@@ -123,7 +123,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('OneHandle', 'signal_event', 'ze.Event', 'lib', True),
             ('Handles', 'wait_events', 'ze.Event', False, True, None, False),
             ('Count', 'num_wait_events', 'numWaitEvents', 'items', False, ('wait_events', False)),
-            ('Locked', False, ('c_command_list',), (('Apply', None, 'rt.require_state', 'c_command_list', 'ze.CommandList', ('value', ''), ('value', ('recording', 'immediate'))), ('Apply', None, 'hooks.images.check_copy', 'dst_image', 'src_image', 'c_dst_region', 'c_src_region'), ('Apply', '<added>', 'api.pending.hold', 'c_command_list', 'c_dst_image', 'c_src_image', 'c_signal_event', 'c_wait_events'), ('Call', '<status>', 'zeCommandListAppendImageCopyRegion', ('c_command_list', 'c_dst_image', 'c_src_image', 'c_dst_region', 'c_src_region', 'c_signal_event', 'num_wait_events', 'c_wait_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendImageCopyRegion'), ('value', ())), ('Raise', '<error>'))))),
+            ('Locked', False, ('c_command_list',), (('InState', 'c_command_list', 'ze.CommandList', '', ('recording', 'immediate')), ('Apply', None, 'hooks.images.check_copy', 'dst_image', 'src_image', 'c_dst_region', 'c_src_region'), ('Hold', '<added>', 'c_command_list', ('c_dst_image', 'c_src_image', 'c_signal_event', 'c_wait_events')), ('Call', '<status>', 'zeCommandListAppendImageCopyRegion', ('c_command_list', 'c_dst_image', 'c_src_image', 'c_dst_region', 'c_src_region', 'c_signal_event', 'num_wait_events', 'c_wait_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendImageCopyRegion'), ('value', ())), ('Raise', '<error>'))))),
         ),
         "CommandList.append_image_copy_to_memory": (
             ('call', 'zeCommandListAppendImageCopyToMemory', '', ('hCommandList', 'dstptr', 'hSrcImage', 'pSrcRegion', 'hSignalEvent', 'numWaitEvents', 'phWaitEvents'), (), ()),
@@ -134,7 +134,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('OneHandle', 'signal_event', 'ze.Event', 'lib', True),
             ('Handles', 'wait_events', 'ze.Event', False, True, None, False),
             ('Count', 'num_wait_events', 'numWaitEvents', 'items', False, ('wait_events', False)),
-            ('Locked', False, ('c_command_list',), (('Apply', None, 'rt.require_state', 'c_command_list', 'ze.CommandList', ('value', ''), ('value', ('recording', 'immediate'))), ('Apply', None, 'hooks.images.check_pixels', 'c_dstptr', 'src_image', 'c_src_region'), ('Apply', '<added>', 'api.pending.hold', 'c_command_list', 'c_dstptr', 'c_src_image', 'c_signal_event', 'c_wait_events'), ('Call', '<status>', 'zeCommandListAppendImageCopyToMemory', ('c_command_list', 'c_dstptr', 'c_src_image', 'c_src_region', 'c_signal_event', 'num_wait_events', 'c_wait_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendImageCopyToMemory'), ('value', ())), ('Raise', '<error>'))))),
+            ('Locked', False, ('c_command_list',), (('InState', 'c_command_list', 'ze.CommandList', '', ('recording', 'immediate')), ('Apply', None, 'hooks.images.check_pixels', 'c_dstptr', 'src_image', 'c_src_region'), ('Hold', '<added>', 'c_command_list', ('c_dstptr', 'c_src_image', 'c_signal_event', 'c_wait_events')), ('Call', '<status>', 'zeCommandListAppendImageCopyToMemory', ('c_command_list', 'c_dstptr', 'c_src_image', 'c_src_region', 'c_signal_event', 'num_wait_events', 'c_wait_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendImageCopyToMemory'), ('value', ())), ('Raise', '<error>'))))),
         ),
         "CommandList.append_image_copy_to_memory_ext": (
             ('call', 'zeCommandListAppendImageCopyToMemoryExt', '', ('hCommandList', 'dstptr', 'hSrcImage', 'pSrcRegion', 'destRowPitch', 'destSlicePitch', 'hSignalEvent', 'numWaitEvents', 'phWaitEvents'), (), ()),
@@ -147,7 +147,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('OneHandle', 'signal_event', 'ze.Event', 'lib', True),
             ('Handles', 'wait_events', 'ze.Event', False, True, None, False),
             ('Count', 'num_wait_events', 'numWaitEvents', 'items', False, ('wait_events', False)),
-            ('Locked', False, ('c_command_list',), (('Apply', None, 'rt.require_state', 'c_command_list', 'ze.CommandList', ('value', ''), ('value', ('recording', 'immediate'))), ('Apply', None, 'hooks.images.check_pixels', 'c_dstptr', 'src_image', 'c_src_region', 'dest_row_pitch', 'dest_slice_pitch'), ('Apply', '<added>', 'api.pending.hold', 'c_command_list', 'c_dstptr', 'c_src_image', 'c_signal_event', 'c_wait_events'), ('Call', '<status>', 'zeCommandListAppendImageCopyToMemoryExt', ('c_command_list', 'c_dstptr', 'c_src_image', 'c_src_region', 'dest_row_pitch', 'dest_slice_pitch', 'c_signal_event', 'num_wait_events', 'c_wait_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendImageCopyToMemoryExt'), ('value', ())), ('Raise', '<error>'))))),
+            ('Locked', False, ('c_command_list',), (('InState', 'c_command_list', 'ze.CommandList', '', ('recording', 'immediate')), ('Apply', None, 'hooks.images.check_pixels', 'c_dstptr', 'src_image', 'c_src_region', 'dest_row_pitch', 'dest_slice_pitch'), ('Hold', '<added>', 'c_command_list', ('c_dstptr', 'c_src_image', 'c_signal_event', 'c_wait_events')), ('Call', '<status>', 'zeCommandListAppendImageCopyToMemoryExt', ('c_command_list', 'c_dstptr', 'c_src_image', 'c_src_region', 'dest_row_pitch', 'dest_slice_pitch', 'c_signal_event', 'num_wait_events', 'c_wait_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendImageCopyToMemoryExt'), ('value', ())), ('Raise', '<error>'))))),
         ),
         "CommandList.append_launch_cooperative_kernel": (
             ('call', 'zeCommandListAppendLaunchCooperativeKernel', '', ('hCommandList', 'hKernel', 'pLaunchFuncArgs', 'hSignalEvent', 'numWaitEvents', 'phWaitEvents'), (), ()),
@@ -157,7 +157,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('OneHandle', 'signal_event', 'ze.Event', 'lib', True),
             ('Handles', 'wait_events', 'ze.Event', False, True, None, False),
             ('Count', 'num_wait_events', 'numWaitEvents', 'items', False, ('wait_events', False)),
-            ('Locked', False, ('c_command_list', 'c_kernel'), (('Apply', None, 'rt.require_state', 'c_command_list', 'ze.CommandList', ('value', ''), ('value', ('recording', 'immediate'))), ('Apply', None, 'hooks.arguments.require_all', 'kernel'), ('Apply', '<added>', 'api.pending.hold', 'c_command_list', 'c_kernel', 'c_signal_event', 'c_wait_events'), ('Call', '<status>', 'zeCommandListAppendLaunchCooperativeKernel', ('c_command_list', 'c_kernel', 'c_group_count', 'c_signal_event', 'num_wait_events', 'c_wait_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendLaunchCooperativeKernel'), ('value', ())), ('Raise', '<error>'))))),
+            ('Locked', False, ('c_command_list', 'c_kernel'), (('InState', 'c_command_list', 'ze.CommandList', '', ('recording', 'immediate')), ('Apply', None, 'hooks.arguments.require_all', 'kernel'), ('Hold', '<added>', 'c_command_list', ('c_kernel', 'c_signal_event', 'c_wait_events')), ('Call', '<status>', 'zeCommandListAppendLaunchCooperativeKernel', ('c_command_list', 'c_kernel', 'c_group_count', 'c_signal_event', 'num_wait_events', 'c_wait_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendLaunchCooperativeKernel'), ('value', ())), ('Raise', '<error>'))))),
         ),
         "CommandList.append_launch_kernel": (
             ('call', 'zeCommandListAppendLaunchKernel', '', ('hCommandList', 'hKernel', 'pLaunchFuncArgs', 'hSignalEvent', 'numWaitEvents', 'phWaitEvents'), (), ()),
@@ -167,7 +167,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('OneHandle', 'signal_event', 'ze.Event', 'lib', True),
             ('Handles', 'wait_events', 'ze.Event', False, True, None, False),
             ('Count', 'num_wait_events', 'numWaitEvents', 'items', False, ('wait_events', False)),
-            ('Locked', False, ('c_command_list', 'c_kernel'), (('Apply', None, 'rt.require_state', 'c_command_list', 'ze.CommandList', ('value', ''), ('value', ('recording', 'immediate'))), ('Apply', None, 'hooks.arguments.require_all', 'kernel'), ('Apply', '<added>', 'api.pending.hold', 'c_command_list', 'c_kernel', 'c_signal_event', 'c_wait_events'), ('Call', '<status>', 'zeCommandListAppendLaunchKernel', ('c_command_list', 'c_kernel', 'c_group_count', 'c_signal_event', 'num_wait_events', 'c_wait_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendLaunchKernel'), ('value', ())), ('Raise', '<error>'))))),
+            ('Locked', False, ('c_command_list', 'c_kernel'), (('InState', 'c_command_list', 'ze.CommandList', '', ('recording', 'immediate')), ('Apply', None, 'hooks.arguments.require_all', 'kernel'), ('Hold', '<added>', 'c_command_list', ('c_kernel', 'c_signal_event', 'c_wait_events')), ('Call', '<status>', 'zeCommandListAppendLaunchKernel', ('c_command_list', 'c_kernel', 'c_group_count', 'c_signal_event', 'num_wait_events', 'c_wait_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendLaunchKernel'), ('value', ())), ('Raise', '<error>'))))),
         ),
         "CommandList.append_launch_kernel_indirect": (
             ('call', 'zeCommandListAppendLaunchKernelIndirect', '', ('hCommandList', 'hKernel', 'pLaunchArgumentsBuffer', 'hSignalEvent', 'numWaitEvents', 'phWaitEvents'), (), ()),
@@ -177,7 +177,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('OneHandle', 'signal_event', 'ze.Event', 'lib', True),
             ('Handles', 'wait_events', 'ze.Event', False, True, None, False),
             ('Count', 'num_wait_events', 'numWaitEvents', 'items', False, ('wait_events', False)),
-            ('Locked', False, ('c_command_list', 'c_kernel'), (('Apply', None, 'rt.require_state', 'c_command_list', 'ze.CommandList', ('value', ''), ('value', ('recording', 'immediate'))), ('Apply', None, 'rt.byte_count', 12, ('value', ''), ('keyword', 'launch_arguments_buffer', 'c_launch_arguments_buffer')), ('Apply', None, 'hooks.arguments.require_all', 'kernel'), ('Apply', '<added>', 'api.pending.hold', 'c_command_list', 'c_kernel', 'c_launch_arguments_buffer', 'c_signal_event', 'c_wait_events'), ('Call', '<status>', 'zeCommandListAppendLaunchKernelIndirect', ('c_command_list', 'c_kernel', 'c_launch_arguments_buffer', 'c_signal_event', 'num_wait_events', 'c_wait_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendLaunchKernelIndirect'), ('value', ())), ('Raise', '<error>'))))),
+            ('Locked', False, ('c_command_list', 'c_kernel'), (('InState', 'c_command_list', 'ze.CommandList', '', ('recording', 'immediate')), ('IfNone', 'c_launch_arguments_buffer', (), (('Apply', None, 'rt.require_bytes', 'c_launch_arguments_buffer', ('value', 'launch_arguments_buffer'), 12),)), ('Apply', None, 'hooks.arguments.require_all', 'kernel'), ('Hold', '<added>', 'c_command_list', ('c_kernel', 'c_launch_arguments_buffer', 'c_signal_event', 'c_wait_events')), ('Call', '<status>', 'zeCommandListAppendLaunchKernelIndirect', ('c_command_list', 'c_kernel', 'c_launch_arguments_buffer', 'c_signal_event', 'num_wait_events', 'c_wait_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendLaunchKernelIndirect'), ('value', ())), ('Raise', '<error>'))))),
         ),
         "CommandList.append_launch_kernel_with_arguments": (
             ('call', 'zeCommandListAppendLaunchKernelWithArguments', '', ('hCommandList', 'hKernel', 'groupCounts', 'groupSizes', 'pArguments', 'pNext', 'hSignalEvent', 'numWaitEvents', 'phWaitEvents'), (), ()),
@@ -189,7 +189,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('OneHandle', 'signal_event', 'ze.Event', 'lib', True),
             ('Handles', 'wait_events', 'ze.Event', False, True, None, False),
             ('Count', 'num_wait_events', 'numWaitEvents', 'items', False, ('wait_events', False)),
-            ('Locked', False, ('c_command_list', 'c_kernel'), (('Apply', None, 'rt.require_state', 'c_command_list', 'ze.CommandList', ('value', ''), ('value', ('recording', 'immediate'))), ('Apply', 'c_arguments', 'hooks.arguments.pack_all', 'kernel', 'arguments'), ('Argument', 'c_arguments', 'pArguments'), ('Apply', '<added>', 'api.pending.hold', 'c_command_list', 'c_kernel', 'c_arguments', 'c_next', 'c_signal_event', 'c_wait_events'), ('Call', '<status>', 'zeCommandListAppendLaunchKernelWithArguments', ('c_command_list', 'c_kernel', 'c_group_count', 'c_group_size', 'c_arguments', 'c_next', 'c_signal_event', 'num_wait_events', 'c_wait_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendLaunchKernelWithArguments'), ('value', ())), ('Raise', '<error>'))), ('Apply', None, 'hooks.arguments.note_all', 'kernel', 'c_arguments'))),
+            ('Locked', False, ('c_command_list', 'c_kernel'), (('InState', 'c_command_list', 'ze.CommandList', '', ('recording', 'immediate')), ('Apply', 'c_arguments', 'hooks.arguments.pack_all', 'kernel', 'arguments'), ('Argument', 'c_arguments', 'pArguments'), ('Hold', '<added>', 'c_command_list', ('c_kernel', 'c_arguments', 'c_next', 'c_signal_event', 'c_wait_events')), ('Call', '<status>', 'zeCommandListAppendLaunchKernelWithArguments', ('c_command_list', 'c_kernel', 'c_group_count', 'c_group_size', 'c_arguments', 'c_next', 'c_signal_event', 'num_wait_events', 'c_wait_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendLaunchKernelWithArguments'), ('value', ())), ('Raise', '<error>'))), ('Apply', None, 'hooks.arguments.note_all', 'kernel', 'c_arguments'))),
         ),
         "CommandList.append_launch_kernel_with_parameters": (
             ('call', 'zeCommandListAppendLaunchKernelWithParameters', '', ('hCommandList', 'hKernel', 'pGroupCounts', 'pNext', 'hSignalEvent', 'numWaitEvents', 'phWaitEvents'), (), ()),
@@ -200,7 +200,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('OneHandle', 'signal_event', 'ze.Event', 'lib', True),
             ('Handles', 'wait_events', 'ze.Event', False, True, None, False),
             ('Count', 'num_wait_events', 'numWaitEvents', 'items', False, ('wait_events', False)),
-            ('Locked', False, ('c_command_list', 'c_kernel'), (('Apply', None, 'rt.require_state', 'c_command_list', 'ze.CommandList', ('value', ''), ('value', ('recording', 'immediate'))), ('Apply', None, 'hooks.arguments.require_all', 'kernel'), ('Apply', '<added>', 'api.pending.hold', 'c_command_list', 'c_kernel', 'c_next', 'c_signal_event', 'c_wait_events'), ('Call', '<status>', 'zeCommandListAppendLaunchKernelWithParameters', ('c_command_list', 'c_kernel', 'c_group_count', 'c_next', 'c_signal_event', 'num_wait_events', 'c_wait_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendLaunchKernelWithParameters'), ('value', ())), ('Raise', '<error>'))))),
+            ('Locked', False, ('c_command_list', 'c_kernel'), (('InState', 'c_command_list', 'ze.CommandList', '', ('recording', 'immediate')), ('Apply', None, 'hooks.arguments.require_all', 'kernel'), ('Hold', '<added>', 'c_command_list', ('c_kernel', 'c_next', 'c_signal_event', 'c_wait_events')), ('Call', '<status>', 'zeCommandListAppendLaunchKernelWithParameters', ('c_command_list', 'c_kernel', 'c_group_count', 'c_next', 'c_signal_event', 'num_wait_events', 'c_wait_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendLaunchKernelWithParameters'), ('value', ())), ('Raise', '<error>'))))),
         ),
         "CommandList.append_launch_multiple_kernels_indirect": (
             ('call', 'zeCommandListAppendLaunchMultipleKernelsIndirect', '', ('hCommandList', 'numKernels', 'phKernels', 'pCountBuffer', 'pLaunchArgumentsBuffer', 'hSignalEvent', 'numWaitEvents', 'phWaitEvents'), (), ()),
@@ -212,7 +212,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Handles', 'wait_events', 'ze.Event', False, True, None, False),
             ('Count', 'num_kernels', 'numKernels', 'items', False, ('kernels', False)),
             ('Count', 'num_wait_events', 'numWaitEvents', 'items', False, ('wait_events', False)),
-            ('Locked', False, ('c_command_list', 'c_kernels'), (('Apply', None, 'rt.require_state', 'c_command_list', 'ze.CommandList', ('value', ''), ('value', ('recording', 'immediate'))), ('Apply', None, 'rt.byte_count', 4, ('value', ''), ('keyword', 'count_buffer', 'c_count_buffer')), ('Apply', None, 'rt.require_nonzero', 'num_kernels', ('value', 'the length of kernels')), ('Apply', None, 'hooks.arguments.require_all', 'kernels'), ('Apply', None, 'hooks.regions.group_counts', 'c_launch_arguments_buffer', 'kernels'), ('Apply', '<added>', 'api.pending.hold', 'c_command_list', 'c_kernels', 'c_count_buffer', 'c_launch_arguments_buffer', 'c_signal_event', 'c_wait_events'), ('Call', '<status>', 'zeCommandListAppendLaunchMultipleKernelsIndirect', ('c_command_list', 'num_kernels', 'c_kernels', 'c_count_buffer', 'c_launch_arguments_buffer', 'c_signal_event', 'num_wait_events', 'c_wait_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendLaunchMultipleKernelsIndirect'), ('value', ())), ('Raise', '<error>'))))),
+            ('Locked', False, ('c_command_list', 'c_kernels'), (('InState', 'c_command_list', 'ze.CommandList', '', ('recording', 'immediate')), ('IfNone', 'c_count_buffer', (), (('Apply', None, 'rt.require_bytes', 'c_count_buffer', ('value', 'count_buffer'), 4),)), ('Apply', None, 'rt.require_nonzero', 'num_kernels', ('value', 'the length of kernels')), ('Apply', None, 'hooks.arguments.require_all', 'kernels'), ('Apply', None, 'hooks.regions.group_counts', 'c_launch_arguments_buffer', 'kernels'), ('Hold', '<added>', 'c_command_list', ('c_kernels', 'c_count_buffer', 'c_launch_arguments_buffer', 'c_signal_event', 'c_wait_events')), ('Call', '<status>', 'zeCommandListAppendLaunchMultipleKernelsIndirect', ('c_command_list', 'num_kernels', 'c_kernels', 'c_count_buffer', 'c_launch_arguments_buffer', 'c_signal_event', 'num_wait_events', 'c_wait_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendLaunchMultipleKernelsIndirect'), ('value', ())), ('Raise', '<error>'))))),
         ),
         "CommandList.append_mem_advise": (
             ('call', 'zeCommandListAppendMemAdvise', '', ('hCommandList', 'hDevice', 'ptr', 'size', 'advice'), (), ()),
@@ -220,7 +220,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('OneHandle', 'device', 'ze.Device', 'lib', False),
             ('Memory', 'ptr', 'device', False, 'lib', False),
             ('Scalar', 'advice', ('enum', 'ze.MemoryAdvice', 'uint32', True, True)),
-            ('Locked', False, ('c_command_list',), (('Apply', None, 'rt.require_state', 'c_command_list', 'ze.CommandList', ('value', ''), ('value', ('recording', 'immediate'))), ('Count', 'size', 'size', 'bytes', True, ('ptr', False)), ('Apply', '<added>', 'api.pending.hold', 'c_command_list', 'c_device', 'c_ptr'), ('Call', '<status>', 'zeCommandListAppendMemAdvise', ('c_command_list', 'c_device', 'c_ptr', 'size', 'advice'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendMemAdvise'), ('value', ())), ('Raise', '<error>'))))),
+            ('Locked', False, ('c_command_list',), (('InState', 'c_command_list', 'ze.CommandList', '', ('recording', 'immediate')), ('Count', 'size', 'size', 'bytes', True, ('ptr', False)), ('Hold', '<added>', 'c_command_list', ('c_device', 'c_ptr')), ('Call', '<status>', 'zeCommandListAppendMemAdvise', ('c_command_list', 'c_device', 'c_ptr', 'size', 'advice'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendMemAdvise'), ('value', ())), ('Raise', '<error>'))))),
         ),
         "CommandList.append_memory_copy": (
             ('call', 'zeCommandListAppendMemoryCopy', '', ('hCommandList', 'dstptr', 'srcptr', 'size', 'hSignalEvent', 'numWaitEvents', 'phWaitEvents'), (), ()),
@@ -230,7 +230,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('OneHandle', 'signal_event', 'ze.Event', 'lib', True),
             ('Handles', 'wait_events', 'ze.Event', False, True, None, False),
             ('Count', 'num_wait_events', 'numWaitEvents', 'items', False, ('wait_events', False)),
-            ('Locked', False, ('c_command_list',), (('Apply', None, 'rt.require_state', 'c_command_list', 'ze.CommandList', ('value', ''), ('value', ('recording', 'immediate'))), ('Count', 'size', 'size', 'bytes', True, ('srcptr', False), ('dstptr', False)), ('Apply', None, 'rt.require_apart', 'size', 'c_dstptr', ('value', 'dstptr'), 'c_srcptr', ('value', 'srcptr')), ('Apply', None, 'hooks.regions.require_bytes', 'self', 'size'), ('Apply', '<added>', 'api.pending.hold', 'c_command_list', 'c_dstptr', 'c_srcptr', 'c_signal_event', 'c_wait_events'), ('Call', '<status>', 'zeCommandListAppendMemoryCopy', ('c_command_list', 'c_dstptr', 'c_srcptr', 'size', 'c_signal_event', 'num_wait_events', 'c_wait_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendMemoryCopy'), ('value', ())), ('Raise', '<error>'))))),
+            ('Locked', False, ('c_command_list',), (('InState', 'c_command_list', 'ze.CommandList', '', ('recording', 'immediate')), ('Count', 'size', 'size', 'bytes', True, ('srcptr', False), ('dstptr', False)), ('Apply', None, 'rt.require_apart', 'size', 'c_dstptr', ('value', 'dstptr'), 'c_srcptr', ('value', 'srcptr')), ('Apply', None, 'hooks.regions.require_bytes', 'self', 'size'), ('Hold', '<added>', 'c_command_list', ('c_dstptr', 'c_srcptr', 'c_signal_event', 'c_wait_events')), ('Call', '<status>', 'zeCommandListAppendMemoryCopy', ('c_command_list', 'c_dstptr', 'c_srcptr', 'size', 'c_signal_event', 'num_wait_events', 'c_wait_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendMemoryCopy'), ('value', ())), ('Raise', '<error>'))))),
         ),
         "CommandList.append_memory_copy_from_context": (
             ('call', 'zeCommandListAppendMemoryCopyFromContext', '', ('hCommandList', 'dstptr', 'hContextSrc', 'srcptr', 'size', 'hSignalEvent', 'numWaitEvents', 'phWaitEvents'), (), ()),
@@ -241,7 +241,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('OneHandle', 'signal_event', 'ze.Event', 'lib', True),
             ('Handles', 'wait_events', 'ze.Event', False, True, None, False),
             ('Count', 'num_wait_events', 'numWaitEvents', 'items', False, ('wait_events', False)),
-            ('Locked', False, ('c_command_list',), (('Apply', None, 'rt.require_state', 'c_command_list', 'ze.CommandList', ('value', ''), ('value', ('recording', 'immediate'))), ('Count', 'size', 'size', 'bytes', True, ('srcptr', False), ('dstptr', False)), ('Apply', None, 'rt.require_apart', 'size', 'c_dstptr', ('value', 'dstptr'), 'c_srcptr', ('value', 'srcptr')), ('Apply', None, 'hooks.regions.require_bytes', 'self', 'size'), ('Apply', '<added>', 'api.pending.hold', 'c_command_list', 'c_dstptr', 'c_context_src', 'c_srcptr', 'c_signal_event', 'c_wait_events'), ('Call', '<status>', 'zeCommandListAppendMemoryCopyFromContext', ('c_command_list', 'c_dstptr', 'c_context_src', 'c_srcptr', 'size', 'c_signal_event', 'num_wait_events', 'c_wait_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendMemoryCopyFromContext'), ('value', ())), ('Raise', '<error>'))))),
+            ('Locked', False, ('c_command_list',), (('InState', 'c_command_list', 'ze.CommandList', '', ('recording', 'immediate')), ('Count', 'size', 'size', 'bytes', True, ('srcptr', False), ('dstptr', False)), ('Apply', None, 'rt.require_apart', 'size', 'c_dstptr', ('value', 'dstptr'), 'c_srcptr', ('value', 'srcptr')), ('Apply', None, 'hooks.regions.require_bytes', 'self', 'size'), ('Hold', '<added>', 'c_command_list', ('c_dstptr', 'c_context_src', 'c_srcptr', 'c_signal_event', 'c_wait_events')), ('Call', '<status>', 'zeCommandListAppendMemoryCopyFromContext', ('c_command_list', 'c_dstptr', 'c_context_src', 'c_srcptr', 'size', 'c_signal_event', 'num_wait_events', 'c_wait_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendMemoryCopyFromContext'), ('value', ())), ('Raise', '<error>'))))),
         ),
         "CommandList.append_memory_copy_region": (
             ('call', 'zeCommandListAppendMemoryCopyRegion', '', ('hCommandList', 'dstptr', 'dstRegion', 'dstPitch', 'dstSlicePitch', 'srcptr', 'srcRegion', 'srcPitch', 'srcSlicePitch', 'hSignalEvent', 'numWaitEvents', 'phWaitEvents'), (), ()),
@@ -257,7 +257,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('OneHandle', 'signal_event', 'ze.Event', 'lib', True),
             ('Handles', 'wait_events', 'ze.Event', False, True, None, False),
             ('Count', 'num_wait_events', 'numWaitEvents', 'items', False, ('wait_events', False)),
-            ('Locked', False, ('c_command_list',), (('Apply', None, 'rt.require_state', 'c_command_list', 'ze.CommandList', ('value', ''), ('value', ('recording', 'immediate'))), ('Apply', None, 'hooks.regions.check_copy', 'c_dstptr', 'c_dst_region', 'dst_pitch', 'dst_slice_pitch', 'c_srcptr', 'c_src_region', 'src_pitch', 'src_slice_pitch'), ('Apply', '<added>', 'api.pending.hold', 'c_command_list', 'c_dstptr', 'c_srcptr', 'c_signal_event', 'c_wait_events'), ('Call', '<status>', 'zeCommandListAppendMemoryCopyRegion', ('c_command_list', 'c_dstptr', 'c_dst_region', 'dst_pitch', 'dst_slice_pitch', 'c_srcptr', 'c_src_region', 'src_pitch', 'src_slice_pitch', 'c_signal_event', 'num_wait_events', 'c_wait_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendMemoryCopyRegion'), ('value', ())), ('Raise', '<error>'))))),
+            ('Locked', False, ('c_command_list',), (('InState', 'c_command_list', 'ze.CommandList', '', ('recording', 'immediate')), ('Apply', None, 'hooks.regions.check_copy', 'c_dstptr', 'c_dst_region', 'dst_pitch', 'dst_slice_pitch', 'c_srcptr', 'c_src_region', 'src_pitch', 'src_slice_pitch'), ('Hold', '<added>', 'c_command_list', ('c_dstptr', 'c_srcptr', 'c_signal_event', 'c_wait_events')), ('Call', '<status>', 'zeCommandListAppendMemoryCopyRegion', ('c_command_list', 'c_dstptr', 'c_dst_region', 'dst_pitch', 'dst_slice_pitch', 'c_srcptr', 'c_src_region', 'src_pitch', 'src_slice_pitch', 'c_signal_event', 'num_wait_events', 'c_wait_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendMemoryCopyRegion'), ('value', ())), ('Raise', '<error>'))))),
         ),
         "CommandList.append_memory_copy_with_parameters": (
             ('call', 'zeCommandListAppendMemoryCopyWithParameters', '', ('hCommandList', 'dstptr', 'srcptr', 'size', 'pNext', 'hSignalEvent', 'numWaitEvents', 'phWaitEvents'), (), ()),
@@ -268,7 +268,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('OneHandle', 'signal_event', 'ze.Event', 'lib', True),
             ('Handles', 'wait_events', 'ze.Event', False, True, None, False),
             ('Count', 'num_wait_events', 'numWaitEvents', 'items', False, ('wait_events', False)),
-            ('Locked', False, ('c_command_list',), (('Apply', None, 'rt.require_state', 'c_command_list', 'ze.CommandList', ('value', ''), ('value', ('recording', 'immediate'))), ('Count', 'size', 'size', 'bytes', True, ('srcptr', False), ('dstptr', False)), ('Apply', None, 'rt.require_apart', 'size', 'c_dstptr', ('value', 'dstptr'), 'c_srcptr', ('value', 'srcptr')), ('Apply', None, 'hooks.regions.require_bytes', 'self', 'size'), ('Apply', '<added>', 'api.pending.hold', 'c_command_list', 'c_dstptr', 'c_srcptr', 'c_next', 'c_signal_event', 'c_wait_events'), ('Call', '<status>', 'zeCommandListAppendMemoryCopyWithParameters', ('c_command_list', 'c_dstptr', 'c_srcptr', 'size', 'c_next', 'c_signal_event', 'num_wait_events', 'c_wait_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendMemoryCopyWithParameters'), ('value', ())), ('Raise', '<error>'))))),
+            ('Locked', False, ('c_command_list',), (('InState', 'c_command_list', 'ze.CommandList', '', ('recording', 'immediate')), ('Count', 'size', 'size', 'bytes', True, ('srcptr', False), ('dstptr', False)), ('Apply', None, 'rt.require_apart', 'size', 'c_dstptr', ('value', 'dstptr'), 'c_srcptr', ('value', 'srcptr')), ('Apply', None, 'hooks.regions.require_bytes', 'self', 'size'), ('Hold', '<added>', 'c_command_list', ('c_dstptr', 'c_srcptr', 'c_next', 'c_signal_event', 'c_wait_events')), ('Call', '<status>', 'zeCommandListAppendMemoryCopyWithParameters', ('c_command_list', 'c_dstptr', 'c_srcptr', 'size', 'c_next', 'c_signal_event', 'num_wait_events', 'c_wait_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendMemoryCopyWithParameters'), ('value', ())), ('Raise', '<error>'))))),
         ),
         "CommandList.append_memory_fill": (
             ('call', 'zeCommandListAppendMemoryFill', '', ('hCommandList', 'ptr', 'pattern', 'pattern_size', 'size', 'hSignalEvent', 'numWaitEvents', 'phWaitEvents'), (), ()),
@@ -278,7 +278,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('OneHandle', 'signal_event', 'ze.Event', 'lib', True),
             ('Handles', 'wait_events', 'ze.Event', False, True, None, False),
             ('Count', 'num_wait_events', 'numWaitEvents', 'items', False, ('wait_events', False)),
-            ('Locked', False, ('c_command_list',), (('Apply', None, 'rt.require_state', 'c_command_list', 'ze.CommandList', ('value', ''), ('value', ('recording', 'immediate'))), ('Count', 'pattern_size', 'pattern_size', 'bytes', False, ('pattern', False)), ('Count', 'size', 'size', 'bytes', True, ('ptr', False)), ('Apply', None, 'rt.require_nonzero', 'pattern_size', ('value', 'the length of pattern')), ('Apply', None, 'rt.require_power_of_two', 'pattern_size', ('value', 'the length of pattern')), ('Apply', None, 'rt.require_multiple', 'size', ('value', 'size'), 'pattern_size', ('value', 'the length of pattern')), ('Apply', '<added>', 'api.pending.hold', 'c_command_list', 'c_ptr', 'c_pattern', 'c_signal_event', 'c_wait_events'), ('Call', '<status>', 'zeCommandListAppendMemoryFill', ('c_command_list', 'c_ptr', 'c_pattern', 'pattern_size', 'size', 'c_signal_event', 'num_wait_events', 'c_wait_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendMemoryFill'), ('value', ())), ('Raise', '<error>'))))),
+            ('Locked', False, ('c_command_list',), (('InState', 'c_command_list', 'ze.CommandList', '', ('recording', 'immediate')), ('Count', 'pattern_size', 'pattern_size', 'bytes', False, ('pattern', False)), ('Count', 'size', 'size', 'bytes', True, ('ptr', False)), ('Apply', None, 'rt.require_nonzero', 'pattern_size', ('value', 'the length of pattern')), ('Apply', None, 'rt.require_power_of_two', 'pattern_size', ('value', 'the length of pattern')), ('Apply', None, 'rt.require_multiple', 'size', ('value', 'size'), 'pattern_size', ('value', 'the length of pattern')), ('Hold', '<added>', 'c_command_list', ('c_ptr', 'c_pattern', 'c_signal_event', 'c_wait_events')), ('Call', '<status>', 'zeCommandListAppendMemoryFill', ('c_command_list', 'c_ptr', 'c_pattern', 'pattern_size', 'size', 'c_signal_event', 'num_wait_events', 'c_wait_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendMemoryFill'), ('value', ())), ('Raise', '<error>'))))),
         ),
         "CommandList.append_memory_fill_with_parameters": (
             ('call', 'zeCommandListAppendMemoryFillWithParameters', '', ('hCommandList', 'ptr', 'pattern', 'pattern_size', 'size', 'pNext', 'hSignalEvent', 'numWaitEvents', 'phWaitEvents'), (), ()),
@@ -289,13 +289,13 @@ PLANS: dict[str, dict[str, Any]] = {
             ('OneHandle', 'signal_event', 'ze.Event', 'lib', True),
             ('Handles', 'wait_events', 'ze.Event', False, True, None, False),
             ('Count', 'num_wait_events', 'numWaitEvents', 'items', False, ('wait_events', False)),
-            ('Locked', False, ('c_command_list',), (('Apply', None, 'rt.require_state', 'c_command_list', 'ze.CommandList', ('value', ''), ('value', ('recording', 'immediate'))), ('Count', 'pattern_size', 'pattern_size', 'bytes', False, ('pattern', False)), ('Count', 'size', 'size', 'bytes', True, ('ptr', False)), ('Apply', None, 'rt.require_nonzero', 'pattern_size', ('value', 'the length of pattern')), ('Apply', None, 'rt.require_power_of_two', 'pattern_size', ('value', 'the length of pattern')), ('Apply', None, 'rt.require_multiple', 'size', ('value', 'size'), 'pattern_size', ('value', 'the length of pattern')), ('Apply', '<added>', 'api.pending.hold', 'c_command_list', 'c_ptr', 'c_pattern', 'c_next', 'c_signal_event', 'c_wait_events'), ('Call', '<status>', 'zeCommandListAppendMemoryFillWithParameters', ('c_command_list', 'c_ptr', 'c_pattern', 'pattern_size', 'size', 'c_next', 'c_signal_event', 'num_wait_events', 'c_wait_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendMemoryFillWithParameters'), ('value', ())), ('Raise', '<error>'))))),
+            ('Locked', False, ('c_command_list',), (('InState', 'c_command_list', 'ze.CommandList', '', ('recording', 'immediate')), ('Count', 'pattern_size', 'pattern_size', 'bytes', False, ('pattern', False)), ('Count', 'size', 'size', 'bytes', True, ('ptr', False)), ('Apply', None, 'rt.require_nonzero', 'pattern_size', ('value', 'the length of pattern')), ('Apply', None, 'rt.require_power_of_two', 'pattern_size', ('value', 'the length of pattern')), ('Apply', None, 'rt.require_multiple', 'size', ('value', 'size'), 'pattern_size', ('value', 'the length of pattern')), ('Hold', '<added>', 'c_command_list', ('c_ptr', 'c_pattern', 'c_next', 'c_signal_event', 'c_wait_events')), ('Call', '<status>', 'zeCommandListAppendMemoryFillWithParameters', ('c_command_list', 'c_ptr', 'c_pattern', 'pattern_size', 'size', 'c_next', 'c_signal_event', 'num_wait_events', 'c_wait_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendMemoryFillWithParameters'), ('value', ())), ('Raise', '<error>'))))),
         ),
         "CommandList.append_memory_prefetch": (
             ('call', 'zeCommandListAppendMemoryPrefetch', '', ('hCommandList', 'ptr', 'size'), (), ()),
             ('Self', 'command_list'),
             ('Memory', 'ptr', 'device', False, 'lib', False),
-            ('Locked', False, ('c_command_list',), (('Apply', None, 'rt.require_state', 'c_command_list', 'ze.CommandList', ('value', ''), ('value', ('recording', 'immediate'))), ('Count', 'size', 'size', 'bytes', True, ('ptr', False)), ('Apply', '<added>', 'api.pending.hold', 'c_command_list', 'c_ptr'), ('Call', '<status>', 'zeCommandListAppendMemoryPrefetch', ('c_command_list', 'c_ptr', 'size'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendMemoryPrefetch'), ('value', ())), ('Raise', '<error>'))))),
+            ('Locked', False, ('c_command_list',), (('InState', 'c_command_list', 'ze.CommandList', '', ('recording', 'immediate')), ('Count', 'size', 'size', 'bytes', True, ('ptr', False)), ('Hold', '<added>', 'c_command_list', ('c_ptr',)), ('Call', '<status>', 'zeCommandListAppendMemoryPrefetch', ('c_command_list', 'c_ptr', 'size'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendMemoryPrefetch'), ('value', ())), ('Raise', '<error>'))))),
         ),
         "CommandList.append_memory_ranges_barrier": (
             ('call', 'zeCommandListAppendMemoryRangesBarrier', '', ('hCommandList', 'numRanges', 'pRangeSizes', 'pRanges', 'hSignalEvent', 'numWaitEvents', 'phWaitEvents'), (), ()),
@@ -305,7 +305,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Handles', 'wait_events', 'ze.Event', False, True, None, False),
             ('Count', 'num_ranges', 'numRanges', 'items', False, ('ranges', False)),
             ('Count', 'num_wait_events', 'numWaitEvents', 'items', False, ('wait_events', False)),
-            ('Locked', False, ('c_command_list',), (('Apply', None, 'rt.require_state', 'c_command_list', 'ze.CommandList', ('value', ''), ('value', ('recording', 'immediate'))), ('Apply', None, 'rt.require_nonzero', 'num_ranges', ('value', 'the length of range_sizes')), ('Apply', '<added>', 'api.pending.hold', 'c_command_list', 'c_ranges', 'c_signal_event', 'c_wait_events'), ('Call', '<status>', 'zeCommandListAppendMemoryRangesBarrier', ('c_command_list', 'num_ranges', 'ranges lengths', 'c_ranges', 'c_signal_event', 'num_wait_events', 'c_wait_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendMemoryRangesBarrier'), ('value', ())), ('Raise', '<error>'))))),
+            ('Locked', False, ('c_command_list',), (('InState', 'c_command_list', 'ze.CommandList', '', ('recording', 'immediate')), ('Apply', None, 'rt.require_nonzero', 'num_ranges', ('value', 'the length of range_sizes')), ('Hold', '<added>', 'c_command_list', ('c_ranges', 'c_signal_event', 'c_wait_events')), ('Call', '<status>', 'zeCommandListAppendMemoryRangesBarrier', ('c_command_list', 'num_ranges', 'ranges lengths', 'c_ranges', 'c_signal_event', 'num_wait_events', 'c_wait_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendMemoryRangesBarrier'), ('value', ())), ('Raise', '<error>'))))),
         ),
         "CommandList.append_query_kernel_timestamps": (
             ('call', 'zeCommandListAppendQueryKernelTimestamps', '', ('hCommandList', 'numEvents', 'phEvents', 'dstptr', 'pOffsets', 'hSignalEvent', 'numWaitEvents', 'phWaitEvents'), (), ()),
@@ -317,7 +317,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Handles', 'wait_events', 'ze.Event', False, True, None, False),
             ('Count', 'num_events', 'numEvents', 'items', False, ('events', False), ('offsets', True)),
             ('Count', 'num_wait_events', 'numWaitEvents', 'items', False, ('wait_events', False)),
-            ('Locked', False, ('c_command_list',), (('Apply', None, 'rt.require_state', 'c_command_list', 'ze.CommandList', ('value', ''), ('value', ('recording', 'immediate'))), ('Apply', None, 'rt.require_nonzero', 'num_events', ('value', 'the length of events')), ('Apply', None, 'hooks.timestamps.require_timed', 'events'), ('Apply', None, 'hooks.regions.timestamps', 'c_dstptr', 'events', 'c_offsets'), ('Apply', '<added>', 'api.pending.hold', 'c_command_list', 'c_events', 'c_dstptr', 'c_signal_event', 'c_wait_events'), ('Call', '<status>', 'zeCommandListAppendQueryKernelTimestamps', ('c_command_list', 'num_events', 'c_events', 'c_dstptr', 'c_offsets', 'c_signal_event', 'num_wait_events', 'c_wait_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendQueryKernelTimestamps'), ('value', ())), ('Raise', '<error>'))))),
+            ('Locked', False, ('c_command_list',), (('InState', 'c_command_list', 'ze.CommandList', '', ('recording', 'immediate')), ('Apply', None, 'rt.require_nonzero', 'num_events', ('value', 'the length of events')), ('Apply', None, 'hooks.timestamps.require_timed', 'events'), ('Apply', None, 'hooks.regions.timestamps', 'c_dstptr', 'events', 'c_offsets'), ('Hold', '<added>', 'c_command_list', ('c_events', 'c_dstptr', 'c_signal_event', 'c_wait_events')), ('Call', '<status>', 'zeCommandListAppendQueryKernelTimestamps', ('c_command_list', 'num_events', 'c_events', 'c_dstptr', 'c_offsets', 'c_signal_event', 'num_wait_events', 'c_wait_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendQueryKernelTimestamps'), ('value', ())), ('Raise', '<error>'))))),
         ),
         "CommandList.append_rtas_copy_ext": (
             ('call', 'zeRTASBuilderCommandListAppendCopyExt', '', ('hCommandList', 'dstptr', 'srcptr', 'size', 'hSignalEvent', 'numWaitEvents', 'phWaitEvents'), (), ()),
@@ -327,20 +327,20 @@ PLANS: dict[str, dict[str, Any]] = {
             ('OneHandle', 'signal_event', 'ze.Event', 'lib', True),
             ('Handles', 'wait_events', 'ze.Event', False, True, None, False),
             ('Count', 'num_wait_events', 'numWaitEvents', 'items', False, ('wait_events', False)),
-            ('Locked', False, ('c_command_list',), (('Apply', None, 'rt.require_state', 'c_command_list', 'ze.CommandList', ('value', ''), ('value', ('recording', 'immediate'))), ('Count', 'size', 'size', 'bytes', True, ('srcptr', False), ('dstptr', False)), ('Apply', None, 'rt.require_apart', 'size', 'c_dstptr', ('value', 'dstptr'), 'c_srcptr', ('value', 'srcptr')), ('Apply', None, 'hooks.regions.require_bytes', 'self', 'size'), ('Apply', '<added>', 'api.pending.hold', 'c_command_list', 'c_dstptr', 'c_srcptr', 'c_signal_event', 'c_wait_events'), ('Call', '<status>', 'zeRTASBuilderCommandListAppendCopyExt', ('c_command_list', 'c_dstptr', 'c_srcptr', 'size', 'c_signal_event', 'num_wait_events', 'c_wait_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeRTASBuilderCommandListAppendCopyExt'), ('value', ())), ('Raise', '<error>'))))),
+            ('Locked', False, ('c_command_list',), (('InState', 'c_command_list', 'ze.CommandList', '', ('recording', 'immediate')), ('Count', 'size', 'size', 'bytes', True, ('srcptr', False), ('dstptr', False)), ('Apply', None, 'rt.require_apart', 'size', 'c_dstptr', ('value', 'dstptr'), 'c_srcptr', ('value', 'srcptr')), ('Apply', None, 'hooks.regions.require_bytes', 'self', 'size'), ('Hold', '<added>', 'c_command_list', ('c_dstptr', 'c_srcptr', 'c_signal_event', 'c_wait_events')), ('Call', '<status>', 'zeRTASBuilderCommandListAppendCopyExt', ('c_command_list', 'c_dstptr', 'c_srcptr', 'size', 'c_signal_event', 'num_wait_events', 'c_wait_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeRTASBuilderCommandListAppendCopyExt'), ('value', ())), ('Raise', '<error>'))))),
         ),
         "CommandList.append_signal_event": (
             ('call', 'zeCommandListAppendSignalEvent', '', ('hCommandList', 'hEvent'), (), ()),
             ('Self', 'command_list'),
             ('OneHandle', 'event', 'ze.Event', 'lib', False),
-            ('Locked', False, ('c_command_list',), (('Apply', None, 'rt.require_state', 'c_command_list', 'ze.CommandList', ('value', ''), ('value', ('recording', 'immediate'))), ('Apply', '<added>', 'api.pending.hold', 'c_command_list', 'c_event'), ('Call', '<status>', 'zeCommandListAppendSignalEvent', ('c_command_list', 'c_event'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendSignalEvent'), ('value', ())), ('Raise', '<error>'))))),
+            ('Locked', False, ('c_command_list',), (('InState', 'c_command_list', 'ze.CommandList', '', ('recording', 'immediate')), ('Hold', '<added>', 'c_command_list', ('c_event',)), ('Call', '<status>', 'zeCommandListAppendSignalEvent', ('c_command_list', 'c_event'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendSignalEvent'), ('value', ())), ('Raise', '<error>'))))),
         ),
         "CommandList.append_wait_on_events": (
             ('call', 'zeCommandListAppendWaitOnEvents', '', ('hCommandList', 'numEvents', 'phEvents'), (), ()),
             ('Self', 'command_list'),
             ('Handles', 'events', 'ze.Event', False, False, None, False),
             ('Count', 'num_events', 'numEvents', 'items', False, ('events', False)),
-            ('Locked', False, ('c_command_list',), (('Apply', None, 'rt.require_state', 'c_command_list', 'ze.CommandList', ('value', ''), ('value', ('recording', 'immediate'))), ('Apply', None, 'rt.require_nonzero', 'num_events', ('value', 'the length of events')), ('Apply', '<added>', 'api.pending.hold', 'c_command_list', 'c_events'), ('Call', '<status>', 'zeCommandListAppendWaitOnEvents', ('c_command_list', 'num_events', 'c_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendWaitOnEvents'), ('value', ())), ('Raise', '<error>'))))),
+            ('Locked', False, ('c_command_list',), (('InState', 'c_command_list', 'ze.CommandList', '', ('recording', 'immediate')), ('Apply', None, 'rt.require_nonzero', 'num_events', ('value', 'the length of events')), ('Hold', '<added>', 'c_command_list', ('c_events',)), ('Call', '<status>', 'zeCommandListAppendWaitOnEvents', ('c_command_list', 'num_events', 'c_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendWaitOnEvents'), ('value', ())), ('Raise', '<error>'))))),
         ),
         "CommandList.append_write_global_timestamp": (
             ('call', 'zeCommandListAppendWriteGlobalTimestamp', '', ('hCommandList', 'dstptr', 'hSignalEvent', 'numWaitEvents', 'phWaitEvents'), (), ()),
@@ -349,7 +349,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('OneHandle', 'signal_event', 'ze.Event', 'lib', True),
             ('Handles', 'wait_events', 'ze.Event', False, True, None, False),
             ('Count', 'num_wait_events', 'numWaitEvents', 'items', False, ('wait_events', False)),
-            ('Locked', False, ('c_command_list',), (('Apply', None, 'rt.require_state', 'c_command_list', 'ze.CommandList', ('value', ''), ('value', ('recording', 'immediate'))), ('Apply', None, 'rt.byte_count', 8, ('value', ''), ('keyword', 'dstptr', 'c_dstptr')), ('Apply', '<added>', 'api.pending.hold', 'c_command_list', 'c_dstptr', 'c_signal_event', 'c_wait_events'), ('Call', '<status>', 'zeCommandListAppendWriteGlobalTimestamp', ('c_command_list', 'c_dstptr', 'c_signal_event', 'num_wait_events', 'c_wait_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendWriteGlobalTimestamp'), ('value', ())), ('Raise', '<error>'))))),
+            ('Locked', False, ('c_command_list',), (('InState', 'c_command_list', 'ze.CommandList', '', ('recording', 'immediate')), ('IfNone', 'c_dstptr', (), (('Apply', None, 'rt.require_bytes', 'c_dstptr', ('value', 'dstptr'), 8),)), ('Hold', '<added>', 'c_command_list', ('c_dstptr', 'c_signal_event', 'c_wait_events')), ('Call', '<status>', 'zeCommandListAppendWriteGlobalTimestamp', ('c_command_list', 'c_dstptr', 'c_signal_event', 'num_wait_events', 'c_wait_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendWriteGlobalTimestamp'), ('value', ())), ('Raise', '<error>'))))),
         ),
         "CommandList.begin_capture_into_graph_ext": (
             ('call', 'zeCommandListBeginCaptureIntoGraphExt', '', ('hCommandList', 'hGraph', 'pNext'), (), ()),
@@ -422,7 +422,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('call', 'zeCommandListGetNextCommandIdExp', '', ('hCommandList', 'desc', 'pCommandId'), (), ('command_id out',)),
             ('Self', 'command_list'),
             ('OneStruct', 'desc', 'ze.MutableCommandIdExpDesc', False, False),
-            ('Locked', False, ('c_command_list',), (('Apply', None, 'rt.require_state', 'c_command_list', 'ze.CommandList', ('value', ''), ('value', ('recording', 'immediate'))), ('Apply', None, 'hooks.mutable.require_mutable', 'self'), ('Room', 'c_command_id', 'uint64'), ('Apply', '<added>', 'api.pending.hold', 'c_command_list', 'c_desc'), ('Call', '<status>', 'zeCommandListGetNextCommandIdExp', ('c_command_list', 'c_desc', 'c_command_id'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListGetNextCommandIdExp'), ('value', ())), ('Raise', '<error>'))), ('Read', 'command_id out', 'c_command_id', 'one', 'uint64'), ('Apply', None, 'hooks.mutable.note_id', 'self', 'command_id out'))),
+            ('Locked', False, ('c_command_list',), (('InState', 'c_command_list', 'ze.CommandList', '', ('recording', 'immediate')), ('Apply', None, 'hooks.mutable.require_mutable', 'self'), ('Room', 'c_command_id', 'uint64'), ('Hold', '<added>', 'c_command_list', ('c_desc',)), ('Call', '<status>', 'zeCommandListGetNextCommandIdExp', ('c_command_list', 'c_desc', 'c_command_id'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListGetNextCommandIdExp'), ('value', ())), ('Raise', '<error>'))), ('Read', 'command_id out', 'c_command_id', 'one', 'uint64'), ('Apply', None, 'hooks.mutable.note_id', 'self', 'command_id out'))),
         ),
         "CommandList.get_next_command_id_with_kernels_exp": (
             ('call', 'zeCommandListGetNextCommandIdWithKernelsExp', '', ('hCommandList', 'desc', 'numKernels', 'phKernels', 'pCommandId'), (), ('command_id out',)),
@@ -430,7 +430,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('OneStruct', 'desc', 'ze.MutableCommandIdExpDesc', False, False),
             ('Handles', 'kernels', 'ze.Kernel', False, True, None, False),
             ('Count', 'num_kernels', 'numKernels', 'items', False, ('kernels', False)),
-            ('Locked', False, ('c_command_list',), (('Apply', None, 'rt.require_state', 'c_command_list', 'ze.CommandList', ('value', ''), ('value', ('recording', 'immediate'))), ('Apply', None, 'hooks.mutable.require_mutable', 'self'), ('Room', 'c_command_id', 'uint64'), ('Apply', '<added>', 'api.pending.hold', 'c_command_list', 'c_desc', 'c_kernels'), ('Call', '<status>', 'zeCommandListGetNextCommandIdWithKernelsExp', ('c_command_list', 'c_desc', 'num_kernels', 'c_kernels', 'c_command_id'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListGetNextCommandIdWithKernelsExp'), ('value', ())), ('Raise', '<error>'))), ('Read', 'command_id out', 'c_command_id', 'one', 'uint64'), ('Apply', None, 'hooks.mutable.note_id', 'self', 'command_id out'))),
+            ('Locked', False, ('c_command_list',), (('InState', 'c_command_list', 'ze.CommandList', '', ('recording', 'immediate')), ('Apply', None, 'hooks.mutable.require_mutable', 'self'), ('Room', 'c_command_id', 'uint64'), ('Hold', '<added>', 'c_command_list', ('c_desc', 'c_kernels')), ('Call', '<status>', 'zeCommandListGetNextCommandIdWithKernelsExp', ('c_command_list', 'c_desc', 'num_kernels', 'c_kernels', 'c_command_id'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListGetNextCommandIdWithKernelsExp'), ('value', ())), ('Raise', '<error>'))), ('Read', 'command_id out', 'c_command_id', 'one', 'uint64'), ('Apply', None, 'hooks.mutable.note_id', 'self', 'command_id out'))),
         ),
         "CommandList.get_ordinal": (
             ('call', 'zeCommandListGetOrdinal', '', ('hCommandList', 'pOrdinal'), (), ('ordinal out',)),
@@ -457,7 +457,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Handles', 'wait_events', 'ze.Event', False, True, None, False),
             ('Count', 'num_command_lists', 'numCommandLists', 'items', False, ('command_lists', False)),
             ('Count', 'num_wait_events', 'numWaitEvents', 'items', False, ('wait_events', False)),
-            ('Locked', False, ('c_command_list_immediate', 'c_command_lists'), (('Apply', None, 'rt.require_states', 'c_command_lists', 'ze.CommandList', ('value', 'command_lists'), ('value', ('recorded',))), ('Apply', None, 'rt.require_nonzero', 'num_command_lists', ('value', 'the length of command_lists')), ('Apply', '<added>', 'api.pending.hold', 'c_command_list_immediate', 'c_command_lists', 'c_signal_event', 'c_wait_events'), ('Call', '<status>', 'zeCommandListImmediateAppendCommandListsExp', ('c_command_list_immediate', 'num_command_lists', 'c_command_lists', 'c_signal_event', 'num_wait_events', 'c_wait_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list_immediate.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListImmediateAppendCommandListsExp'), ('value', ())), ('Raise', '<error>'))), ('Apply', None, 'hooks.work.note_fence', 'command_lists'))),
+            ('Locked', False, ('c_command_list_immediate', 'c_command_lists'), (('Apply', None, 'rt.require_states', 'c_command_lists', 'ze.CommandList', ('value', 'command_lists'), ('value', ('recorded',))), ('Apply', None, 'rt.require_nonzero', 'num_command_lists', ('value', 'the length of command_lists')), ('Hold', '<added>', 'c_command_list_immediate', ('c_command_lists', 'c_signal_event', 'c_wait_events')), ('Call', '<status>', 'zeCommandListImmediateAppendCommandListsExp', ('c_command_list_immediate', 'num_command_lists', 'c_command_lists', 'c_signal_event', 'num_wait_events', 'c_wait_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list_immediate.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListImmediateAppendCommandListsExp'), ('value', ())), ('Raise', '<error>'))), ('Apply', None, 'hooks.work.note_fence', 'command_lists'))),
         ),
         "CommandList.immediate_append_command_lists_with_parameters": (
             ('call', 'zeCommandListImmediateAppendCommandListsWithParameters', '', ('hCommandListImmediate', 'numCommandLists', 'phCommandLists', 'pNext', 'hSignalEvent', 'numWaitEvents', 'phWaitEvents'), (), ()),
@@ -468,7 +468,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Handles', 'wait_events', 'ze.Event', False, True, None, False),
             ('Count', 'num_command_lists', 'numCommandLists', 'items', False, ('command_lists', False)),
             ('Count', 'num_wait_events', 'numWaitEvents', 'items', False, ('wait_events', False)),
-            ('Locked', False, ('c_command_list_immediate', 'c_command_lists'), (('Apply', None, 'rt.require_states', 'c_command_lists', 'ze.CommandList', ('value', 'command_lists'), ('value', ('recorded',))), ('Apply', None, 'rt.require_nonzero', 'num_command_lists', ('value', 'the length of command_lists')), ('Apply', '<added>', 'api.pending.hold', 'c_command_list_immediate', 'c_command_lists', 'c_next', 'c_signal_event', 'c_wait_events'), ('Call', '<status>', 'zeCommandListImmediateAppendCommandListsWithParameters', ('c_command_list_immediate', 'num_command_lists', 'c_command_lists', 'c_next', 'c_signal_event', 'num_wait_events', 'c_wait_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list_immediate.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListImmediateAppendCommandListsWithParameters'), ('value', ())), ('Raise', '<error>'))), ('Apply', None, 'hooks.work.note_fence', 'command_lists'))),
+            ('Locked', False, ('c_command_list_immediate', 'c_command_lists'), (('Apply', None, 'rt.require_states', 'c_command_lists', 'ze.CommandList', ('value', 'command_lists'), ('value', ('recorded',))), ('Apply', None, 'rt.require_nonzero', 'num_command_lists', ('value', 'the length of command_lists')), ('Hold', '<added>', 'c_command_list_immediate', ('c_command_lists', 'c_next', 'c_signal_event', 'c_wait_events')), ('Call', '<status>', 'zeCommandListImmediateAppendCommandListsWithParameters', ('c_command_list_immediate', 'num_command_lists', 'c_command_lists', 'c_next', 'c_signal_event', 'num_wait_events', 'c_wait_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list_immediate.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListImmediateAppendCommandListsWithParameters'), ('value', ())), ('Raise', '<error>'))), ('Apply', None, 'hooks.work.note_fence', 'command_lists'))),
         ),
         "CommandList.immediate_get_flags": (
             ('call', 'zeCommandListImmediateGetFlags', '', ('hCommandList', 'pFlags'), (), ('flags out',)),
@@ -534,14 +534,14 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Values', 'command_id', 'uint64', False, None, None, False),
             ('Handles', 'kernels', 'ze.Kernel', False, False, None, False),
             ('Count', 'num_kernels', 'numKernels', 'items', False, ('command_id', False), ('kernels', False)),
-            ('Locked', False, ('c_command_list',), (('Apply', None, 'rt.require_nonzero', 'num_kernels', ('value', 'the length of command_id')), ('Apply', None, 'hooks.mutable.require_ids', 'self', 'c_command_id'), ('Apply', None, 'hooks.work.require_idle', 'self'), ('Apply', '<added>', 'api.pending.hold', 'c_command_list', 'c_kernels'), ('Call', '<status>', 'zeCommandListUpdateMutableCommandKernelsExp', ('c_command_list', 'num_kernels', 'c_command_id', 'c_kernels'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListUpdateMutableCommandKernelsExp'), ('value', ())), ('Raise', '<error>'))), ('Apply', None, 'c_command_list.enter', ('value', {'recorded': 'changed'})))),
+            ('Locked', False, ('c_command_list',), (('Apply', None, 'rt.require_nonzero', 'num_kernels', ('value', 'the length of command_id')), ('Apply', None, 'hooks.mutable.require_ids', 'self', 'c_command_id'), ('Apply', None, 'hooks.work.require_idle', 'self'), ('Hold', '<added>', 'c_command_list', ('c_kernels',)), ('Call', '<status>', 'zeCommandListUpdateMutableCommandKernelsExp', ('c_command_list', 'num_kernels', 'c_command_id', 'c_kernels'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListUpdateMutableCommandKernelsExp'), ('value', ())), ('Raise', '<error>'))), ('Apply', None, 'c_command_list.enter', ('value', {'recorded': 'changed'})))),
         ),
         "CommandList.update_mutable_command_signal_event_exp": (
             ('call', 'zeCommandListUpdateMutableCommandSignalEventExp', '', ('hCommandList', 'commandId', 'hSignalEvent'), (), ()),
             ('Self', 'command_list'),
             ('Scalar', 'command_id', 'uint64'),
             ('OneHandle', 'signal_event', 'ze.Event', 'lib', True),
-            ('Locked', False, ('c_command_list',), (('Apply', None, 'hooks.mutable.require_ids', 'self', 'command_id'), ('Apply', None, 'hooks.work.require_idle', 'self'), ('Apply', '<added>', 'api.pending.hold', 'c_command_list', 'c_signal_event'), ('Call', '<status>', 'zeCommandListUpdateMutableCommandSignalEventExp', ('c_command_list', 'command_id', 'c_signal_event'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListUpdateMutableCommandSignalEventExp'), ('value', ())), ('Raise', '<error>'))), ('Apply', None, 'c_command_list.enter', ('value', {'recorded': 'changed'})))),
+            ('Locked', False, ('c_command_list',), (('Apply', None, 'hooks.mutable.require_ids', 'self', 'command_id'), ('Apply', None, 'hooks.work.require_idle', 'self'), ('Hold', '<added>', 'c_command_list', ('c_signal_event',)), ('Call', '<status>', 'zeCommandListUpdateMutableCommandSignalEventExp', ('c_command_list', 'command_id', 'c_signal_event'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListUpdateMutableCommandSignalEventExp'), ('value', ())), ('Raise', '<error>'))), ('Apply', None, 'c_command_list.enter', ('value', {'recorded': 'changed'})))),
         ),
         "CommandList.update_mutable_command_wait_events_exp": (
             ('call', 'zeCommandListUpdateMutableCommandWaitEventsExp', '', ('hCommandList', 'commandId', 'numWaitEvents', 'phWaitEvents'), (), ()),
@@ -549,13 +549,13 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Scalar', 'command_id', 'uint64'),
             ('Handles', 'wait_events', 'ze.Event', False, True, None, False),
             ('Count', 'num_wait_events', 'numWaitEvents', 'items', False, ('wait_events', False)),
-            ('Locked', False, ('c_command_list',), (('Apply', None, 'hooks.mutable.require_ids', 'self', 'command_id'), ('Apply', None, 'hooks.work.require_idle', 'self'), ('Apply', '<added>', 'api.pending.hold', 'c_command_list', 'c_wait_events'), ('Call', '<status>', 'zeCommandListUpdateMutableCommandWaitEventsExp', ('c_command_list', 'command_id', 'num_wait_events', 'c_wait_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListUpdateMutableCommandWaitEventsExp'), ('value', ())), ('Raise', '<error>'))), ('Apply', None, 'c_command_list.enter', ('value', {'recorded': 'changed'})))),
+            ('Locked', False, ('c_command_list',), (('Apply', None, 'hooks.mutable.require_ids', 'self', 'command_id'), ('Apply', None, 'hooks.work.require_idle', 'self'), ('Hold', '<added>', 'c_command_list', ('c_wait_events',)), ('Call', '<status>', 'zeCommandListUpdateMutableCommandWaitEventsExp', ('c_command_list', 'command_id', 'num_wait_events', 'c_wait_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListUpdateMutableCommandWaitEventsExp'), ('value', ())), ('Raise', '<error>'))), ('Apply', None, 'c_command_list.enter', ('value', {'recorded': 'changed'})))),
         ),
         "CommandList.update_mutable_commands_exp": (
             ('call', 'zeCommandListUpdateMutableCommandsExp', '', ('hCommandList', 'desc'), (), ()),
             ('Self', 'command_list'),
             ('OneStruct', 'desc', 'ze.MutableCommandsExpDesc', False, False),
-            ('Locked', False, ('c_command_list',), (('Apply', None, 'hooks.mutable.require_changes', 'self', 'c_desc'), ('Apply', None, 'hooks.work.require_idle', 'self'), ('Apply', '<added>', 'api.pending.hold', 'c_command_list', 'c_desc'), ('Call', '<status>', 'zeCommandListUpdateMutableCommandsExp', ('c_command_list', 'c_desc'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListUpdateMutableCommandsExp'), ('value', ())), ('Raise', '<error>'))), ('Apply', None, 'c_command_list.enter', ('value', {'recorded': 'changed'})))),
+            ('Locked', False, ('c_command_list',), (('Apply', None, 'hooks.mutable.require_changes', 'self', 'c_desc'), ('Apply', None, 'hooks.work.require_idle', 'self'), ('Hold', '<added>', 'c_command_list', ('c_desc',)), ('Call', '<status>', 'zeCommandListUpdateMutableCommandsExp', ('c_command_list', 'c_desc'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListUpdateMutableCommandsExp'), ('value', ())), ('Raise', '<error>'))), ('Apply', None, 'c_command_list.enter', ('value', {'recorded': 'changed'})))),
         ),
     },
     "_command_queue": {
@@ -586,7 +586,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Handles', 'command_lists', 'ze.CommandList', False, False, None, False),
             ('OneHandle', 'fence', 'ze.Fence', 'lib', True),
             ('Count', 'num_command_lists', 'numCommandLists', 'items', False, ('command_lists', False)),
-            ('Locked', False, ('c_command_queue', 'c_command_lists'), (('Apply', None, 'rt.require_states', 'c_command_lists', 'ze.CommandList', ('value', 'command_lists'), ('value', ('recorded',))), ('Apply', None, 'rt.require_nonzero', 'num_command_lists', ('value', 'the length of command_lists')), ('Apply', '<added>', 'api.pending.hold', 'c_command_queue', 'c_command_lists', 'c_fence'), ('Call', '<status>', 'zeCommandQueueExecuteCommandLists', ('c_command_queue', 'num_command_lists', 'c_command_lists', 'c_fence'), True, False), ('Check', (0,), (('Apply', None, 'c_command_queue.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandQueueExecuteCommandLists'), ('value', ())), ('Raise', '<error>'))), ('Apply', None, 'hooks.work.note_fence', 'command_lists', 'fence'))),
+            ('Locked', False, ('c_command_queue', 'c_command_lists'), (('Apply', None, 'rt.require_states', 'c_command_lists', 'ze.CommandList', ('value', 'command_lists'), ('value', ('recorded',))), ('Apply', None, 'rt.require_nonzero', 'num_command_lists', ('value', 'the length of command_lists')), ('Hold', '<added>', 'c_command_queue', ('c_command_lists', 'c_fence')), ('Call', '<status>', 'zeCommandQueueExecuteCommandLists', ('c_command_queue', 'num_command_lists', 'c_command_lists', 'c_fence'), True, False), ('Check', (0,), (('Apply', None, 'c_command_queue.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandQueueExecuteCommandLists'), ('value', ())), ('Raise', '<error>'))), ('Apply', None, 'hooks.work.note_fence', 'command_lists', 'fence'))),
         ),
         "CommandQueue.get_flags": (
             ('call', 'zeCommandQueueGetFlags', '', ('hCmdQueue', 'pFlags'), (), ('flags out',)),
@@ -1167,6 +1167,17 @@ PLANS: dict[str, dict[str, Any]] = {
             ('value', 'eu', 'eu', 'uint32'),
             ('value', 'thread', 'thread', 'uint32'),
         ),
+        "DeviceComputeProperties": (
+            ('value', 'max_total_group_size', 'maxTotalGroupSize', 'uint32'),
+            ('value', 'max_group_size_x', 'maxGroupSizeX', 'uint32'),
+            ('value', 'max_group_size_y', 'maxGroupSizeY', 'uint32'),
+            ('value', 'max_group_size_z', 'maxGroupSizeZ', 'uint32'),
+            ('value', 'max_group_count_x', 'maxGroupCountX', 'uint32'),
+            ('value', 'max_group_count_y', 'maxGroupCountY', 'uint32'),
+            ('value', 'max_group_count_z', 'maxGroupCountZ', 'uint32'),
+            ('value', 'max_shared_local_memory', 'maxSharedLocalMemory', 'uint32'),
+            ('partly filled', 'sub_group_sizes', 'subGroupSizes', 'uint32', 8, 'numSubGroupSizes'),
+        ),
         "DeviceComputeDotproductExtProperties": (
             ('value', 'dp_caps', 'dp_caps', ('enum', 'ze.DeviceDpCapabilityFlags', 'uint32', True, True)),
             ('value', 'dpv4_input_types', 'dpv4_input_types', ('enum', 'ze.DeviceInputDataTypeFlags', 'uint32', True, True)),
@@ -1326,13 +1337,13 @@ PLANS: dict[str, dict[str, Any]] = {
         "Device.get_cache_properties": (
             ('call', 'zeDeviceGetCacheProperties', '', ('hDevice', 'pCount', 'pCacheProperties'), ('next',), ('cache_properties out',)),
             ('Self', 'device'),
-            ('Listing', 'c_cache_properties', ('struct', 'ze.DeviceCacheProperties'), ('c', 'uint32_t'), (('Call', '<status>', 'zeDeviceGetCacheProperties', ('c_device', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeDeviceGetCacheProperties'), ('value', ())), ('Raise', '<error>')))), True, True),
+            ('Listing', 'c_cache_properties', ('struct', 'ze.DeviceCacheProperties'), ('c', 'uint32_t'), (('Call', '<status>', 'zeDeviceGetCacheProperties', ('c_device', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeDeviceGetCacheProperties'), ('value', ())), ('Raise', '<error>')))), True, True, False),
             ('Read', 'cache_properties out', 'c_cache_properties', 'all', ('struct', 'ze.DeviceCacheProperties')),
         ),
         "Device.get_command_queue_group_properties": (
             ('call', 'zeDeviceGetCommandQueueGroupProperties', '', ('hDevice', 'pCount', 'pCommandQueueGroupProperties'), ('next',), ('command_queue_group_properties out',)),
             ('Self', 'device'),
-            ('Listing', 'c_command_queue_group_properties', ('struct', 'ze.CommandQueueGroupProperties'), ('c', 'uint32_t'), (('Call', '<status>', 'zeDeviceGetCommandQueueGroupProperties', ('c_device', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeDeviceGetCommandQueueGroupProperties'), ('value', ())), ('Raise', '<error>')))), True, True),
+            ('Listing', 'c_command_queue_group_properties', ('struct', 'ze.CommandQueueGroupProperties'), ('c', 'uint32_t'), (('Call', '<status>', 'zeDeviceGetCommandQueueGroupProperties', ('c_device', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeDeviceGetCommandQueueGroupProperties'), ('value', ())), ('Raise', '<error>')))), True, True, False),
             ('Read', 'command_queue_group_properties out', 'c_command_queue_group_properties', 'all', ('struct', 'ze.CommandQueueGroupProperties')),
         ),
         "Device.get_compute_properties": (
@@ -1404,7 +1415,7 @@ PLANS: dict[str, dict[str, Any]] = {
         "Device.get_memory_properties": (
             ('call', 'zeDeviceGetMemoryProperties', '', ('hDevice', 'pCount', 'pMemProperties'), ('next',), ('mem_properties out',)),
             ('Self', 'device'),
-            ('Listing', 'c_mem_properties', ('struct', 'ze.DeviceMemoryProperties'), ('c', 'uint32_t'), (('Call', '<status>', 'zeDeviceGetMemoryProperties', ('c_device', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeDeviceGetMemoryProperties'), ('value', ())), ('Raise', '<error>')))), True, True),
+            ('Listing', 'c_mem_properties', ('struct', 'ze.DeviceMemoryProperties'), ('c', 'uint32_t'), (('Call', '<status>', 'zeDeviceGetMemoryProperties', ('c_device', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeDeviceGetMemoryProperties'), ('value', ())), ('Raise', '<error>')))), True, True, False),
             ('Read', 'mem_properties out', 'c_mem_properties', 'all', ('struct', 'ze.DeviceMemoryProperties')),
         ),
         "Device.get_module_properties": (
@@ -1451,7 +1462,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Self', 'device'),
             ('Apply', 'objects', 'rt.items', 'objects', ('value', 'objects'), None, 1),
             ('Extensions', 'objects', 'zeDeviceGetRuntimeRequirements'),
-            ('Listing', 'c_requirements', 'uint8', ('c', 'size_t'), (('Call', '<status>', 'zeDeviceGetRuntimeRequirements', ('c_device', 'c_objects', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeDeviceGetRuntimeRequirements'), ('value', ())), ('Raise', '<error>')))), False, True),
+            ('Listing', 'c_requirements', 'uint8', ('c', 'size_t'), (('Call', '<status>', 'zeDeviceGetRuntimeRequirements', ('c_device', 'c_objects', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeDeviceGetRuntimeRequirements'), ('value', ())), ('Raise', '<error>')))), False, True, False),
             ('Read', 'requirements out', 'c_requirements', 'text', None),
         ),
         "Device.get_runtime_requirements_key": (
@@ -1471,13 +1482,13 @@ PLANS: dict[str, dict[str, Any]] = {
         "Device.get_sub_devices": (
             ('call', 'zeDeviceGetSubDevices', '', ('hDevice', 'pCount', 'phSubdevices'), (), ('subdevices out',)),
             ('Self', 'device'),
-            ('Listing', 'c_subdevices', ('c', 'ze_device_handle_t'), ('c', 'uint32_t'), (('Call', '<status>', 'zeDeviceGetSubDevices', ('c_device', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeDeviceGetSubDevices'), ('value', ())), ('Raise', '<error>')))), True, True),
+            ('Listing', 'c_subdevices', ('c', 'ze_device_handle_t'), ('c', 'uint32_t'), (('Call', '<status>', 'zeDeviceGetSubDevices', ('c_device', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeDeviceGetSubDevices'), ('value', ())), ('Raise', '<error>')))), True, True, False),
             ('Read', 'subdevices out', 'c_subdevices', 'all', ('handle', 'ze.Device', 'borrowed', (), False)),
         ),
         "Device.get_vector_width_properties_ext": (
             ('call', 'zeDeviceGetVectorWidthPropertiesExt', '', ('hDevice', 'pCount', 'pVectorWidthProperties'), ('next',), ('vector_width_properties out',)),
             ('Self', 'device'),
-            ('Listing', 'c_vector_width_properties', ('struct', 'ze.DeviceVectorWidthPropertiesExt'), ('c', 'uint32_t'), (('Call', '<status>', 'zeDeviceGetVectorWidthPropertiesExt', ('c_device', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeDeviceGetVectorWidthPropertiesExt'), ('value', ())), ('Raise', '<error>')))), True, True),
+            ('Listing', 'c_vector_width_properties', ('struct', 'ze.DeviceVectorWidthPropertiesExt'), ('c', 'uint32_t'), (('Call', '<status>', 'zeDeviceGetVectorWidthPropertiesExt', ('c_device', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeDeviceGetVectorWidthPropertiesExt'), ('value', ())), ('Raise', '<error>')))), True, True, False),
             ('Read', 'vector_width_properties out', 'c_vector_width_properties', 'all', ('struct', 'ze.DeviceVectorWidthPropertiesExt')),
         ),
         "Device.image_get_properties": (
@@ -1568,13 +1579,13 @@ PLANS: dict[str, dict[str, Any]] = {
         ),
         "driver_get": (
             ('call', 'zeDriverGet', '', ('pCount', 'phDrivers'), (), ('drivers out',)),
-            ('Listing', 'c_drivers', ('c', 'ze_driver_handle_t'), ('c', 'uint32_t'), (('Call', '<status>', 'zeDriverGet', ('<count>', '<items>'), False, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeDriverGet'), ('value', ())), ('Raise', '<error>')))), True, True),
+            ('Listing', 'c_drivers', ('c', 'ze_driver_handle_t'), ('c', 'uint32_t'), (('Call', '<status>', 'zeDriverGet', ('<count>', '<items>'), False, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeDriverGet'), ('value', ())), ('Raise', '<error>')))), True, True, False),
             ('Read', 'drivers out', 'c_drivers', 'all', ('handle', 'ze.Driver', 'borrowed', (), False)),
         ),
         "init_drivers": (
             ('call', 'zeInitDrivers', '', ('pCount', 'phDrivers', 'desc'), (), ('drivers out',)),
             ('OneStruct', 'desc', 'ze.InitDriverTypeDesc', False, False),
-            ('Listing', 'c_drivers', ('c', 'ze_driver_handle_t'), ('c', 'uint32_t'), (('Call', '<status>', 'zeInitDrivers', ('<count>', '<items>', 'c_desc'), False, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeInitDrivers'), ('value', ())), ('Raise', '<error>')))), True, True),
+            ('Listing', 'c_drivers', ('c', 'ze_driver_handle_t'), ('c', 'uint32_t'), (('Call', '<status>', 'zeInitDrivers', ('<count>', '<items>', 'c_desc'), False, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeInitDrivers'), ('value', ())), ('Raise', '<error>')))), True, True, False),
             ('Read', 'drivers out', 'c_drivers', 'all', ('handle', 'ze.Driver', 'borrowed', (), False)),
         ),
         "Driver.context_create_ex": (
@@ -1591,13 +1602,13 @@ PLANS: dict[str, dict[str, Any]] = {
         "Driver.devices": (
             ('call', 'zeDeviceGet', '', ('hDriver', 'pCount', 'phDevices'), (), ('devices out',)),
             ('Self', 'driver'),
-            ('Listing', 'c_devices', ('c', 'ze_device_handle_t'), ('c', 'uint32_t'), (('Call', '<status>', 'zeDeviceGet', ('c_driver', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeDeviceGet'), ('value', ())), ('Raise', '<error>')))), True, True),
+            ('Listing', 'c_devices', ('c', 'ze_device_handle_t'), ('c', 'uint32_t'), (('Call', '<status>', 'zeDeviceGet', ('c_driver', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeDeviceGet'), ('value', ())), ('Raise', '<error>')))), True, True, False),
             ('Read', 'devices out', 'c_devices', 'all', ('handle', 'ze.Device', 'borrowed', (), False)),
         ),
         "Driver.fabric_vertex_get_exp": (
             ('call', 'zeFabricVertexGetExp', '', ('hDriver', 'pCount', 'phVertices'), (), ('vertices out',)),
             ('Self', 'driver'),
-            ('Listing', 'c_vertices', ('c', 'ze_fabric_vertex_handle_t'), ('c', 'uint32_t'), (('Call', '<status>', 'zeFabricVertexGetExp', ('c_driver', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeFabricVertexGetExp'), ('value', ())), ('Raise', '<error>')))), True, True),
+            ('Listing', 'c_vertices', ('c', 'ze_fabric_vertex_handle_t'), ('c', 'uint32_t'), (('Call', '<status>', 'zeFabricVertexGetExp', ('c_driver', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeFabricVertexGetExp'), ('value', ())), ('Raise', '<error>')))), True, True, False),
             ('Read', 'vertices out', 'c_vertices', 'all', ('handle', 'ze.FabricVertex', 'borrowed', (), False)),
         ),
         "Driver.get_api_version": (
@@ -1626,7 +1637,7 @@ PLANS: dict[str, dict[str, Any]] = {
         "Driver.get_extension_properties": (
             ('call', 'zeDriverGetExtensionProperties', '', ('hDriver', 'pCount', 'pExtensionProperties'), (), ('extension_properties out',)),
             ('Self', 'driver'),
-            ('Listing', 'c_extension_properties', ('struct', 'ze.DriverExtensionProperties'), ('c', 'uint32_t'), (('Call', '<status>', 'zeDriverGetExtensionProperties', ('c_driver', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeDriverGetExtensionProperties'), ('value', ())), ('Raise', '<error>')))), True, True),
+            ('Listing', 'c_extension_properties', ('struct', 'ze.DriverExtensionProperties'), ('c', 'uint32_t'), (('Call', '<status>', 'zeDriverGetExtensionProperties', ('c_driver', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeDriverGetExtensionProperties'), ('value', ())), ('Raise', '<error>')))), True, True, False),
             ('Read', 'extension_properties out', 'c_extension_properties', 'all', ('struct', 'ze.DriverExtensionProperties')),
         ),
         "Driver.get_ipc_properties": (
@@ -1862,7 +1873,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Self', 'event'),
             ('OneHandle', 'device', 'ze.Device', 'lib', False),
             ('Apply', None, 'hooks.timestamps.require_timed', 'self'),
-            ('Listing', 'c_timestamps', ('struct', 'ze.KernelTimestampResult'), ('c', 'uint32_t'), (('Call', '<status>', 'zeEventQueryTimestampsExp', ('c_event', 'c_device', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeEventQueryTimestampsExp'), ('value', ())), ('Raise', '<error>')))), True, True),
+            ('Listing', 'c_timestamps', ('struct', 'ze.KernelTimestampResult'), ('c', 'uint32_t'), (('Call', '<status>', 'zeEventQueryTimestampsExp', ('c_event', 'c_device', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeEventQueryTimestampsExp'), ('value', ())), ('Raise', '<error>')))), True, True, False),
             ('Read', 'timestamps out', 'c_timestamps', 'all', ('struct', 'ze.KernelTimestampResult')),
         ),
     },
@@ -1892,7 +1903,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('call', 'zeFabricEdgeGetExp', '', ('hVertexA', 'hVertexB', 'pCount', 'phEdges'), (), ('edges out',)),
             ('Self', 'vertex_a'),
             ('OneHandle', 'vertex_b', 'ze.FabricVertex', 'lib', False),
-            ('Listing', 'c_edges', ('c', 'ze_fabric_edge_handle_t'), ('c', 'uint32_t'), (('Call', '<status>', 'zeFabricEdgeGetExp', ('c_vertex_a', 'c_vertex_b', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeFabricEdgeGetExp'), ('value', ())), ('Raise', '<error>')))), True, True),
+            ('Listing', 'c_edges', ('c', 'ze_fabric_edge_handle_t'), ('c', 'uint32_t'), (('Call', '<status>', 'zeFabricEdgeGetExp', ('c_vertex_a', 'c_vertex_b', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeFabricEdgeGetExp'), ('value', ())), ('Raise', '<error>')))), True, True, False),
             ('Read', 'edges out', 'c_edges', 'all', ('handle', 'ze.FabricEdge', 'borrowed', (), False)),
         ),
         "FabricVertex.get_device_exp": (
@@ -1916,7 +1927,7 @@ PLANS: dict[str, dict[str, Any]] = {
         "FabricVertex.get_sub_vertices_exp": (
             ('call', 'zeFabricVertexGetSubVerticesExp', '', ('hVertex', 'pCount', 'phSubvertices'), (), ('subvertices out',)),
             ('Self', 'vertex'),
-            ('Listing', 'c_subvertices', ('c', 'ze_fabric_vertex_handle_t'), ('c', 'uint32_t'), (('Call', '<status>', 'zeFabricVertexGetSubVerticesExp', ('c_vertex', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeFabricVertexGetSubVerticesExp'), ('value', ())), ('Raise', '<error>')))), True, True),
+            ('Listing', 'c_subvertices', ('c', 'ze_fabric_vertex_handle_t'), ('c', 'uint32_t'), (('Call', '<status>', 'zeFabricVertexGetSubVerticesExp', ('c_vertex', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeFabricVertexGetSubVerticesExp'), ('value', ())), ('Raise', '<error>')))), True, True, False),
             ('Read', 'subvertices out', 'c_subvertices', 'all', ('handle', 'ze.FabricVertex', 'borrowed', (), False)),
         ),
         "FabricEdge.get_properties_exp": (
@@ -2168,13 +2179,13 @@ PLANS: dict[str, dict[str, Any]] = {
         "Kernel.get_allocation_properties_exp": (
             ('call', 'zeKernelGetAllocationPropertiesExp', '', ('hKernel', 'pCount', 'pAllocationProperties'), ('next',), ('allocation_properties out',)),
             ('Self', 'kernel'),
-            ('Listing', 'c_allocation_properties', ('struct', 'ze.KernelAllocationExpProperties'), ('c', 'uint32_t'), (('Call', '<status>', 'zeKernelGetAllocationPropertiesExp', ('c_kernel', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeKernelGetAllocationPropertiesExp'), ('value', ())), ('Raise', '<error>')))), True, True),
+            ('Listing', 'c_allocation_properties', ('struct', 'ze.KernelAllocationExpProperties'), ('c', 'uint32_t'), (('Call', '<status>', 'zeKernelGetAllocationPropertiesExp', ('c_kernel', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeKernelGetAllocationPropertiesExp'), ('value', ())), ('Raise', '<error>')))), True, True, False),
             ('Read', 'allocation_properties out', 'c_allocation_properties', 'all', ('struct', 'ze.KernelAllocationExpProperties')),
         ),
         "Kernel.get_binary_exp": (
             ('call', 'zeKernelGetBinaryExp', '', ('hKernel', 'pSize', 'pKernelBinary'), (), ('kernel_binary out',)),
             ('Self', 'kernel'),
-            ('Listing', 'c_kernel_binary', 'uint8', ('c', 'size_t'), (('Call', '<status>', 'zeKernelGetBinaryExp', ('c_kernel', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeKernelGetBinaryExp'), ('value', ())), ('Raise', '<error>')))), False, False),
+            ('Listing', 'c_kernel_binary', 'uint8', ('c', 'size_t'), (('Call', '<status>', 'zeKernelGetBinaryExp', ('c_kernel', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeKernelGetBinaryExp'), ('value', ())), ('Raise', '<error>')))), False, False, False),
             ('Read', 'kernel_binary out', 'c_kernel_binary', 'bytes', None),
         ),
         "Kernel.get_indirect_access": (
@@ -2196,7 +2207,7 @@ PLANS: dict[str, dict[str, Any]] = {
         "Kernel.get_name": (
             ('call', 'zeKernelGetName', '', ('hKernel', 'pSize', 'pName'), (), ('name out',)),
             ('Self', 'kernel'),
-            ('Listing', 'c_name', 'uint8', ('c', 'size_t'), (('Call', '<status>', 'zeKernelGetName', ('c_kernel', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeKernelGetName'), ('value', ())), ('Raise', '<error>')))), False, True),
+            ('Listing', 'c_name', 'uint8', ('c', 'size_t'), (('Call', '<status>', 'zeKernelGetName', ('c_kernel', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeKernelGetName'), ('value', ())), ('Raise', '<error>')))), False, True, False),
             ('Read', 'name out', 'c_name', 'text', None),
         ),
         "Kernel.get_properties": (
@@ -2210,6 +2221,12 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeKernelGetProperties'), ('value', ())), ('Raise', '<error>'))),
             ('Read', 'kernel_properties out', 'c_kernel_properties', 'one', ('struct', 'ze.KernelProperties')),
             ('Extend', 'c_kernel_properties', 'next', 'ze.KernelProperties', 'kernel_properties out'),
+        ),
+        "Kernel.get_source_attributes": (
+            ('call', 'zeKernelGetSourceAttributes', '', ('hKernel', 'pSize', 'pString'), (), ('string out',)),
+            ('Self', 'kernel'),
+            ('Listing', 'c_string', 'uint8', ('c', 'uint32_t'), (('Call', '<status>', 'zeKernelGetSourceAttributes', ('c_kernel', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeKernelGetSourceAttributes'), ('value', ())), ('Raise', '<error>')))), False, True, True),
+            ('Read', 'string out', 'c_string', 'text', None),
         ),
         "Kernel.scheduling_hint_exp": (
             ('call', 'zeKernelSchedulingHintExp', '', ('hKernel', 'pHint'), (), ()),
@@ -2412,13 +2429,13 @@ PLANS: dict[str, dict[str, Any]] = {
         "Module.get_kernel_names": (
             ('call', 'zeModuleGetKernelNames', '', ('hModule', 'pCount', 'pNames'), (), ('names out',)),
             ('Self', 'module'),
-            ('Listing', 'c_names', ('text',), ('c', 'uint32_t'), (('Call', '<status>', 'zeModuleGetKernelNames', ('c_module', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeModuleGetKernelNames'), ('value', ())), ('Raise', '<error>')))), True, True),
+            ('Listing', 'c_names', ('text',), ('c', 'uint32_t'), (('Call', '<status>', 'zeModuleGetKernelNames', ('c_module', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeModuleGetKernelNames'), ('value', ())), ('Raise', '<error>')))), True, True, False),
             ('Read', 'names out', 'c_names', 'all', ('text',)),
         ),
         "Module.get_native_binary": (
             ('call', 'zeModuleGetNativeBinary', '', ('hModule', 'pSize', 'pModuleNativeBinary'), (), ('module_native_binary out',)),
             ('Self', 'module'),
-            ('Listing', 'c_module_native_binary', 'uint8', ('c', 'size_t'), (('Call', '<status>', 'zeModuleGetNativeBinary', ('c_module', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeModuleGetNativeBinary'), ('value', ())), ('Raise', '<error>')))), False, True),
+            ('Listing', 'c_module_native_binary', 'uint8', ('c', 'size_t'), (('Call', '<status>', 'zeModuleGetNativeBinary', ('c_module', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeModuleGetNativeBinary'), ('value', ())), ('Raise', '<error>')))), False, True, False),
             ('Read', 'module_native_binary out', 'c_module_native_binary', 'bytes', None),
         ),
         "Module.get_properties": (
@@ -2434,7 +2451,7 @@ PLANS: dict[str, dict[str, Any]] = {
         "ModuleBuildLog.get_string": (
             ('call', 'zeModuleBuildLogGetString', '', ('hModuleBuildLog', 'pSize', 'pBuildLog'), (), ('build_log out',)),
             ('Self', 'module_build_log'),
-            ('Listing', 'c_build_log', 'uint8', ('c', 'size_t'), (('Call', '<status>', 'zeModuleBuildLogGetString', ('c_module_build_log', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeModuleBuildLogGetString'), ('value', ())), ('Raise', '<error>')))), False, True),
+            ('Listing', 'c_build_log', 'uint8', ('c', 'size_t'), (('Call', '<status>', 'zeModuleBuildLogGetString', ('c_module_build_log', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeModuleBuildLogGetString'), ('value', ())), ('Raise', '<error>')))), False, True, False),
             ('Read', 'build_log out', 'c_build_log', 'text', None),
         ),
     },

@@ -39,13 +39,13 @@ PLANS: dict[str, dict[str, Any]] = {
             ('String', 'metric_group_name_prefix', False),
             ('String', 'description', False),
             ('Count', 'metric_count', 'metricCount', 'items', False, ('metrics', False)),
-            ('Listing', 'c_metric_group', ('c', 'zet_metric_group_handle_t'), ('c', 'uint32_t'), (('Call', '<status>', 'zetDeviceCreateMetricGroupsFromMetricsExp', ('c_device', 'metric_count', 'c_metrics', 'c_metric_group_name_prefix', 'c_description', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zetDeviceCreateMetricGroupsFromMetricsExp'), ('value', ())), ('Raise', '<error>')))), False, True),
+            ('Listing', 'c_metric_group', ('c', 'zet_metric_group_handle_t'), ('c', 'uint32_t'), (('Call', '<status>', 'zetDeviceCreateMetricGroupsFromMetricsExp', ('c_device', 'metric_count', 'c_metrics', 'c_metric_group_name_prefix', 'c_description', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zetDeviceCreateMetricGroupsFromMetricsExp'), ('value', ())), ('Raise', '<error>')))), False, True, False),
             ('Read', 'metric_group out', 'c_metric_group', 'all', ('handle', 'zet.MetricGroup', 'owned', ('c_device', 'c_metrics'), False, '')),
         ),
         "Device.debug_get_register_set_properties": (
             ('call', 'zetDebugGetRegisterSetProperties', '', ('hDevice', 'pCount', 'pRegisterSetProperties'), ('next',), ('register_set_properties out',)),
             ('Self', 'device'),
-            ('Listing', 'c_register_set_properties', ('struct', 'zet.DebugRegsetProperties'), ('c', 'uint32_t'), (('Call', '<status>', 'zetDebugGetRegisterSetProperties', ('c_device', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zetDebugGetRegisterSetProperties'), ('value', ())), ('Raise', '<error>')))), True, True),
+            ('Listing', 'c_register_set_properties', ('struct', 'zet.DebugRegsetProperties'), ('c', 'uint32_t'), (('Call', '<status>', 'zetDebugGetRegisterSetProperties', ('c_device', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zetDebugGetRegisterSetProperties'), ('value', ())), ('Raise', '<error>')))), True, True, False),
             ('Read', 'register_set_properties out', 'c_register_set_properties', 'all', ('struct', 'zet.DebugRegsetProperties')),
         ),
         "Device.disable_metrics_exp": (
@@ -84,13 +84,13 @@ PLANS: dict[str, dict[str, Any]] = {
         "Device.metric_group_get": (
             ('call', 'zetMetricGroupGet', '', ('hDevice', 'pCount', 'phMetricGroups'), (), ('metric_groups out',)),
             ('Self', 'device'),
-            ('Listing', 'c_metric_groups', ('c', 'zet_metric_group_handle_t'), ('c', 'uint32_t'), (('Call', '<status>', 'zetMetricGroupGet', ('c_device', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zetMetricGroupGet'), ('value', ())), ('Raise', '<error>')))), True, True),
+            ('Listing', 'c_metric_groups', ('c', 'zet_metric_group_handle_t'), ('c', 'uint32_t'), (('Call', '<status>', 'zetMetricGroupGet', ('c_device', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zetMetricGroupGet'), ('value', ())), ('Raise', '<error>')))), True, True, False),
             ('Read', 'metric_groups out', 'c_metric_groups', 'all', ('handle', 'zet.MetricGroup', 'borrowed', (), False)),
         ),
         "Device.metric_programmable_get_exp": (
             ('call', 'zetMetricProgrammableGetExp', '', ('hDevice', 'pCount', 'phMetricProgrammables'), (), ('metric_programmables out',)),
             ('Self', 'device'),
-            ('Listing', 'c_metric_programmables', ('c', 'zet_metric_programmable_exp_handle_t'), ('c', 'uint32_t'), (('Call', '<status>', 'zetMetricProgrammableGetExp', ('c_device', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zetMetricProgrammableGetExp'), ('value', ())), ('Raise', '<error>')))), True, True),
+            ('Listing', 'c_metric_programmables', ('c', 'zet_metric_programmable_exp_handle_t'), ('c', 'uint32_t'), (('Call', '<status>', 'zetMetricProgrammableGetExp', ('c_device', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zetMetricProgrammableGetExp'), ('value', ())), ('Raise', '<error>')))), True, True, False),
             ('Read', 'metric_programmables out', 'c_metric_programmables', 'all', ('handle', 'zet.MetricProgrammableExp', 'borrowed', (), False)),
         ),
         "Context.activate_metric_groups": (
@@ -108,18 +108,18 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Self', 'command_list'),
             ('OneHandle', 'metric_group', 'zet.MetricGroup', 'lib', False),
             ('Scalar', 'value', 'uint32'),
-            ('Locked', False, ('c_command_list',), (('Apply', None, 'rt.require_state', 'c_command_list', 'ze.CommandList', ('value', ''), ('value', ('recording', 'immediate'))), ('Apply', '<added>', 'api.pending.hold', 'c_command_list', 'c_metric_group'), ('Call', '<status>', 'zetCommandListAppendMarkerExp', ('c_command_list', 'c_metric_group', 'value'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zetCommandListAppendMarkerExp'), ('value', ())), ('Raise', '<error>'))))),
+            ('Locked', False, ('c_command_list',), (('InState', 'c_command_list', 'ze.CommandList', '', ('recording', 'immediate')), ('Hold', '<added>', 'c_command_list', ('c_metric_group',)), ('Call', '<status>', 'zetCommandListAppendMarkerExp', ('c_command_list', 'c_metric_group', 'value'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zetCommandListAppendMarkerExp'), ('value', ())), ('Raise', '<error>'))))),
         ),
         "CommandList.append_metric_memory_barrier": (
             ('call', 'zetCommandListAppendMetricMemoryBarrier', '', ('hCommandList',), (), ()),
             ('Self', 'command_list'),
-            ('Locked', False, ('c_command_list',), (('Apply', None, 'rt.require_state', 'c_command_list', 'ze.CommandList', ('value', ''), ('value', ('recording', 'immediate'))), ('Apply', '<added>', 'api.pending.hold', 'c_command_list'), ('Call', '<status>', 'zetCommandListAppendMetricMemoryBarrier', ('c_command_list',), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zetCommandListAppendMetricMemoryBarrier'), ('value', ())), ('Raise', '<error>'))))),
+            ('Locked', False, ('c_command_list',), (('InState', 'c_command_list', 'ze.CommandList', '', ('recording', 'immediate')), ('Hold', '<added>', 'c_command_list', ()), ('Call', '<status>', 'zetCommandListAppendMetricMemoryBarrier', ('c_command_list',), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zetCommandListAppendMetricMemoryBarrier'), ('value', ())), ('Raise', '<error>'))))),
         ),
         "CommandList.append_metric_query_begin": (
             ('call', 'zetCommandListAppendMetricQueryBegin', '', ('hCommandList', 'hMetricQuery'), (), ()),
             ('Self', 'command_list'),
             ('OneHandle', 'metric_query', 'zet.MetricQuery', 'lib', False),
-            ('Locked', False, ('c_command_list',), (('Apply', None, 'rt.require_state', 'c_command_list', 'ze.CommandList', ('value', ''), ('value', ('recording', 'immediate'))), ('Apply', '<added>', 'api.pending.hold', 'c_command_list', 'c_metric_query'), ('Call', '<status>', 'zetCommandListAppendMetricQueryBegin', ('c_command_list', 'c_metric_query'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zetCommandListAppendMetricQueryBegin'), ('value', ())), ('Raise', '<error>'))))),
+            ('Locked', False, ('c_command_list',), (('InState', 'c_command_list', 'ze.CommandList', '', ('recording', 'immediate')), ('Hold', '<added>', 'c_command_list', ('c_metric_query',)), ('Call', '<status>', 'zetCommandListAppendMetricQueryBegin', ('c_command_list', 'c_metric_query'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zetCommandListAppendMetricQueryBegin'), ('value', ())), ('Raise', '<error>'))))),
         ),
         "CommandList.append_metric_query_end": (
             ('call', 'zetCommandListAppendMetricQueryEnd', '', ('hCommandList', 'hMetricQuery', 'hSignalEvent', 'numWaitEvents', 'phWaitEvents'), (), ()),
@@ -128,20 +128,20 @@ PLANS: dict[str, dict[str, Any]] = {
             ('OneHandle', 'signal_event', 'ze.Event', 'lib', True),
             ('Set', 'c_num_wait_events', 0),
             ('Set', 'c_wait_events', 'ffi.NULL'),
-            ('Locked', False, ('c_command_list',), (('Apply', None, 'rt.require_state', 'c_command_list', 'ze.CommandList', ('value', ''), ('value', ('recording', 'immediate'))), ('Apply', '<added>', 'api.pending.hold', 'c_command_list', 'c_metric_query', 'c_signal_event'), ('Call', '<status>', 'zetCommandListAppendMetricQueryEnd', ('c_command_list', 'c_metric_query', 'c_signal_event', 'c_num_wait_events', 'c_wait_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zetCommandListAppendMetricQueryEnd'), ('value', ())), ('Raise', '<error>'))))),
+            ('Locked', False, ('c_command_list',), (('InState', 'c_command_list', 'ze.CommandList', '', ('recording', 'immediate')), ('Hold', '<added>', 'c_command_list', ('c_metric_query', 'c_signal_event')), ('Call', '<status>', 'zetCommandListAppendMetricQueryEnd', ('c_command_list', 'c_metric_query', 'c_signal_event', 'c_num_wait_events', 'c_wait_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zetCommandListAppendMetricQueryEnd'), ('value', ())), ('Raise', '<error>'))))),
         ),
         "CommandList.append_metric_streamer_marker": (
             ('call', 'zetCommandListAppendMetricStreamerMarker', '', ('hCommandList', 'hMetricStreamer', 'value'), (), ()),
             ('Self', 'command_list'),
             ('OneHandle', 'metric_streamer', 'zet.MetricStreamer', 'lib', False),
             ('Scalar', 'value', 'uint32'),
-            ('Locked', False, ('c_command_list',), (('Apply', None, 'rt.require_state', 'c_command_list', 'ze.CommandList', ('value', ''), ('value', ('recording', 'immediate'))), ('Apply', '<added>', 'api.pending.hold', 'c_command_list', 'c_metric_streamer'), ('Call', '<status>', 'zetCommandListAppendMetricStreamerMarker', ('c_command_list', 'c_metric_streamer', 'value'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zetCommandListAppendMetricStreamerMarker'), ('value', ())), ('Raise', '<error>'))))),
+            ('Locked', False, ('c_command_list',), (('InState', 'c_command_list', 'ze.CommandList', '', ('recording', 'immediate')), ('Hold', '<added>', 'c_command_list', ('c_metric_streamer',)), ('Call', '<status>', 'zetCommandListAppendMetricStreamerMarker', ('c_command_list', 'c_metric_streamer', 'value'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zetCommandListAppendMetricStreamerMarker'), ('value', ())), ('Raise', '<error>'))))),
         ),
         "Module.get_debug_info": (
             ('call', 'zetModuleGetDebugInfo', '', ('hModule', 'format', 'pSize', 'pDebugInfo'), (), ('debug_info out',)),
             ('Self', 'module'),
             ('Scalar', 'format', ('enum', 'zet.ModuleDebugInfoFormat', 'uint32', True, True)),
-            ('Listing', 'c_debug_info', 'uint8', ('c', 'size_t'), (('Call', '<status>', 'zetModuleGetDebugInfo', ('c_module', 'format', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zetModuleGetDebugInfo'), ('value', ())), ('Raise', '<error>')))), False, True),
+            ('Listing', 'c_debug_info', 'uint8', ('c', 'size_t'), (('Call', '<status>', 'zetModuleGetDebugInfo', ('c_module', 'format', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zetModuleGetDebugInfo'), ('value', ())), ('Raise', '<error>')))), False, True, False),
             ('Read', 'debug_info out', 'c_debug_info', 'bytes', None),
         ),
         "Kernel.get_profile_info": (
@@ -215,7 +215,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('String', 'name', False),
             ('String', 'description', False),
             ('Count', 'parameter_count', 'parameterCount', 'items', False, ('parameter_values', False)),
-            ('Listing', 'c_metric_handles', ('c', 'zet_metric_handle_t'), ('c', 'uint32_t'), (('Call', '<status>', 'zetMetricCreateFromProgrammableExp', ('c_metric_programmable', 'c_parameter_values', 'parameter_count', 'c_name', 'c_description', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zetMetricCreateFromProgrammableExp'), ('value', ())), ('Raise', '<error>')))), False, True),
+            ('Listing', 'c_metric_handles', ('c', 'zet_metric_handle_t'), ('c', 'uint32_t'), (('Call', '<status>', 'zetMetricCreateFromProgrammableExp', ('c_metric_programmable', 'c_parameter_values', 'parameter_count', 'c_name', 'c_description', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zetMetricCreateFromProgrammableExp'), ('value', ())), ('Raise', '<error>')))), False, True, False),
             ('Read', 'metric_handles out', 'c_metric_handles', 'all', ('handle', 'zet.Metric', 'owned', ('c_metric_programmable',), False, '')),
         ),
         "MetricProgrammableExp.metric_create_from_programmable_exp2": (
@@ -225,7 +225,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('String', 'name', False),
             ('String', 'description', False),
             ('Count', 'parameter_count', 'parameterCount', 'items', False, ('parameter_values', False)),
-            ('Listing', 'c_metric_handles', ('c', 'zet_metric_handle_t'), ('c', 'uint32_t'), (('Call', '<status>', 'zetMetricCreateFromProgrammableExp2', ('c_metric_programmable', 'parameter_count', 'c_parameter_values', 'c_name', 'c_description', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zetMetricCreateFromProgrammableExp2'), ('value', ())), ('Raise', '<error>')))), False, True),
+            ('Listing', 'c_metric_handles', ('c', 'zet_metric_handle_t'), ('c', 'uint32_t'), (('Call', '<status>', 'zetMetricCreateFromProgrammableExp2', ('c_metric_programmable', 'parameter_count', 'c_parameter_values', 'c_name', 'c_description', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zetMetricCreateFromProgrammableExp2'), ('value', ())), ('Raise', '<error>')))), False, True, False),
             ('Read', 'metric_handles out', 'c_metric_handles', 'all', ('handle', 'zet.Metric', 'owned', ('c_metric_programmable',), False, '')),
         ),
         "MetricTracerExp.__init__": (
@@ -262,7 +262,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('call', 'zetMetricTracerReadDataExp', '', ('hMetricTracer', 'pRawDataSize', 'pRawData'), (), ('<answer>', 'raw_data out')),
             ('Self', 'metric_tracer'),
             ('Set', '<outcome>', 0),
-            ('Listing', 'c_raw_data', 'uint8', ('c', 'size_t'), (('Call', '<status>', 'zetMetricTracerReadDataExp', ('c_metric_tracer', '<count>', '<items>'), True, False), ('Check', (0, 1, 1879179265), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zetMetricTracerReadDataExp'), ('value', ())), ('Raise', '<error>')), '<outcome>')), False, True),
+            ('Listing', 'c_raw_data', 'uint8', ('c', 'size_t'), (('Call', '<status>', 'zetMetricTracerReadDataExp', ('c_metric_tracer', '<count>', '<items>'), True, False), ('Check', (0, 1, 1879179265), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zetMetricTracerReadDataExp'), ('value', ())), ('Raise', '<error>')), '<outcome>')), False, True, False),
             ('Read', 'raw_data out', 'c_raw_data', 'bytes', None),
             ('Read', '<answer>', '<outcome>', 'word', ('enum', 'ze.Result', 'int64', False, False)),
         ),
@@ -277,7 +277,7 @@ PLANS: dict[str, dict[str, Any]] = {
         "MetricDecoderExp.get_decodable_metrics_exp": (
             ('call', 'zetMetricDecoderGetDecodableMetricsExp', '', ('hMetricDecoder', 'pCount', 'phMetrics'), (), ('metrics out',)),
             ('Self', 'metric_decoder'),
-            ('Listing', 'c_metrics', ('c', 'zet_metric_handle_t'), ('c', 'uint32_t'), (('Call', '<status>', 'zetMetricDecoderGetDecodableMetricsExp', ('c_metric_decoder', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zetMetricDecoderGetDecodableMetricsExp'), ('value', ())), ('Raise', '<error>')))), True, False),
+            ('Listing', 'c_metrics', ('c', 'zet_metric_handle_t'), ('c', 'uint32_t'), (('Call', '<status>', 'zetMetricDecoderGetDecodableMetricsExp', ('c_metric_decoder', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zetMetricDecoderGetDecodableMetricsExp'), ('value', ())), ('Raise', '<error>')))), True, False, False),
             ('Read', 'metrics out', 'c_metrics', 'all', ('handle', 'zet.Metric', 'borrowed', ('c_metric_decoder',), False)),
         ),
     },
@@ -339,7 +339,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('call', 'zetDebugGetThreadRegisterSetProperties', '', ('hDebug', 'thread', 'pCount', 'pRegisterSetProperties'), ('next',), ('register_set_properties out',)),
             ('Self', 'debug'),
             ('OneStruct', 'thread', 'ze.DeviceThread', False, False),
-            ('Listing', 'c_register_set_properties', ('struct', 'zet.DebugRegsetProperties'), ('c', 'uint32_t'), (('Call', '<status>', 'zetDebugGetThreadRegisterSetProperties', ('c_debug', 'c_thread', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zetDebugGetThreadRegisterSetProperties'), ('value', ())), ('Raise', '<error>')))), True, True),
+            ('Listing', 'c_register_set_properties', ('struct', 'zet.DebugRegsetProperties'), ('c', 'uint32_t'), (('Call', '<status>', 'zetDebugGetThreadRegisterSetProperties', ('c_debug', 'c_thread', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zetDebugGetThreadRegisterSetProperties'), ('value', ())), ('Raise', '<error>')))), True, True, False),
             ('Read', 'register_set_properties out', 'c_register_set_properties', 'all', ('struct', 'zet.DebugRegsetProperties')),
         ),
         "DebugSession.interrupt": (
@@ -460,7 +460,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Memory', 'raw_data', 'host', False, 'lib', False),
             ('Count', 'raw_data_size', 'rawDataSize', 'bytes', False, ('raw_data', False)),
             ('Set', '<outcome>', 0),
-            ('Listing', 'c_metric_values', ('struct', 'zet.TypedValue'), ('c', 'uint32_t'), (('Call', '<status>', 'zetMetricGroupCalculateMetricValues', ('c_metric_group', 'type', 'raw_data_size', 'c_raw_data', '<count>', '<items>'), True, False), ('Check', (0, 1879179265), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zetMetricGroupCalculateMetricValues'), ('value', ())), ('Raise', '<error>')), '<outcome>')), True, True),
+            ('Listing', 'c_metric_values', ('struct', 'zet.TypedValue'), ('c', 'uint32_t'), (('Call', '<status>', 'zetMetricGroupCalculateMetricValues', ('c_metric_group', 'type', 'raw_data_size', 'c_raw_data', '<count>', '<items>'), True, False), ('Check', (0, 1879179265), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zetMetricGroupCalculateMetricValues'), ('value', ())), ('Raise', '<error>')), '<outcome>')), True, True, False),
             ('Read', 'metric_values out', 'c_metric_values', 'all', ('struct', 'zet.TypedValue')),
             ('Read', '<answer>', '<outcome>', 'word', ('enum', 'ze.Result', 'int64', False, False)),
         ),
@@ -475,7 +475,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Self', 'metric_group'),
             ('Memory', 'raw_data', 'host', False, 'lib', False),
             ('Count', 'raw_data_size', 'rawDataSize', 'bytes', False, ('raw_data', False)),
-            ('Listing', 'c_export_data', 'uint8', ('c', 'size_t'), (('Call', '<status>', 'zetMetricGroupGetExportDataExp', ('c_metric_group', 'c_raw_data', 'raw_data_size', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zetMetricGroupGetExportDataExp'), ('value', ())), ('Raise', '<error>')))), False, True),
+            ('Listing', 'c_export_data', 'uint8', ('c', 'size_t'), (('Call', '<status>', 'zetMetricGroupGetExportDataExp', ('c_metric_group', 'c_raw_data', 'raw_data_size', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zetMetricGroupGetExportDataExp'), ('value', ())), ('Raise', '<error>')))), False, True, False),
             ('Read', 'export_data out', 'c_export_data', 'bytes', None),
         ),
         "MetricGroup.get_global_timestamps_exp": (
@@ -502,7 +502,7 @@ PLANS: dict[str, dict[str, Any]] = {
         "MetricGroup.metric_get": (
             ('call', 'zetMetricGet', '', ('hMetricGroup', 'pCount', 'phMetrics'), (), ('metrics out',)),
             ('Self', 'metric_group'),
-            ('Listing', 'c_metrics', ('c', 'zet_metric_handle_t'), ('c', 'uint32_t'), (('Call', '<status>', 'zetMetricGet', ('c_metric_group', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zetMetricGet'), ('value', ())), ('Raise', '<error>')))), True, True),
+            ('Listing', 'c_metrics', ('c', 'zet_metric_handle_t'), ('c', 'uint32_t'), (('Call', '<status>', 'zetMetricGet', ('c_metric_group', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zetMetricGet'), ('value', ())), ('Raise', '<error>')))), True, True, False),
             ('Read', 'metrics out', 'c_metrics', 'all', ('handle', 'zet.Metric', 'borrowed', ('c_metric_group',), False)),
         ),
         "MetricGroup.remove_metric_exp": (
@@ -540,7 +540,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Self', 'metric_streamer'),
             ('Scalar', 'max_report_count', 'uint32'),
             ('Set', '<outcome>', 0),
-            ('Listing', 'c_raw_data', 'uint8', ('c', 'size_t'), (('Call', '<status>', 'zetMetricStreamerReadData', ('c_metric_streamer', 'max_report_count', '<count>', '<items>'), True, False), ('Check', (0, 1879179265), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zetMetricStreamerReadData'), ('value', ())), ('Raise', '<error>')), '<outcome>')), False, True),
+            ('Listing', 'c_raw_data', 'uint8', ('c', 'size_t'), (('Call', '<status>', 'zetMetricStreamerReadData', ('c_metric_streamer', 'max_report_count', '<count>', '<items>'), True, False), ('Check', (0, 1879179265), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zetMetricStreamerReadData'), ('value', ())), ('Raise', '<error>')), '<outcome>')), False, True, False),
             ('Read', 'raw_data out', 'c_raw_data', 'bytes', None),
             ('Read', '<answer>', '<outcome>', 'word', ('enum', 'ze.Result', 'int64', False, False)),
         ),
@@ -567,7 +567,7 @@ PLANS: dict[str, dict[str, Any]] = {
         "MetricQuery.get_data": (
             ('call', 'zetMetricQueryGetData', '', ('hMetricQuery', 'pRawDataSize', 'pRawData'), (), ('raw_data out',)),
             ('Self', 'metric_query'),
-            ('Listing', 'c_raw_data', 'uint8', ('c', 'size_t'), (('Call', '<status>', 'zetMetricQueryGetData', ('c_metric_query', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zetMetricQueryGetData'), ('value', ())), ('Raise', '<error>')))), False, True),
+            ('Listing', 'c_raw_data', 'uint8', ('c', 'size_t'), (('Call', '<status>', 'zetMetricQueryGetData', ('c_metric_query', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zetMetricQueryGetData'), ('value', ())), ('Raise', '<error>')))), False, True, False),
             ('Read', 'raw_data out', 'c_raw_data', 'bytes', None),
         ),
         "MetricQuery.reset": (
