@@ -13,6 +13,7 @@ from kernelbind import native
 from kernelbind import runtime as rt
 from kernelbind.native import calling_convention
 from kernelbind.native.calling_convention import UnsupportedError
+from kernelbind.runtime import cdata
 
 runner = native.compiled("runner")
 
@@ -37,7 +38,9 @@ def accelerate(module_name: str) -> None:
             continue
         if attribute == "__init__":
             runner.accelerate_class(owner)
-        wrapper = found.fget if isinstance(found, property) else getattr(found, "__func__", found)
+        wrapper: Any = (
+            found.fget if isinstance(found, property) else getattr(found, "__func__", found)
+        )
         is_method = owner is not None and not isinstance(found, staticmethod)
         load = functools.partial(_load, data, wrapper, plan)
         method = runner.Method(wrapper, owner if is_method else None, load)
@@ -237,7 +240,7 @@ class _Loader:
 def _integer(check: str) -> Any:
     size = _SIZES.get(check) or int(check.removeprefix("u").removeprefix("int")) // 8
     if check.endswith("long"):
-        size = calling_convention.ffi.sizeof("long")
+        size = cdata.ffi.sizeof("long")
     return runner.Integer(size, check.startswith(_SIGNED), getattr(rt, check))
 
 
@@ -247,7 +250,8 @@ def _struct_codec(cls: Any) -> Any:
     places = dict(ffi.typeof(cls._c_type).fields)
     link = places[cls._link].offset if cls._link else -1
     try:
-        fields = _fields(*vars(cls)["_plan"], places) if "_plan" in vars(cls) else None
+        data, plan = vars(cls).get("_plan", (None, None))
+        fields = None if data is None else _fields(data, plan, places)
     except UnsupportedError:
         fields = None
     is_vector = bool(fields) and issubclass(cls, rt.Vector)

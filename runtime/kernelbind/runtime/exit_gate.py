@@ -22,7 +22,7 @@ _gates: list[tuple[Any, ...]] = []
 
 @functools.cache
 def _libffi(name: str, c_type: str) -> Any:
-    library = _cffi_backend.load_library(_cffi_backend.__file__)
+    library: Any = _cffi_backend.load_library(_cffi_backend.__file__)
     return library.load_function(ffi.typeof(c_type), name)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from typing import Any, TypeVar
 
 from kernelbind.runtime.api import Api
@@ -60,7 +60,7 @@ def c_function(
     return handle._api.library.function(lib, name, never_waits)
 
 
-def hooks_of(method: Callable[..., object]) -> frozenset[str] | None:
+def hooks_of(method: Callable[..., object]) -> Set[str] | None:
     """Returns the hooks that a typed function calls, or ``None`` unless the runner serves it."""
     return getattr(method, "hooks", None)
 

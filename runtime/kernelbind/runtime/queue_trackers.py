@@ -171,7 +171,10 @@ class HookedTracker(QueueTracker):
     """The adapter of an API whose spec names only the hooks ``is_done`` and ``wait``."""
 
     def __init__(
-        self, is_done: Callable[[Resource], bool], wait: Callable[[Resource], None], queue: Resource
+        self,
+        is_done: Callable[[Resource], bool],
+        wait: Callable[[Resource], object],
+        queue: Resource,
     ) -> None:
         super().__init__(queue)
         self._is_done, self._wait = is_done, wait

@@ -85,7 +85,9 @@ class Resource:
     ) -> None:
         c_type = None if pointer is None else ffi.typeof(pointer)
         self._start(0 if pointer is None else address(pointer), c_type, lib, flattened(parents))
-        self._pointer, self.destroy = pointer, destroy
+        self._pointer = pointer
+        self.destroy: Destroy | None = destroy
+        """Gets the pointer at the end. It is ``None`` if the object is not ours to destroy."""
 
     def _start(self, start: int, c_type: Any, lib: Any, parents: list[object]) -> None:
         """The containers are made on first use, since most objects need none."""
@@ -119,8 +121,7 @@ class Resource:
         self.serial = self.thread = 0
         self.has_wait_list = False
         self.last_queue: Callable[[], Resource | None] | None = None
-        self.destroy: Destroy | None = None
-        """Gets the pointer at the end. It is ``None`` if the object is not ours to destroy."""
+        self.destroy = None
 
     @property
     def pointer(self) -> Any:

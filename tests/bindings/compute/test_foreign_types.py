@@ -63,6 +63,7 @@ def subclasses(values, folder):
 
 
 @pytest.mark.executes
+@pytest.mark.filterwarnings("ignore:The chararray class is deprecated")
 def test_subclasses_of_ndarray_in_kernels_and_buffers(target, tmp_path):
     scale, values = target.kernel(SOURCE, "scale"), np.arange(6, dtype="f4").reshape(2, 3)
     for given in subclasses(values, tmp_path):

@@ -53,7 +53,7 @@ def test_the_packer_agrees_with_the_general_rules():
     with np.errstate(all="ignore"):
         for code in "bBhHiIlLqQefd?":
             numbers += [*np.array([1, 200, 2**31, 2**62 + 2**38 + 1, -1]).astype(code)]
-    numbers += [np.float64(1e39), np.float32("nan"), np.timedelta64(1), np.array(2), 1j]
+    numbers += [np.float64(1e39), np.float32("nan"), np.timedelta64(1, "s"), np.array(2), 1j]
     dice = random.Random(0)
     scalars = [(kind, width) for kind in ("signed", "unsigned", "integer") for width in (1, 4, 8)]
     for kind, width in *scalars, ("float", 2), ("float", 4), ("float", 8):

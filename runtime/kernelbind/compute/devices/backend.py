@@ -52,6 +52,10 @@ class Mover(Protocol):
     def queue(self) -> Any:
         """The queue to launch on."""
 
+    @property
+    def is_staged(self) -> bool:
+        """Whether its commands use memory of its own, and never the arrays."""
+
     def copy_in(self, memory: Any, array: Any, span: rt.Span) -> Any:
         """Returns what :meth:`copy_out` needs of the same array."""
 

@@ -49,8 +49,7 @@ def run(definition: Definition, scratch_kernel: Kernel, values: list[Any]) -> No
                 mover.copy_out(each.block, each.host, each.span, each.pin)
         mover.finish()
     except BaseException:
-        # A stage's commands write only the stage.
-        if is_launched and mover is backend and (written := _written_in_place(passed)):
+        if is_launched and not mover.is_staged and (written := _written_in_place(passed)):
             wait_past_interrupt(mover.finish, f"the array for {written}")
         raise
     finally:

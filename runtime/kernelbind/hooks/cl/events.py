@@ -140,7 +140,7 @@ class CommandQueueTracker(QueueTracker):
             last = event.serial
             if has_failed:
                 event.facts()[_IS_NOTED], found = True, self._events.describe_failure(event)
-                self.pending.settle(event.parents[0], True)
+                self.pending.sweep_all()
             else:
                 self.pending.note_done(event)
         if self._failed and covers_earlier:

@@ -264,6 +264,8 @@ class LevelZero:
 
     # It is its own mover, since the arrays need no other way than its list.
 
+    is_staged = False
+
     def mover(self, spans: list[rt.Span], uses_device_memory: bool) -> LevelZero:
         return self
 

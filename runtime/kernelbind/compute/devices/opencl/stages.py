@@ -50,6 +50,8 @@ class _Part:
 class Stage:
     """The pinned memory, while one thread has it. It is a mover."""
 
+    is_staged = True
+
     def __init__(self, idle: list[Stage], queue: cl.CommandQueue, device: cl.Device) -> None:
         # Whole pages are pinned, and no other array may share one.
         page, threads = os.sysconf("SC_PAGESIZE"), native.compiled("threads")

@@ -125,7 +125,7 @@ class Transfers:
         # A large block is not kept, since a program may have counted on that memory.
         size, is_kept = pool.size_for(span.nbytes), span.nbytes <= stages.STAGE_BYTES
         try:
-            if not is_read:
+            if not is_read or self._tracker.has_running_commands():
                 # Ctrl-C in a later wait would free the block, which waits for the running kernel.
                 queue.finish()
             block = pool.take(size) if is_kept else pool.allocate(span.nbytes)
@@ -196,6 +196,8 @@ class Transfers:
 
     # Without a stage it is its own mover. To pin an array takes as long as a transfer, and so
     # overlaps that of the array before.
+
+    is_staged = False
 
     def copy_in(self, memory: cl.Mem, array: Any, span: rt.Span) -> cl.Mem | None:
         pin = self.pin(array)
