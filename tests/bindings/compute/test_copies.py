@@ -9,6 +9,7 @@ import pytest
 
 from kernelbind import compute
 from kernelbind.errors import ClosedError
+from support import machine
 from support.spirv import compile_spirv
 
 SOURCE = "kernel void put(global float4 *y, float4 v, int n) { y[0] = v + (float)n; }"
@@ -16,7 +17,8 @@ SOURCE = "kernel void put(global float4 *y, float4 v, int n) { y[0] = v + (float
 
 @pytest.fixture(params=["cl", "ze"], scope="module")
 def device(request):
-    return compute.open_device(request.param)
+    found = [each for each in compute.devices() if each.api == request.param]
+    return found[0] if found else machine.missing(f"a device for {request.param}")
 
 
 @pytest.fixture(scope="module")
