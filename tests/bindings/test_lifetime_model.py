@@ -42,9 +42,8 @@ def test_an_interrupt_at_each_step_leaves_nothing_unheld(run, everywhere):
             # A call through the runner is one step, which nothing can cut short.
             in_python = [] if native.is_in_use else ["copy_in"] if api == "ze" else late
             assert len(late) > 4 and all(late[name] for name in in_python), late
-            least = 0 if native.is_in_use else 6
-            assert interrupts.arguments(world, {everywhere}) >= least
-            assert interrupts.frees(world, {everywhere}) >= least
+            steps = interrupts.arguments(world, {everywhere}), interrupts.frees(world, {everywhere})
+            assert native.is_in_use or min(steps) > 5
     """)
 
 

@@ -1,6 +1,7 @@
 """All handles of a call share a context, and a result holds what it was made from."""
 
 import gc
+import random
 import weakref
 
 import numpy as np
@@ -88,3 +89,14 @@ threading.Thread(target=space["hold"], args=locks, daemon=True).start()
 time.sleep(0.1)
 """
     assert machine.run_python(program) == "ended"
+
+
+def test_a_query_finds_the_handle_of_each_live_object_among_many(runtime):
+    """The table of handles grows, and closes its gaps, as objects come and go."""
+    dice, live = random.Random(0), []
+    for _ in range(3000):
+        if live and dice.random() < 0.45:
+            live.pop(dice.randrange(len(live))).close()
+        else:
+            live.append(runtime.context.create_buffer(0, 4))
+    assert all(rt.resource(cl.Mem.from_address(int(each))) is rt.resource(each) for each in live)
