@@ -8,7 +8,7 @@ from kernelbind.hooks.cl import versions
 
 
 def check_on_host(properties: int) -> None:
-    if properties & cl.CommandQueueProperties.ON_DEVICE:
+    if int(properties) & cl.raw.Lib.CL_QUEUE_ON_DEVICE:
         raise ValueError("properties: ON_DEVICE needs create_command_queue_with_properties")
 
 

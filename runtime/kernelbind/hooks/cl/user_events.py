@@ -9,7 +9,8 @@ from kernelbind import runtime as rt
 from kernelbind.errors import NotAvailableError
 from kernelbind.runtime.references import if_open
 
-_COMPLETE, _ABANDONED = 0, -1
+# The second is -1, as the unsigned word that C gets.
+_COMPLETE, _ABANDONED = 0, 2**32 - 1
 # The user events whose status nobody has set. Each leaves when its last handle is closed.
 _unset: set[rt.Resource] = set()
 
@@ -33,7 +34,10 @@ def check_status(event: cl.Event, status: int) -> None:
 
 def _endangered(event: rt.Resource) -> list[Any]:
     """Returns the trackers of the queues that would not survive a failure of this event."""
-    busy: Any = rt.api_of(cl.Event).pending.askable()
+    pending = rt.api_of(cl.Event).pending
+    if not pending.busy:
+        return []
+    busy: Any = pending.askable()
     return [
         own
         for queue, own in busy
@@ -48,8 +52,9 @@ def _abandon(event: rt.Resource) -> None:
         return
     _unset.discard(event)
     endangered = _endangered(event)
+    set_status = rt.c_function(cl.Event, event.lib, "clSetUserEventStatus")
     # The driver refuses this if another library has set the event.
-    if not event.lib.clSetUserEventStatus(event.pointer, _COMPLETE if endangered else _ABANDONED):
+    if not set_status.call(event.address, _COMPLETE if endangered else _ABANDONED):
         for own in endangered:
             own.note_doomed("A user event was closed before it was set.")
 
