@@ -70,6 +70,10 @@ def _call(draft: Draft) -> None:
     if statuses:
         lines += [f"status = {draft.variable_of(statuses.param)}[0]"] if statuses.param else []
         lines += _status_check(draft, statuses, name)
+    if plan.instead:
+        asked = f"if {draft.hook(plan.instead, command='_command')} is None:"
+        otherwise = ["else:", "    result = None"] * (plan.returns_value and not returns_status)
+        lines = [asked, *indented(lines), *otherwise]
     if draft.repeated:
         is_code = statuses is not None and returns_status and not statuses.consume
         answer = "int(status)" if is_code else "int(result)" if plan.returns_value else "0"

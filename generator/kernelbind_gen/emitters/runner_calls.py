@@ -94,6 +94,9 @@ def _call(draft: Draft) -> None:
             assert isinstance(role, roles.Output)
             steps.append(("Read", STATUS, f"c_{role.name}", "raw", ("c", role.c_item)))
         steps.append(_status_check(draft, statuses, "<route>" if plan.route else name))
+    if plan.instead:
+        asked = draft.hook(plan.instead, "<instead>", command="<command>")
+        steps = [asked, ("IfNone", "<instead>", tuple(steps), (("Set", RESULT, None),))]
     if draft.repeater:
         head, tail = draft.repeater
         steps = [("Set", "<outcome>", 0)] * (STATUS in draft.outputs) + [

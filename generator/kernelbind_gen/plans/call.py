@@ -166,6 +166,7 @@ class Call:
     guards: tuple[Hook, ...]
     before: tuple[str, ...]
     route: Hook | None
+    instead: Hook | None
     retyped: str | None
     """The function's C type, if it is called through another signature than the raw one."""
     statuses: Statuses | None

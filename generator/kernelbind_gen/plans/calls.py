@@ -117,6 +117,7 @@ def _call(site: Site, ends: tuple[str, ...]) -> call.Call:
         guards=(*checks, *function.guards),
         before=function.before if site.anchor else (),
         route=function.route,
+        instead=function.instead,
         retyped=None,
         statuses=statuses,
         returns_value=returns_value,

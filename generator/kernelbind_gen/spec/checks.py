@@ -254,6 +254,8 @@ class _Checker:
             yield from _among((*here, "size"), new.size, function.params, "parameter")
             yield from _among((*here, "free"), new.free, self.definitions.functions, "function")
             yield from self.hook((*here, "viewable"), new.viewable, function.params)
+        command = ["command"] * any(each.role == "event" for each in function.params.values())
+        yield from self.hook((*path, "instead"), function.instead, [*function.params, *command])
         for hook in (*function.guards, function.route):
             yield from self.hook((*path, "guards"), hook, [*function.params, "next"])
         for name in function.before:

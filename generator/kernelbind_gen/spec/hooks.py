@@ -107,7 +107,7 @@ def _mentions(api: Api) -> Iterator[tuple[KeyPath, object, int | None]]:
     for path, function in places.functions(api):
         for key in ("guards", "after", "failed"):
             yield from (((*path, key), hook, None) for hook in getattr(function, key))
-        for key in ("route", "log", "inline"):
+        for key in ("route", "instead", "log", "inline"):
             yield (*path, key), getattr(function, key), None
         yield (*path, "result", "hook"), function.result.hook, None
         if new := function.result.allocation:

@@ -343,6 +343,7 @@ class Function(Signature):
     guards: tuple[HookCall, ...] = ()
     before: tuple[Name, ...] = ()
     route: HookCall | None = None
+    instead: HookCall | None = None
     after: tuple[HookCall, ...] = ()
     failed: tuple[HookCall, ...] = ()
     log: HookCall | None = None

@@ -217,6 +217,11 @@ class Submission(Initialised):
         return 0 if self._written is None else self._written.address
 
     @property
+    def event(self) -> Resource | None:
+        """The event that C is to write, if anything needs one."""
+        return self._event
+
+    @property
     def event_pointer(self) -> Any:
         return ffi.cast("void *", self.event_address())
 
