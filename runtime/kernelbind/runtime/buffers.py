@@ -6,7 +6,7 @@ import sys
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
 from kernelbind.runtime.cdata import ffi
-from kernelbind.runtime.primitives import lease, new_block
+from kernelbind.runtime.primitives import Block, Lease, lease, new_block
 from kernelbind.runtime.spans import Span, span_in
 from kernelbind.runtime.values import size, text, wrong_type
 
@@ -110,6 +110,11 @@ def terminated(value: Any, name: str) -> Span:
 
 
 def contents(span: Span) -> bytes:
+    if isinstance(span._memory, Block):
+        # A cffi pointer would cost several times as much.
+        return bytes(span._memory)[: span.nbytes]
+    if isinstance(span._memory, Lease) and type(span._memory.source) is bytes:
+        return span._memory.source[: span.nbytes]
     return bytes(ffi.buffer(span.pointer, span.nbytes))
 
 

@@ -157,7 +157,8 @@ def same_length(value: Sized | None, name: str, other: Sized, other_name: str) -
 def property_list(*keys_and_values: Any, is_never_null: bool = False) -> Any:
     """Flattens keys and values into a list that ends with zero, leaving out those of ``None``."""
     flat: list[int] = []
-    for key, value in zip(keys_and_values[::2], keys_and_values[1::2], strict=True):
+    for index in range(0, len(keys_and_values), 2):
+        key, value = keys_and_values[index], keys_and_values[index + 1]
         if value is not None:
             flat += [key, *value, 0] if isinstance(value, list) else [key, value]
     return [*flat, 0] if flat or is_never_null else NULL
