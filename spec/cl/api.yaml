@@ -183,9 +183,9 @@ refusals:
   images.require_image: {TypeError: An object that must be an image is none.}
   launches.check_local_memory: {ValueError: The arguments take more local memory than the device has.}
   launches.check_range: {ValueError: "The sizes differ in length or have more than 3 items, or a local size is zero."}
-  mappings.require_unmapped: {InUseError: That address is mapped already.}
   mappings.surrender: {ValueError: The mapping is of another object.}
   mappings.surrender_svm: {ValueError: The mapping is of no SVM allocation of this context.}
+  mem.buffer_memory: {ValueError: "host_ptr is too small or not contiguous, is another context's SVM, or comes with an extension's flags."}
   mem.check_pattern: {ValueError: "The pattern's size is no power of two up to 128, or does not divide size."}
   mem.check_pipe_size: {ValueError: "The pipe would be empty, or larger than 2 GiB."}
   mem.check_sub_buffer:

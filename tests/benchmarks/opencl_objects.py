@@ -21,6 +21,7 @@ _VALUES = {
     "source": SOURCE,
     "host": np.ones(1024, np.float32),
     "pattern": np.int32(1),
+    "host_bytes": np.ones(4096, np.uint8),
     "colour": np.ones(4, np.uint32),
     "byte": np.dtype(np.uint8),
     "origin": (0, 0, 0),

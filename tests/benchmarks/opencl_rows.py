@@ -83,8 +83,8 @@ _COMMANDS = [
     ),
     (
         "enqueue_read_image",
-        "image, region, host",
-        f"cl.enqueue_copy(queue, host, image, {_IN_IMAGE})",
+        "image, region, host_bytes",
+        f"cl.enqueue_copy(queue, host_bytes, image, {_IN_IMAGE})",
     ),
     ("enqueue_svm_mem_fill", "svm, pattern", "cl.enqueue_svm_memfill(queue, svm, pattern)"),
     ("enqueue_svm_memcpy", "other_svm, svm", "cl.enqueue_copy(queue, other_svm, svm)"),
@@ -98,8 +98,8 @@ _COMMANDS = [
     ),
     (
         "enqueue_write_image",
-        "image, region, host",
-        f"cl.enqueue_copy(queue, image, host, {_IN_IMAGE})",
+        "image, region, host_bytes",
+        f"cl.enqueue_copy(queue, image, host_bytes, {_IN_IMAGE})",
     ),
     ("finish", "", "queue.finish()"),
     ("flush", "", "queue.flush()"),

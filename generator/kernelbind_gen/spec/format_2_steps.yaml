@@ -26,11 +26,25 @@ packages:
       events.sweep: events.note_waited
       events.sweep(): null
       launches.clear: null
+      mappings.of_buffer: mappings.of_buffer($*, offset)
+      mappings.of_image: mappings.of_image($*, origin)
+      mappings.require_unmapped: null
       mem.note_created: null
       programs.check_inputs: null
       queues.clear: null
     functions:
       clEnqueueCommandBufferKHR: {after: ["events.note_enqueued(command_buffer, queues, event)"]}
+      clEnqueueMapBuffer:
+        guards: ["mappings.await_unmap(command_queue, buffer, offset, blocking_map)"]
+        instead: mappings.map_as_guest(command, command_queue, buffer, offset, map_flags, size, event_wait_list)
+      clEnqueueMapImage:
+        guards: ["mappings.await_unmap(command_queue, image, origin, blocking_map)"]
+        instead: mappings.map_as_guest(command, command_queue, image, origin, map_flags, region, event_wait_list)
+      clEnqueueSVMMap:
+        guards: ["mappings.await_unmap(command_queue, svm_ptr, svm_ptr, blocking_map)"]
+        instead: mappings.map_as_guest(command, command_queue, svm_ptr, svm_ptr, flags, size, event_wait_list)
+      clEnqueueSVMUnmap: {instead: "mappings.unmap_as_guest(command, command_queue, svm_ptr, event_wait_list)"}
+      clEnqueueUnmapMemObject: {instead: "mappings.unmap_as_guest(command, command_queue, mapped_ptr, event_wait_list)"}
       clSetKernelArg: {never_waits: true}
       clSetUserEventStatus: {guards: ["user_events.check_status(event, execution_status)"], after: [user_events.note_set(event)]}
       clWaitForEvents: {failed: [events.note_failed(event_list)]}

@@ -61,10 +61,16 @@ def _all_bits(cls: type[OpenFlags]) -> int:
 def _vouched_for(member: _E) -> _E:
     if member._defines(member._value_):
         return member
-    # A copy, since equal flags are one object.
-    twin = int.__new__(type(member), member)
-    vars(twin).update(vars(member), _is_vouched_for=True)
-    return twin
+    vouched = twin(member)
+    vars(vouched)["_is_vouched_for"] = True
+    return vouched
+
+
+def twin(member: _E) -> _E:
+    """Returns a copy that can be told from the member. Otherwise equal flags are one object."""
+    made = int.__new__(type(member), member)
+    vars(made).update(vars(member))
+    return made
 
 
 def member(value: Any, name: str, cls: type[enum.Enum], check: values.Check[int]) -> int:

@@ -19,6 +19,7 @@ functions:
     guards: &described ["images.check_described(image_format, image_desc, host_ptr)"]
     after: &keep_host ["mem.keep_host_memory(result, flags, host_ptr)"]
     params:
+      flags: &described_flags {adjust: "mem.allocating_flags(context, flags, image_desc)"}
       image_desc: {keep: result}
     statuses: {unsupported: &no_images [CL_INVALID_OPERATION]}
   clCreateImageWithProperties:
@@ -27,18 +28,23 @@ functions:
     after: *keep_host
     params:
       properties: {keys: {}}
+      flags: *described_flags
       image_desc: {keep: result}
     statuses: {unsupported: *no_images}
   clCreateImage2D:
     summary: Create a 2D image.
     guards: ["images.check_sized(image_format, host_ptr, image_width, image_height, image_row_pitch)"]
     after: *keep_host
+    params:
+      flags: &flags {adjust: "mem.allocating_flags(context, flags)"}
     statuses: {unsupported: *no_images}
   clCreateImage3D:
     summary: Create a 3D image.
     guards:
       - images.check_sized(image_format, host_ptr, image_width, image_height, image_row_pitch, image_depth, image_slice_pitch)
     after: *keep_host
+    params:
+      flags: *flags
     statuses: {unsupported: *no_images}
   clGetSupportedImageFormats:
     summary: List the formats that an image of this kind and use can have.
@@ -79,13 +85,14 @@ functions:
   clEnqueueMapImage:
     summary: Make a region of an image accessible to the host.
     serial: true
-    guards: ["images.in_image(image, origin, region)"]
+    guards: ["images.in_image(image, origin, region)", "mappings.await_unmap(command_queue, image, origin, blocking_map)"]
+    instead: mappings.map_as_guest(command, command_queue, image, origin, map_flags, region, event_wait_list)
     params:
       blocking_map: {summary: Whether to wait until it is mapped.}
       image_row_pitch: {dir: out, hidden: true}
       image_slice_pitch: {dir: out, hidden: true}
     result:
-      hook: mappings.of_image(result, command_queue, image, map_flags, region, image_row_pitch, image_slice_pitch, event)
+      hook: mappings.of_image(result, command_queue, image, map_flags, region, image_row_pitch, image_slice_pitch, event, origin)
       python: Mapping
       summary: The mapped memory, with its pitches.
 

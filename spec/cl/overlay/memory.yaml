@@ -22,14 +22,20 @@ functions:
     after: [&keep_host "mem.keep_host_memory(result, flags, host_ptr)"]
     params:
       size: &size {optional: true, positional: true, summary: How much., unit: bytes}
-      host_ptr: {len: size}
+      flags: &flags {adjust: "mem.allocating_flags(context, flags)"}
+      host_ptr: &host_ptr
+        len: size
+        convert: mem.buffer_memory(context, host_ptr, flags)
+        python: Buffer | Allocation
+        summary: The data for COPY_HOST_PTR, or the memory for USE_HOST_PTR, which is then kept alive and may be SVM.
   clCreateBufferWithProperties:
     summary: Create a buffer through the 3.0 call. Core OpenCL has no properties for it.
     after: [*keep_host]
     params:
       properties: {keys: {}}
       size: *size
-      host_ptr: {len: size}
+      flags: *flags
+      host_ptr: *host_ptr
   clCreateSubBuffer:
     summary: Create a buffer that is a range of this one, and keeps it alive.
     guards: ["mem.check_sub_buffer(buffer, buffer_create_info)"]
@@ -105,12 +111,14 @@ functions:
   clEnqueueMapBuffer:
     summary: Make a range of a buffer accessible to the host.
     serial: true
+    guards: ["mappings.await_unmap(command_queue, buffer, offset, blocking_map)"]
+    instead: mappings.map_as_guest(command, command_queue, buffer, offset, map_flags, size, event_wait_list)
     params:
       blocking_map: {summary: Whether to wait until it is mapped.}
       size: *rest
       buffer: {range: {offset: offset, size: size}}
     result:
-      hook: mappings.of_buffer(result, command_queue, buffer, map_flags, size, event)
+      hook: mappings.of_buffer(result, command_queue, buffer, map_flags, size, event, offset)
       python: Mapping
       summary: The mapped memory.
     forms:
@@ -121,6 +129,7 @@ functions:
   clEnqueueUnmapMemObject:
     summary: End a mapping. A view of it is then harmless, and means nothing.
     serial: true
+    instead: mappings.unmap_as_guest(command, command_queue, mapped_ptr, event_wait_list)
     failed: [mappings.reclaim(mapped_ptr)]
     after: [mappings.close(mapped_ptr)]
     params:
@@ -143,13 +152,13 @@ enums:
     constant: true
     members:
       CL_MEM_TYPE: {result: cl_mem_object_type, summary: "Whether it is a buffer, an image or a pipe."}
-      CL_MEM_FLAGS: {result: cl_mem_flags, summary: The flags that it was created with.}
+      CL_MEM_FLAGS: {result: cl_mem_flags, summary: The flags that it was created with., selector: {reader: mem.given_flags, python: cl_mem_flags}}
       CL_MEM_SIZE: {result: size_t, summary: Its size., unit: bytes}
       CL_MEM_HOST_PTR: {result: void*, summary: "The address of its memory under USE_HOST_PTR, or 0."}
       CL_MEM_MAP_COUNT: {result: cl_uint, summary: "How many mappings it has, for debugging.", selector: {varies: true}}
       CL_MEM_REFERENCE_COUNT: {result: cl_uint, summary: "The driver's reference count, for debugging.", selector: {varies: true}}
       CL_MEM_CONTEXT: {result: cl_context, summary: Its context.}
-      CL_MEM_ASSOCIATED_MEMOBJECT: {result: cl_mem, optional: true, summary: "The memory object that it was made from, if any."}
+      CL_MEM_ASSOCIATED_MEMOBJECT: {result: cl_mem, optional: true, summary: "The memory object that it was made from, if any.", selector: {reader: mem.parent_of, python: cl_mem | None}}
       CL_MEM_OFFSET: {result: size_t, summary: Where a sub-buffer starts in its parent., unit: bytes}
       CL_MEM_USES_SVM_POINTER: {result: cl_bool, summary: Whether its host memory is shared virtual memory.}
       CL_MEM_PROPERTIES: {result: "cl_ulong[]", summary: The property list that it was created with.}

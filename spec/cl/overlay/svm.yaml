@@ -43,9 +43,10 @@ functions:
       svm_ptr: {memory: device, len: size, allocation: {free: clSVMFree}}
       size: {optional: true}
   clEnqueueSVMMap:
-    summary: Make an SVM allocation accessible to the host. An address has one mapping at a time.
+    summary: Make an SVM allocation accessible to the host.
     serial: true
-    guards: [mappings.require_unmapped(svm_ptr)]
+    guards: ["mappings.await_unmap(command_queue, svm_ptr, svm_ptr, blocking_map)"]
+    instead: mappings.map_as_guest(command, command_queue, svm_ptr, svm_ptr, flags, size, event_wait_list)
     params:
       blocking_map: {summary: Whether to wait until it is mapped.}
       svm_ptr: {memory: device, len: size, allocation: {free: clSVMFree}}
@@ -57,6 +58,7 @@ functions:
   clEnqueueSVMUnmap:
     summary: End a mapping of an SVM allocation. A view of it is then harmless, and means nothing.
     serial: true
+    instead: mappings.unmap_as_guest(command, command_queue, svm_ptr, event_wait_list)
     failed: [mappings.reclaim(svm_ptr)]
     after: [mappings.close(svm_ptr)]
     params:

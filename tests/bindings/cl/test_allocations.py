@@ -33,12 +33,11 @@ def test_coarse_grained_svm(runtime):
         kernel.set_arg_svm_pointer(1, memory)
 
 
-def test_an_svm_address_has_one_mapping_at_a_time(runtime):
+def test_an_svm_address_may_be_mapped_twice(runtime):
     queue, memory = runtime.queue, runtime.context.svm_alloc(0, 256)
     first, _ = queue.enqueue_svm_map(cl.MapFlags.WRITE, memory.part(0, 128))
     view = first.view()
-    with pytest.raises(InUseError, match="svm_ptr is mapped already"):
-        queue.enqueue_svm_map(cl.MapFlags.READ, memory)
+    assert queue.enqueue_svm_map(cl.MapFlags.READ, memory)[0].nbytes == 256
     beside, _ = queue.enqueue_svm_map(cl.MapFlags.WRITE, memory.part(128))
     view[0], beside.view()[0] = 1, 2
     first.close()

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 from kernelbind import cl
-from kernelbind.errors import InUseError
 from kernelbind.hooks.cl import quirks
 from support.memory import churn
 from support.opencl import SCALE
@@ -86,26 +85,25 @@ def test_a_refused_unmap_leaves_it_mapped(runtime):
     buffer = runtime.buffer(np.zeros(4, "f4"))
     other = cl.CommandQueue(cl.Context([runtime.device]), runtime.device)
     with runtime.queue.enqueue_map_buffer(buffer, cl.MapFlags.WRITE)[0] as mapping:
-        with pytest.raises(cl.Error):
+        with pytest.raises(ValueError, match="another context"):
             other.enqueue_unmap_mem_object(buffer, mapping)
         np.frombuffer(mapping, "f4")[:] = 5
     assert runtime.read(buffer, "f4").tolist() == [5] * 4
 
 
-def test_of_two_threads_one_maps_an_svm_address(runtime):
-    memory, gate = runtime.context.svm_alloc(0, 4096), runtime.context.create_user_event()
-    outcomes = []
+def test_two_threads_map_one_svm_address(runtime):
+    memory, gate = runtime.context.svm_alloc(0, 4), runtime.context.create_user_event()
+    runtime.queue.enqueue_svm_memcpy(memory, b"both")
+    seen = []
 
-    def attempt():
-        try:
-            outcomes.append(runtime.queue.enqueue_svm_map(2, memory, event_wait_list=[gate])[0])
-        except InUseError:
-            outcomes.append(None)
-            gate.set_user_event_status()
+    def look():
+        with runtime.queue.enqueue_svm_map(1, memory, event_wait_list=[gate])[0] as mapping:
+            seen.append(bytes(mapping))
 
-    threads = [threading.Thread(target=attempt, daemon=True) for _ in range(2)]
+    threads = [threading.Thread(target=look, daemon=True) for _ in range(2)]
     for thread in threads:
         thread.start()
+    threading.Timer(0.05, gate.set_user_event_status).start()
     for thread in threads:
         thread.join(20)
-    assert [outcome is None for outcome in outcomes] == [True, False]
+    assert seen == [b"both"] * 2

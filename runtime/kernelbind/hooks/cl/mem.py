@@ -2,23 +2,46 @@
 
 from __future__ import annotations
 
+import struct
+import sys
 from typing import Any
 
 from kernelbind import cl
 from kernelbind import runtime as rt
-from kernelbind.hooks.cl import platforms
+from kernelbind.hooks.cl import allocations, platforms, quirks
+from kernelbind.runtime.enums import twin
 from kernelbind.runtime.references import resource
+from kernelbind.runtime.resources import Resource
 
 _CORE_FLAGS = (1 << 13) - 1
 _PATTERN_SIZES = [1 << power for power in range(8)]
-_IS_SPLIT = rt.Fact[bool]()
+_REGION = struct.Struct("NN")
+_Lib = cl.raw.Lib
+_USE_HOST_PTR, _ALLOC_HOST_PTR = _Lib.CL_MEM_USE_HOST_PTR, _Lib.CL_MEM_ALLOC_HOST_PTR
+_ANY_HOST_PTR = _USE_HOST_PTR | _ALLOC_HOST_PTR | _Lib.CL_MEM_COPY_HOST_PTR
+_SURFACE_SELECTORS = _Lib.CL_MEM_VA_API_MEDIA_SURFACE_INTEL, _Lib.CL_IMAGE_VA_API_PLANE_INTEL
+# The keys of two facts, which hold for an object and for all that is made from it.
+_HAS_ADDED_FLAG, _IS_ON_COARSE_SVM = object(), object()
+# For flags to which ALLOC_HOST_PTR was added, an object that no caller has.
+_amended_flags: dict[int, int] = {}
 
 
 class Facts:
-    """What never changes about a memory object."""
+    """What the guards know of a memory object."""
 
     def __init__(self, memory: cl.Mem) -> None:
         self.type, self.size, self.host_address = memory.type, memory.size, memory.host_ptr
+        self.is_hosts = self.host_address != 0 and not _inherits(
+            resource(memory), _IS_ON_COARSE_SVM
+        )
+        """Whether the host may reach its storage while that is not mapped."""
+        self.is_split = False
+        is_whole = self.host_address and rt.Span in map(type, resource(memory).parents)
+        self.start_in_svm = memory.offset if is_whole and self.is_buffer else 0
+        """Intel's runtime takes a buffer on SVM for a sub-buffer of the whole allocation."""
+        # These two are asked for when they are first needed.
+        self.flags: Any = None
+        self.parent_address: int | None = None
         self.is_buffer = self.type == cl.MemObjectType.BUFFER
         self.context = platforms.context_address(memory)
 
@@ -29,6 +52,15 @@ def facts(memory: cl.Mem) -> Facts:
         held.description = Facts(memory)
     known: Facts = held.description
     return known
+
+
+def _inherits(held: Resource, key: object) -> bool:
+    if held.fact(key):
+        return True
+    for parent in held.parents:  # noqa: SIM110
+        if isinstance(parent, Resource) and _inherits(parent, key):
+            return True
+    return False
 
 
 def require_buffer(memory: cl.Mem, name: str = "buffer") -> Facts:
@@ -61,38 +93,103 @@ def check_pipe_size(packet_size: int, packets: int) -> None:
 
 def host_memory(value: Any, flags: int) -> rt.Span:
     """The driver goes on using the memory only under USE_HOST_PTR, and may then write to it."""
-    if int(flags) & ~_CORE_FLAGS:
-        raise ValueError("flags has an extension's bits, which may change what host_ptr means")
+    _require_core_flags(flags)
     if _uses_host_memory(flags):
         return rt.writable(value, "host_ptr")
     return rt.readable(value, "host_ptr")
 
 
+def buffer_memory(context: cl.Context, value: Any, flags: int) -> rt.Span:
+    """A buffer may also lie on shared virtual memory that the host can't reach without a map."""
+    if not (isinstance(value, rt.Allocation) and _uses_host_memory(flags)) or value.host_accessible:
+        return host_memory(value, flags)
+    _require_core_flags(flags)
+    span = rt.device_span(value, "host_ptr", resource(context).lib)
+    rt.require_freed_by(span, "host_ptr", allocations.SVM, int(context))
+    return span
+
+
+def _require_core_flags(flags: int) -> None:
+    if int(flags) & ~_CORE_FLAGS:
+        raise ValueError("flags has an extension's bits, which may change what host_ptr means")
+
+
 def _uses_host_memory(flags: int) -> bool:
     # The operators of Python's flags take longer than the driver's call.
-    return bool(int(flags) & cl.raw.Lib.CL_MEM_USE_HOST_PTR)
+    return bool(int(flags) & _USE_HOST_PTR)
+
+
+def allocating_flags(context: cl.Context, flags: int, description: rt.Span | None = None) -> int:
+    """Has the driver allocate now, where a failure at the first use would crash."""
+    if not quirks.of_context(context).crashes_if_first_use_cannot_allocate:
+        return flags
+    number = int(flags)
+    if number & _ANY_HOST_PTR or (description is not None and description.pointer.mem_object):
+        return flags
+    number |= _ALLOC_HOST_PTR
+    if number not in _amended_flags:
+        _amended_flags.setdefault(number, twin(cl.MemFlags(number)))
+    return _amended_flags[number]
+
+
+def given_flags(memory: cl.Mem) -> cl.MemFlags:
+    """Returns the driver's answer without the flag that :func:`allocating_flags` has added."""
+    known = facts(memory)
+    if known.flags is None:
+        flags = rt.one(cl.raw.ffi, "cl_mem_flags", memory.get_info(cl.MemInfo.FLAGS, size=8))
+        if _inherits(resource(memory), _HAS_ADDED_FLAG):
+            flags &= ~_ALLOC_HOST_PTR
+        known.flags = cl.MemFlags(flags)
+    given: cl.MemFlags = known.flags
+    return given
+
+
+def parent_of(memory: cl.Mem) -> cl.Mem | None:
+    """For a buffer on SVM and its parts, Intel's runtime names an invalid handle."""
+    known, held = facts(memory), resource(memory)
+    if known.parent_address is None:
+        c_type = cl.raw.ffi.typeof("cl_mem")
+        answer = memory.get_info(cl.MemInfo.ASSOCIATED_MEMOBJECT, size=cl.raw.ffi.sizeof(c_type))
+        address = int.from_bytes(answer, sys.byteorder)
+        for each in held.parents if address and known.is_buffer else ():
+            if isinstance(each, rt.Span):
+                address = 0
+            elif isinstance(each, Resource) and each.has_type(c_type):
+                address = each.address
+        known.parent_address = address
+    if not known.parent_address:
+        return None
+    return rt.borrow(cl.Mem, cl.raw.ffi.cast("cl_mem", known.parent_address), held.lib)
 
 
 def keep_host_memory(created: cl.Mem, flags: int, host: rt.Span | None) -> None:
-    if host is not None and _uses_host_memory(flags):
-        rt.resource(created).parents.append(host)
+    if host is None:
+        if _amended_flags.get(flags) is flags:
+            resource(created).facts()[_HAS_ADDED_FLAG] = True
+    elif _uses_host_memory(flags):
+        held = resource(created)
+        held.parents.append(host)
+        if rt.origin_of(host.owner) is not None:
+            held.facts()[_IS_ON_COARSE_SVM] = True
 
 
 def check_sub_buffer(buffer: cl.Mem, region: rt.Span) -> None:
-    c = region.pointer
-    end, size = c.origin + c.size, require_buffer(buffer).size
-    if end > size:
-        raise ValueError(f"region ends at byte {end}, but the buffer has {size}")
-    _IS_SPLIT.set(buffer, True)
+    origin, size = _REGION.unpack(rt.contents(region))
+    known = require_buffer(buffer)
+    if origin + size > known.size:
+        raise ValueError(f"region ends at byte {origin + size}, but the buffer has {known.size}")
+    known.is_split = True
+    if known.start_in_svm:
+        # This is the call's own copy of the struct.
+        region.pointer.origin += known.start_in_svm
 
 
 def shares_storage(buffer: cl.Mem) -> bool:
     """Whether it is a sub-buffer, or may have one."""
-    return bool(_IS_SPLIT.get(buffer) or buffer.associated_memobject)
+    return bool(facts(buffer).is_split or buffer.associated_memobject)
 
 
 def refuse_surface_query(selector: int) -> None:
     """Intel's GPU driver crashes unless the object is a video surface, which only raw can make."""
-    lib = cl.raw.Lib
-    if selector in (lib.CL_MEM_VA_API_MEDIA_SURFACE_INTEL, lib.CL_IMAGE_VA_API_PLANE_INTEL):
+    if selector in _SURFACE_SELECTORS:
         raise ValueError("param_name: only the raw layer can ask about a VA-API surface")

@@ -33,6 +33,12 @@ class Quirks(NamedTuple):
     """Its compiler looks for includes there before it looks in the folders of -I."""
     maps_in_place: bool = False
     """A map points into the object's own storage, and the kernels run on the host's cores."""
+    confuses_maps_of_one_address: bool = False
+    """PoCL 7.1 crashes if an unmap takes a pending map's record. Intel's 2026.2 loses a third."""
+    loses_an_unmap_behind_a_map: bool = False
+    """If an address is mapped again before its unmap has run, 2026.2 may never free the object."""
+    crashes_if_first_use_cannot_allocate: bool = False
+    """PoCL 7.1 does. With ALLOC_HOST_PTR it allocates at creation, and reports a failure."""
     blocking_calls_wake_slowly: bool = False
     """They sleep, and take twice as long as polling does."""
     runs_kernels_on_the_waiting_thread: bool = False
@@ -82,7 +88,12 @@ _DRIVERS = (
         "Portable Computing Language",
         "3.1, 5.0 and 7.1",
         _POCL,
-        _POCL._replace(maps_in_place=True, blocking_calls_wake_slowly=True),
+        _POCL._replace(
+            maps_in_place=True,
+            confuses_maps_of_one_address=True,
+            crashes_if_first_use_cannot_allocate=True,
+            blocking_calls_wake_slowly=True,
+        ),
     ),
     _Driver(
         "Intel",
@@ -94,6 +105,8 @@ _DRIVERS = (
             fails_late_only_for_wait_lists=True,
             status_hides_failures=True,
             failure_crashes_unordered_queues=True,
+            confuses_maps_of_one_address=True,
+            loses_an_unmap_behind_a_map=True,
         ),
     ),
     _Driver("NVIDIA", "580", _NVIDIA, _NVIDIA),
