@@ -43,7 +43,8 @@ def allocated(
             held.destroy = _freeing(api, context, free, [size] if free_takes_size else [])
         else:
             held.destroy = direct.between(context.address, size)
-        held.origin = Origin(free, context.address, nbytes, viewable)
+        # A named tuple's own constructor is Python, and would cost more than all the rest.
+        held.origin = tuple.__new__(Origin, (free, context.address, nbytes, viewable))
     return allocation_of(held, nbytes, viewable)
 
 

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 
 from kernelbind.runtime.spans import Span, overlap, span_at
 
+_TOO_LARGE = 2**63
+
 
 def require_range(name: str, available: int, offset: int, size: int) -> None:
     if offset > available or size > available - offset:
@@ -21,10 +23,10 @@ def box_end(name: str, origin: Sequence[int], region: Sequence[int], row: int, p
     """Returns the offset just past a box's last byte. ``row`` and ``plane`` are its pitches."""
     if 0 in region:
         raise ValueError("a region must not hold a zero")
-    x, y, z = (start + length - 1 for start, length in zip(origin, region, strict=True))
+    x, y, z = origin[0] + region[0] - 1, origin[1] + region[1] - 1, origin[2] + region[2] - 1
     if (y and row < region[0]) or (z and plane < row * region[1]):
         raise ValueError(f"the row or slice pitch of {name} is too small for its region")
-    if max(row, plane) >= 2**63:
+    if row >= _TOO_LARGE or plane >= _TOO_LARGE:
         raise ValueError(f"the row or slice pitch of {name} is too large")
     return z * plane + y * row + x + 1
 

@@ -6,7 +6,7 @@ exports:
   Version: {module: kernelbind.hooks.cl.versions}
 
 typedefs:
-  cl_version: {python: Version, decode: versions.Version}
+  cl_version: {python: Version, decode: versions.decode}
 
 handles:
   cl_platform_id: {name: Platform, label: name, summary: One installed OpenCL driver.}

@@ -7,13 +7,27 @@ from collections.abc import Iterable
 from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.errors import NotAvailableError
+from kernelbind.runtime.validation import ValidationCache
 
 SVM, USM = "clSVMFree", "clMemFreeINTEL"
 ARGUMENT_SETTERS = {SVM: "clSetKernelArgSVMPointer", USM: "clSetKernelArgMemPointerINTEL"}
+_FINE_GRAIN = cl.raw.Lib.CL_MEM_SVM_FINE_GRAIN_BUFFER
 
 
 def require_svm(context: cl.Context, flags: int) -> None:
     """clSVMAlloc has no status with which to say this."""
+    granted = _granted_flags(context)
+    if flags not in granted:
+        _require_capabilities(context, flags)
+        granted.mark_validated(flags, None)
+
+
+@rt.remembered
+def _granted_flags(context: cl.Context) -> ValidationCache[int, None]:
+    return ValidationCache()
+
+
+def _require_capabilities(context: cl.Context, flags: int) -> None:
     wanted = cl.DeviceSVMCapabilities.COARSE_GRAIN_BUFFER
     if flags & cl.SVMMemFlags.FINE_GRAIN_BUFFER:
         wanted |= cl.DeviceSVMCapabilities.FINE_GRAIN_BUFFER
@@ -24,7 +38,7 @@ def require_svm(context: cl.Context, flags: int) -> None:
 
 
 def is_fine_grained(flags: int) -> bool:
-    return bool(flags & cl.SVMMemFlags.FINE_GRAIN_BUFFER)
+    return int(flags) & _FINE_GRAIN != 0
 
 
 def require_granted(allocation: rt.Allocation) -> None:
@@ -41,7 +55,7 @@ def free_nothing() -> rt.Span:
 
     The allocations are closed instead, and the command is one of the users that they wait for.
     """
-    return rt.Span(_leave_alone, 0)
+    return _LEAVE_ALONE
 
 
 def close_all(allocations: Iterable[rt.Allocation]) -> None:
@@ -49,4 +63,4 @@ def close_all(allocations: Iterable[rt.Allocation]) -> None:
         allocation.close()
 
 
-_leave_alone = cl.raw.ffi.callback("clEnqueueSVMFree_pfn_free_func", lambda *arguments: None)
+_LEAVE_ALONE = rt.Span(cl.raw.ffi.callback("clEnqueueSVMFree_pfn_free_func", lambda *_: None), 0)

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import functools
 from typing import Any
 
 from kernelbind import cl
 
 
+@functools.cache
 def check_modes(addressing_mode: int | None, filter_mode: int | None) -> None:
     for name, value, known in (
         ("addressing_mode", addressing_mode, list(cl.AddressingMode)),
@@ -17,5 +19,10 @@ def check_modes(addressing_mode: int | None, filter_mode: int | None) -> None:
 
 
 def check_properties(properties: Any) -> None:
-    given = dict(zip(properties[::2], properties[1::2], strict=False)) if properties else {}
+    _check_pairs(tuple(properties or ()))
+
+
+@functools.cache
+def _check_pairs(properties: tuple[int, ...]) -> None:
+    given = dict(zip(properties[::2], properties[1::2], strict=False))
     check_modes(given.get(cl.SamplerInfo.ADDRESSING_MODE), given.get(cl.SamplerInfo.FILTER_MODE))

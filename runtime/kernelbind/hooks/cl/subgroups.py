@@ -13,24 +13,35 @@ from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.errors import NotAvailableError
 from kernelbind.hooks.cl import platforms, programs, rebuilds, versions
-
-
-def entry_point(device: cl.Device) -> str:
-    function = _entry_point(device)
-    if not function:
-        raise NotAvailableError(f"{device.name} has no subgroups")
-    return function
+from kernelbind.runtime.validation import ValidationCache
 
 
 @rt.remembered
-def _entry_point(device: cl.Device) -> str:
+def entry_point(device: cl.Device) -> str:
     if versions.parse(device.version) >= versions.Version.of(2, 1):
-        return "clGetKernelSubGroupInfo" * (device.max_num_sub_groups > 0)
-    return "clGetKernelSubGroupInfoKHR" * platforms.has_extension(device, "cl_khr_subgroups")
+        if device.max_num_sub_groups > 0:
+            return "clGetKernelSubGroupInfo"
+    elif platforms.has_extension(device, "cl_khr_subgroups"):
+        return "clGetKernelSubGroupInfoKHR"
+    raise NotAvailableError(f"{device.name} has no subgroups")
 
 
 def check_input(kernel: cl.Kernel, device: cl.Device, selector: int, given: rt.Span | None) -> None:
     """Drivers divide by these numbers, and read them without looking at their count."""
+    data = b"" if given is None else rt.contents(given)
+    key, validated = (rt.resource(device).address, selector, data), _validated(kernel)
+    if key not in validated:
+        _check_input(kernel, device, selector, data)
+        # The device is held, so that no other can come to have its address.
+        validated.mark_validated(key, rt.resource(device))
+
+
+@rt.remembered
+def _validated(kernel: cl.Kernel) -> ValidationCache[object, object]:
+    return ValidationCache()
+
+
+def _check_input(kernel: cl.Kernel, device: cl.Device, selector: int, data: bytes) -> None:
     if programs.listed_as(device) not in map(programs.listed_as, kernel.program.devices):
         raise ValueError("device is not one of the kernel's")
     info = cl.KernelSubGroupInfo
@@ -45,7 +56,7 @@ def check_input(kernel: cl.Kernel, device: cl.Device, selector: int, given: rt.S
             f"{kernel.function_name} requires subgroups of {size}, "
             f"and {device.platform.name} would answer as if it did not"
         )
-    data, width = rt.contents(given) if given else b"", cl.raw.ffi.sizeof("size_t")
+    width = cl.raw.ffi.sizeof("size_t")
     if len(data) % width or not 1 <= len(data) // width <= most:
         wanted = "1 to 3 size_t values" if most > 1 else "one size_t"
         raise ValueError(f"{name} must be {wanted}, but it has {len(data)} bytes")

@@ -1,5 +1,6 @@
 """OpenCL's two ways of writing a version."""
 
+import functools
 import re
 
 
@@ -33,6 +34,12 @@ class Version(int):
 
     def __repr__(self) -> str:
         return f"Version.of({self.major}, {self.minor}, {self.patch})"
+
+
+@functools.lru_cache(256)
+def decode(packed: int) -> Version:
+    """A list of extensions repeats a few versions, so each is made only once."""
+    return Version(packed)
 
 
 def parse(text: str) -> Version:
