@@ -36,13 +36,13 @@ packages:
       clEnqueueCommandBufferKHR: {after: ["events.note_enqueued(command_buffer, queues, event)"]}
       clEnqueueMapBuffer:
         guards: ["mappings.await_unmap(command_queue, buffer, offset, blocking_map)"]
-        instead: mappings.map_as_guest(command, command_queue, buffer, offset, map_flags, size, event_wait_list)
+        instead: mappings.map_as_guest(command, command_queue, buffer, offset, map_flags, event_wait_list)
       clEnqueueMapImage:
         guards: ["mappings.await_unmap(command_queue, image, origin, blocking_map)"]
-        instead: mappings.map_as_guest(command, command_queue, image, origin, map_flags, region, event_wait_list)
+        instead: mappings.map_as_guest(command, command_queue, image, origin, map_flags, event_wait_list)
       clEnqueueSVMMap:
         guards: ["mappings.await_unmap(command_queue, svm_ptr, svm_ptr, blocking_map)"]
-        instead: mappings.map_as_guest(command, command_queue, svm_ptr, svm_ptr, flags, size, event_wait_list)
+        instead: mappings.map_as_guest(command, command_queue, svm_ptr, svm_ptr, flags, event_wait_list)
       clEnqueueSVMUnmap: {instead: "mappings.unmap_as_guest(command, command_queue, svm_ptr, event_wait_list)"}
       clEnqueueUnmapMemObject: {instead: "mappings.unmap_as_guest(command, command_queue, mapped_ptr, event_wait_list)"}
       clSetKernelArg: {never_waits: true}

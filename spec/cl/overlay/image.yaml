@@ -86,7 +86,7 @@ functions:
     summary: Make a region of an image accessible to the host.
     serial: true
     guards: ["images.in_image(image, origin, region)", "mappings.await_unmap(command_queue, image, origin, blocking_map)"]
-    instead: mappings.map_as_guest(command, command_queue, image, origin, map_flags, region, event_wait_list)
+    instead: mappings.map_as_guest(command, command_queue, image, origin, map_flags, event_wait_list)
     params:
       blocking_map: {summary: Whether to wait until it is mapped.}
       image_row_pitch: {dir: out, hidden: true}

@@ -112,7 +112,7 @@ functions:
     summary: Make a range of a buffer accessible to the host.
     serial: true
     guards: ["mappings.await_unmap(command_queue, buffer, offset, blocking_map)"]
-    instead: mappings.map_as_guest(command, command_queue, buffer, offset, map_flags, size, event_wait_list)
+    instead: mappings.map_as_guest(command, command_queue, buffer, offset, map_flags, event_wait_list)
     params:
       blocking_map: {summary: Whether to wait until it is mapped.}
       size: *rest

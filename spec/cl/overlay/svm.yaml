@@ -46,7 +46,7 @@ functions:
     summary: Make an SVM allocation accessible to the host.
     serial: true
     guards: ["mappings.await_unmap(command_queue, svm_ptr, svm_ptr, blocking_map)"]
-    instead: mappings.map_as_guest(command, command_queue, svm_ptr, svm_ptr, flags, size, event_wait_list)
+    instead: mappings.map_as_guest(command, command_queue, svm_ptr, svm_ptr, flags, event_wait_list)
     params:
       blocking_map: {summary: Whether to wait until it is mapped.}
       svm_ptr: {memory: device, len: size, allocation: {free: clSVMFree}}

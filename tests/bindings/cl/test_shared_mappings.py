@@ -180,9 +180,11 @@ def test_a_program_ends_with_open_and_pending_mappings(runtime):
 def test_a_second_map_is_refused_where_a_first_would_be(runtime):
     buffer = runtime.context.create_buffer(cl.MemFlags.HOST_READ_ONLY, 64)
     with runtime.queue.map_buffer(buffer, READ):
-        for flags, size in (WRITE, 4), (READ, 0):
-            with pytest.raises(cl.Error):
-                runtime.queue.map_buffer(buffer, flags, size=size)
+        with pytest.raises(cl.Error):
+            runtime.queue.map_buffer(buffer, WRITE)
+        assert runtime.queue.map_buffer(buffer, READ).nbytes == 64
+    with pytest.raises(ValueError, match="HOST_NO_ACCESS"):
+        runtime.queue.map_buffer(runtime.context.create_buffer(cl.MemFlags.HOST_NO_ACCESS, 64), 0)
 
 
 def test_a_loop_of_blocking_maps_gives_the_events_of_maps(runtime):

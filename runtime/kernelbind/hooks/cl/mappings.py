@@ -36,7 +36,6 @@ _READ, _WRITE = _Lib.CL_MAP_READ, _Lib.CL_MAP_WRITE
 _INVALIDATE = _Lib.CL_MAP_WRITE_INVALIDATE_REGION
 _NO_READING = _Lib.CL_MEM_HOST_NO_ACCESS | _Lib.CL_MEM_HOST_WRITE_ONLY
 _NO_WRITING = _Lib.CL_MEM_HOST_NO_ACCESS | _Lib.CL_MEM_HOST_READ_ONLY
-_VALID_FLAGS = 0, _READ, _WRITE, _READ | _WRITE, _INVALIDATE
 # The keys of two facts: an allocation's table of records, and that an event is a guest's map.
 _RECORDS, _IS_GUESTS = object(), object()
 _LEAST_PRUNED = 16
@@ -157,10 +156,15 @@ class _Mapped:
         if record is None:
             return
         record.is_open = False
+        event: Any = command.event
         if tracker.quirks.loses_an_unmap_behind_a_map:
+            if event.thread == 0:
+                # The tracker has not recorded it, and so would not hold it.
+                event.keep(record)
+                self.api.pending.record(event.parents[0], tracker, event)
             # The command has been counted once already, and will be once more.
             is_brief = not waits and tracker.submitted == tracker.completed + 1
-            record.unmap = None if (event := command.event) is None else weakref.ref(event)
+            record.unmap = weakref.ref(event)
             record.brief_at = tracker.submitted + 1 if is_brief else 0
 
     def unmap(self) -> None:
@@ -170,13 +174,14 @@ class _Mapped:
     def end(self) -> None:
         if not self.is_mapped:
             return
+        is_last = sys.is_finalizing()
         with self.api.lock:
             if self.is_guest or not self.is_mapped:
                 self.release()
                 return
-            last = self.enqueue_unmap(sys.is_finalizing())
-        if last is not None:
-            self.tracker.wait(resource(last))
+            event = self.enqueue_unmap(is_last or self.tracker.quirks.loses_an_unmap_behind_a_map)
+        if is_last:
+            self.tracker.wait(resource(event))
 
     def enqueue_unmap(self, wants_event: bool) -> Any:
         queue, after, count = self.queue, new_block(8), 0 if self.has_run() else 1
@@ -253,12 +258,10 @@ def await_unmap(queue: cl.CommandQueue, memory: Any, start: Any, blocking: bool)
         tracker.check(event, "clWaitForEvents")
 
 
-def _is_valid(memory: Any, flags: int, size: Any) -> bool:
-    """What is not is left to the driver to refuse."""
-    if flags not in _VALID_FLAGS or not size:
-        return False
-    barred = _NO_READING * bool(flags & _READ) | _NO_WRITING * bool(flags & ~_READ)
-    return isinstance(memory, Span) or not int(given_flags(memory)) & barred
+def _is_barred(memory: Any, flags: int) -> bool:
+    """Whether the object's own flags deny the host this access. The driver then refuses the map."""
+    barred = _NO_READING * bool(flags & _READ) | _NO_WRITING * bool(flags & (_WRITE | _INVALIDATE))
+    return not isinstance(memory, Span) and bool(int(given_flags(memory)) & barred)
 
 
 def map_as_guest(
@@ -267,11 +270,15 @@ def map_as_guest(
     memory: Any,
     start: Any,
     flags: int,
-    size: Any,
     waited: Sequence[cl.Event],
 ) -> bool | None:
+    is_aimless = not int(flags) & (_READ | _WRITE | _INVALIDATE)
+    if is_aimless and _is_barred(memory, _READ) and _is_barred(memory, _WRITE):
+        # PoCL would make this map, and then refuse its unmap.
+        command.withdraw()
+        raise ValueError("an object with HOST_NO_ACCESS can't be mapped")
     record = _record_at(tracker_of(queue), memory, start)
-    if record is None or not record.is_in_driver() or not _is_valid(memory, int(flags), size):
+    if record is None or not record.is_in_driver() or _is_barred(memory, int(flags)):
         return None
     _mark(command, queue, waited)
     event: Any = command.event

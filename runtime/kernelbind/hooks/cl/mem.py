@@ -31,6 +31,7 @@ class Facts:
 
     def __init__(self, memory: cl.Mem) -> None:
         self.type, self.size, self.host_address = memory.type, memory.size, memory.host_ptr
+        self.is_buffer = self.type == cl.MemObjectType.BUFFER
         self.is_hosts = self.host_address != 0 and not _inherits(
             resource(memory), _IS_ON_COARSE_SVM
         )
@@ -42,7 +43,6 @@ class Facts:
         # These two are asked for when they are first needed.
         self.flags: Any = None
         self.parent_address: int | None = None
-        self.is_buffer = self.type == cl.MemObjectType.BUFFER
         self.context = platforms.context_address(memory)
 
 

@@ -36,7 +36,7 @@ class Version(int):
         return f"Version.of({self.major}, {self.minor}, {self.patch})"
 
 
-@functools.lru_cache(256)
+@functools.cache
 def decode(packed: int) -> Version:
     """A list of extensions repeats a few versions, so each is made only once."""
     return Version(packed)
