@@ -303,7 +303,11 @@ class Context(rt.Handle):
         hooks.platforms.after_start(devices)
 
     def create_buffer(
-        self, flags: cl.MemFlags | int, size: int | None = None, *, host_ptr: Buffer | None = None
+        self,
+        flags: cl.MemFlags | int,
+        size: int | None = None,
+        *,
+        host_ptr: Buffer | cl.Allocation | None = None,
     ) -> cl.Mem:
         """Create a buffer.
 
@@ -311,7 +315,7 @@ class Context(rt.Handle):
             flags: How the memory may be used, and where it lies.
             size: How much, in bytes. By default, the size of host_ptr.
             host_ptr: The data for COPY_HOST_PTR, or the memory for USE_HOST_PTR, which is then
-                kept alive.
+                kept alive and may be SVM.
 
         Returns:
             The new buffer.
@@ -328,8 +332,8 @@ class Context(rt.Handle):
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of flags, size or host_ptr is wrong.
-            ValueError: host_ptr is too small or not contiguous, or comes with an extension's
-                flags.
+            ValueError: host_ptr is too small or not contiguous, is another context's SVM, or
+                comes with an extension's flags.
             OverflowError: A number in flags or size does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -340,7 +344,8 @@ class Context(rt.Handle):
         c_context = self._use()
         lib = c_context.lib
         flags = rt.member(flags, "flags", cl.MemFlags, rt.uint64)
-        c_host_ptr = None if host_ptr is None else hooks.mem.host_memory(host_ptr, flags)
+        c_host_ptr = None if host_ptr is None else hooks.mem.buffer_memory(self, host_ptr, flags)
+        flags = hooks.mem.allocating_flags(self, flags)
         size = rt.byte_count(size, "size", host_ptr=c_host_ptr)
         c_errcode_ret = ffi.new("cl_int *")
         result = lib.clCreateBuffer(
@@ -358,7 +363,11 @@ class Context(rt.Handle):
         return created
 
     def create_buffer_with_properties(
-        self, flags: cl.MemFlags | int, size: int | None = None, *, host_ptr: Buffer | None = None
+        self,
+        flags: cl.MemFlags | int,
+        size: int | None = None,
+        *,
+        host_ptr: Buffer | cl.Allocation | None = None,
     ) -> cl.Mem:
         """Create a buffer through the 3.0 call. Core OpenCL has no properties for it.
 
@@ -366,7 +375,7 @@ class Context(rt.Handle):
             flags: How the memory may be used, and where it lies.
             size: How much, in bytes. By default, the size of host_ptr.
             host_ptr: The data for COPY_HOST_PTR, or the memory for USE_HOST_PTR, which is then
-                kept alive.
+                kept alive and may be SVM.
 
         Returns:
             The new buffer.
@@ -383,8 +392,8 @@ class Context(rt.Handle):
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of flags, size or host_ptr is wrong.
-            ValueError: host_ptr is too small or not contiguous, or comes with an extension's
-                flags.
+            ValueError: host_ptr is too small or not contiguous, is another context's SVM, or
+                comes with an extension's flags.
             OverflowError: A number in flags or size does not fit its C type.
             kernelbind.errors.NotAvailableError: The library or the driver is older than 3.0.
             kernelbind.errors.ClosedError: A handle is closed.
@@ -396,7 +405,8 @@ class Context(rt.Handle):
         c_context = self._use()
         lib = c_context.lib
         flags = rt.member(flags, "flags", cl.MemFlags, rt.uint64)
-        c_host_ptr = None if host_ptr is None else hooks.mem.host_memory(host_ptr, flags)
+        c_host_ptr = None if host_ptr is None else hooks.mem.buffer_memory(self, host_ptr, flags)
+        flags = hooks.mem.allocating_flags(self, flags)
         size = rt.byte_count(size, "size", host_ptr=c_host_ptr)
         c_errcode_ret = ffi.new("cl_int *")
         result = lib.clCreateBufferWithProperties(
@@ -532,6 +542,7 @@ class Context(rt.Handle):
         c_image_format = rt.struct_pointer(image_format, cl.ImageFormat, "image_format", lib)
         c_image_desc = rt.struct_pointer(image_desc, cl.ImageDesc, "image_desc", lib)
         c_host_ptr = None if host_ptr is None else hooks.mem.host_memory(host_ptr, flags)
+        flags = hooks.mem.allocating_flags(self, flags, c_image_desc)
         hooks.images.check_described(c_image_format, c_image_desc, c_host_ptr)
         c_errcode_ret = ffi.new("cl_int *")
         result = lib.clCreateImage(
@@ -610,6 +621,7 @@ class Context(rt.Handle):
         image_height = rt.size(image_height, "image_height")
         image_row_pitch = rt.size(image_row_pitch, "image_row_pitch")
         c_host_ptr = None if host_ptr is None else hooks.mem.host_memory(host_ptr, flags)
+        flags = hooks.mem.allocating_flags(self, flags)
         hooks.images.check_sized(
             c_image_format, c_host_ptr, image_width, image_height, image_row_pitch
         )
@@ -701,6 +713,7 @@ class Context(rt.Handle):
         image_row_pitch = rt.size(image_row_pitch, "image_row_pitch")
         image_slice_pitch = rt.size(image_slice_pitch, "image_slice_pitch")
         c_host_ptr = None if host_ptr is None else hooks.mem.host_memory(host_ptr, flags)
+        flags = hooks.mem.allocating_flags(self, flags)
         hooks.images.check_sized(
             c_image_format,
             c_host_ptr,
@@ -789,6 +802,7 @@ class Context(rt.Handle):
         c_image_format = rt.struct_pointer(image_format, cl.ImageFormat, "image_format", lib)
         c_image_desc = rt.struct_pointer(image_desc, cl.ImageDesc, "image_desc", lib)
         c_host_ptr = None if host_ptr is None else hooks.mem.host_memory(host_ptr, flags)
+        flags = hooks.mem.allocating_flags(self, flags, c_image_desc)
         hooks.images.check_described(c_image_format, c_image_desc, c_host_ptr)
         c_errcode_ret = ffi.new("cl_int *")
         result = lib.clCreateImageWithProperties(

@@ -186,7 +186,11 @@ class Context(rt.Handle):
         """
 
     def create_buffer(
-        self, flags: cl.MemFlags | int, size: int | None = None, *, host_ptr: Buffer | None = None
+        self,
+        flags: cl.MemFlags | int,
+        size: int | None = None,
+        *,
+        host_ptr: Buffer | cl.Allocation | None = None,
     ) -> cl.Mem:
         """Create a buffer.
 
@@ -194,7 +198,7 @@ class Context(rt.Handle):
             flags: How the memory may be used, and where it lies.
             size: How much, in bytes. By default, the size of host_ptr.
             host_ptr: The data for COPY_HOST_PTR, or the memory for USE_HOST_PTR, which is then
-                kept alive.
+                kept alive and may be SVM.
 
         Returns:
             The new buffer.
@@ -211,8 +215,8 @@ class Context(rt.Handle):
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of flags, size or host_ptr is wrong.
-            ValueError: host_ptr is too small or not contiguous, or comes with an extension's
-                flags.
+            ValueError: host_ptr is too small or not contiguous, is another context's SVM, or
+                comes with an extension's flags.
             OverflowError: A number in flags or size does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
@@ -222,7 +226,11 @@ class Context(rt.Handle):
         """
 
     def create_buffer_with_properties(
-        self, flags: cl.MemFlags | int, size: int | None = None, *, host_ptr: Buffer | None = None
+        self,
+        flags: cl.MemFlags | int,
+        size: int | None = None,
+        *,
+        host_ptr: Buffer | cl.Allocation | None = None,
     ) -> cl.Mem:
         """Create a buffer through the 3.0 call. Core OpenCL has no properties for it.
 
@@ -230,7 +238,7 @@ class Context(rt.Handle):
             flags: How the memory may be used, and where it lies.
             size: How much, in bytes. By default, the size of host_ptr.
             host_ptr: The data for COPY_HOST_PTR, or the memory for USE_HOST_PTR, which is then
-                kept alive.
+                kept alive and may be SVM.
 
         Returns:
             The new buffer.
@@ -247,8 +255,8 @@ class Context(rt.Handle):
             kernelbind.cl.OutOfResourcesError, kernelbind.cl.OutOfHostMemoryError: As with any
                 call.
             TypeError: The type of flags, size or host_ptr is wrong.
-            ValueError: host_ptr is too small or not contiguous, or comes with an extension's
-                flags.
+            ValueError: host_ptr is too small or not contiguous, is another context's SVM, or
+                comes with an extension's flags.
             OverflowError: A number in flags or size does not fit its C type.
             kernelbind.errors.NotAvailableError: The library or the driver is older than 3.0.
             kernelbind.errors.ClosedError: A handle is closed.

@@ -2827,7 +2827,7 @@ class Device(rt.Handle):
         answer = rt.scalar(
             self, "clGetDeviceInfo", cl.DeviceInfo.NUMERIC_VERSION, ffi, "cl_version", self.get_info
         )
-        return hooks.versions.Version(answer)
+        return hooks.versions.decode(answer)
 
     @property
     def opencl_c_all_versions(self) -> list[cl.NameVersion]:

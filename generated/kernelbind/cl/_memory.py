@@ -526,10 +526,7 @@ class Mem(rt.Handle):
 
         In C: CL_MEM_ASSOCIATED_MEMOBJECT. Added in version 1.1.
         """
-        resource = self._use()
-        lib = resource.lib
-        answer = self.get_info(cl.MemInfo.ASSOCIATED_MEMOBJECT, size=ffi.sizeof("cl_mem"))
-        return cl.Mem._borrow_optional(rt.one(ffi, "cl_mem", answer), lib)
+        return hooks.mem.parent_of(self)
 
     @property
     def context(self) -> cl.Context:
@@ -566,8 +563,7 @@ class Mem(rt.Handle):
 
         In C: CL_MEM_FLAGS. Added in version 1.0.
         """
-        answer = self.get_info(cl.MemInfo.FLAGS, size=ffi.sizeof("cl_mem_flags"))
-        return cl.MemFlags(rt.one(ffi, "cl_mem_flags", answer))
+        return hooks.mem.given_flags(self)
 
     @property
     def host_ptr(self) -> int:

@@ -88,7 +88,7 @@ class NameVersion(rt.Struct):
     name: str
 
     def __init__(self, *, version: int = 0, name: str | None = None) -> None:
-        self.version = hooks.versions.Version(rt.uint32(version, "version"))
+        self.version = hooks.versions.decode(rt.uint32(version, "version"))
         self.name = "" if name is None else name
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
@@ -96,7 +96,7 @@ class NameVersion(rt.Struct):
         c.name = rt.chars(self.name, f"{name}.name", 64)
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.version = hooks.versions.Version(c.version)
+        self.version = hooks.versions.decode(c.version)
         self.name = rt.decode(c.name)
 
 
@@ -389,7 +389,7 @@ class Platform(rt.Handle):
             "cl_version",
             self.get_info,
         )
-        return hooks.versions.Version(answer)
+        return hooks.versions.decode(answer)
 
     @property
     def profile(self) -> str:

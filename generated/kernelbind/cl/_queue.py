@@ -984,6 +984,7 @@ class CommandQueue(rt.Handle):
                 else rt.size(size, "size")
             )
             rt.require_range("buffer", hooks.mem.buffer_size(buffer, "buffer"), offset, size)
+            hooks.mappings.await_unmap(self, buffer, offset, blocking)
             c_errcode_ret = ffi.new("cl_int *")
             _command = api.pending.begin(
                 cl.Event,
@@ -995,24 +996,32 @@ class CommandQueue(rt.Handle):
                 blocking=blocking,
                 is_serial=True,
             )
-            result = lib.clEnqueueMapBuffer(
-                c_command_queue.pointer,
-                c_buffer.pointer,
-                _command.blocks,
-                map_flags,
-                offset,
-                size,
-                num_events_in_wait_list,
-                rt.pointers(c_event_wait_list),
-                _command.event_pointer,
-                c_errcode_ret,
-            )
-            status = c_errcode_ret[0]
-            if status != cl.Status.SUCCESS:
-                _command.withdraw()
-                raise cl.Error._for(status, "clEnqueueMapBuffer")
+            if (
+                hooks.mappings.map_as_guest(
+                    _command, self, buffer, offset, map_flags, event_wait_list
+                )
+                is None
+            ):
+                result = lib.clEnqueueMapBuffer(
+                    c_command_queue.pointer,
+                    c_buffer.pointer,
+                    _command.blocks,
+                    map_flags,
+                    offset,
+                    size,
+                    num_events_in_wait_list,
+                    rt.pointers(c_event_wait_list),
+                    _command.event_pointer,
+                    c_errcode_ret,
+                )
+                status = c_errcode_ret[0]
+                if status != cl.Status.SUCCESS:
+                    _command.withdraw()
+                    raise cl.Error._for(status, "clEnqueueMapBuffer")
+            else:
+                result = None
             event = _command.issue()
-            wrapped = hooks.mappings.of_buffer(result, self, buffer, map_flags, size, event)
+            wrapped = hooks.mappings.of_buffer(result, self, buffer, map_flags, size, event, offset)
         _command.finish("clEnqueueMapBuffer")
         return wrapped, event
 
@@ -1083,6 +1092,7 @@ class CommandQueue(rt.Handle):
         num_events_in_wait_list = len(c_event_wait_list)
         with api.lock:
             hooks.images.in_image(image, c_origin, c_region)
+            hooks.mappings.await_unmap(self, image, c_origin, blocking)
             c_image_row_pitch = ffi.new("size_t *")
             c_image_slice_pitch = ffi.new("size_t *")
             c_errcode_ret = ffi.new("cl_int *")
@@ -1096,24 +1106,32 @@ class CommandQueue(rt.Handle):
                 blocking=blocking,
                 is_serial=True,
             )
-            result = lib.clEnqueueMapImage(
-                c_command_queue.pointer,
-                c_image.pointer,
-                _command.blocks,
-                map_flags,
-                c_origin or ffi.NULL,
-                c_region or ffi.NULL,
-                c_image_row_pitch,
-                c_image_slice_pitch,
-                num_events_in_wait_list,
-                rt.pointers(c_event_wait_list),
-                _command.event_pointer,
-                c_errcode_ret,
-            )
-            status = c_errcode_ret[0]
-            if status != cl.Status.SUCCESS:
-                _command.withdraw()
-                raise cl.Error._for(status, "clEnqueueMapImage")
+            if (
+                hooks.mappings.map_as_guest(
+                    _command, self, image, c_origin, map_flags, event_wait_list
+                )
+                is None
+            ):
+                result = lib.clEnqueueMapImage(
+                    c_command_queue.pointer,
+                    c_image.pointer,
+                    _command.blocks,
+                    map_flags,
+                    c_origin or ffi.NULL,
+                    c_region or ffi.NULL,
+                    c_image_row_pitch,
+                    c_image_slice_pitch,
+                    num_events_in_wait_list,
+                    rt.pointers(c_event_wait_list),
+                    _command.event_pointer,
+                    c_errcode_ret,
+                )
+                status = c_errcode_ret[0]
+                if status != cl.Status.SUCCESS:
+                    _command.withdraw()
+                    raise cl.Error._for(status, "clEnqueueMapImage")
+            else:
+                result = None
             event = _command.issue()
             wrapped = hooks.mappings.of_image(
                 result,
@@ -1124,6 +1142,7 @@ class CommandQueue(rt.Handle):
                 int(c_image_row_pitch[0]),
                 int(c_image_slice_pitch[0]),
                 event,
+                c_origin,
             )
         _command.finish("clEnqueueMapImage")
         return wrapped, event
@@ -2261,7 +2280,7 @@ class CommandQueue(rt.Handle):
         size: int | None = None,
         event_wait_list: Iterable[cl.Event] | None = None,
     ) -> tuple[cl.Mapping, cl.Event]:
-        """Make an SVM allocation accessible to the host. An address has one mapping at a time.
+        """Make an SVM allocation accessible to the host.
 
         Args:
             flags: Whether the host will read it, write it, or both.
@@ -2286,7 +2305,6 @@ class CommandQueue(rt.Handle):
                 of another context.
             OverflowError: A number in flags or size does not fit its C type.
             kernelbind.errors.NotAvailableError: The library or the driver is older than 2.0.
-            kernelbind.errors.InUseError: That address is mapped already.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The memory is given up once it is closed or collected, and nothing uses
@@ -2309,7 +2327,7 @@ class CommandQueue(rt.Handle):
             rt.require_freed_by(
                 c_svm_ptr, "svm_ptr", "clSVMFree", hooks.platforms.context_address(self)
             )
-            hooks.mappings.require_unmapped(c_svm_ptr)
+            hooks.mappings.await_unmap(self, c_svm_ptr, c_svm_ptr, blocking)
             _command = api.pending.begin(
                 cl.Event,
                 c_command_queue,
@@ -2320,19 +2338,25 @@ class CommandQueue(rt.Handle):
                 blocking=blocking,
                 is_serial=True,
             )
-            status = lib.clEnqueueSVMMap(
-                c_command_queue.pointer,
-                _command.blocks,
-                flags,
-                c_svm_ptr.pointer,
-                size,
-                num_events_in_wait_list,
-                rt.pointers(c_event_wait_list),
-                _command.event_pointer,
-            )
-            if status != cl.Status.SUCCESS:
-                _command.withdraw()
-                raise cl.Error._for(status, "clEnqueueSVMMap")
+            if (
+                hooks.mappings.map_as_guest(
+                    _command, self, c_svm_ptr, c_svm_ptr, flags, event_wait_list
+                )
+                is None
+            ):
+                status = lib.clEnqueueSVMMap(
+                    c_command_queue.pointer,
+                    _command.blocks,
+                    flags,
+                    c_svm_ptr.pointer,
+                    size,
+                    num_events_in_wait_list,
+                    rt.pointers(c_event_wait_list),
+                    _command.event_pointer,
+                )
+                if status != cl.Status.SUCCESS:
+                    _command.withdraw()
+                    raise cl.Error._for(status, "clEnqueueSVMMap")
             event = _command.issue()
             wrapped = hooks.mappings.of_svm(self, c_svm_ptr, flags, size, event)
         _command.finish("clEnqueueSVMMap")
@@ -2621,17 +2645,18 @@ class CommandQueue(rt.Handle):
                     c_event_wait_list,
                 ),
             )
-            status = lib.clEnqueueSVMUnmap(
-                c_command_queue.pointer,
-                c_mapping.pointer,
-                num_events_in_wait_list,
-                rt.pointers(c_event_wait_list),
-                _command.event_pointer,
-            )
-            if status != cl.Status.SUCCESS:
-                _command.withdraw()
-                hooks.mappings.reclaim(c_mapping)
-                raise cl.Error._for(status, "clEnqueueSVMUnmap")
+            if hooks.mappings.unmap_as_guest(_command, self, c_mapping, event_wait_list) is None:
+                status = lib.clEnqueueSVMUnmap(
+                    c_command_queue.pointer,
+                    c_mapping.pointer,
+                    num_events_in_wait_list,
+                    rt.pointers(c_event_wait_list),
+                    _command.event_pointer,
+                )
+                if status != cl.Status.SUCCESS:
+                    _command.withdraw()
+                    hooks.mappings.reclaim(c_mapping)
+                    raise cl.Error._for(status, "clEnqueueSVMUnmap")
             event = _command.issue()
             hooks.mappings.close(c_mapping)
         return event
@@ -2757,18 +2782,19 @@ class CommandQueue(rt.Handle):
                     c_event_wait_list,
                 ),
             )
-            status = lib.clEnqueueUnmapMemObject(
-                c_command_queue.pointer,
-                c_memobj.pointer,
-                c_mapping.pointer,
-                num_events_in_wait_list,
-                rt.pointers(c_event_wait_list),
-                _command.event_pointer,
-            )
-            if status != cl.Status.SUCCESS:
-                _command.withdraw()
-                hooks.mappings.reclaim(c_mapping)
-                raise cl.Error._for(status, "clEnqueueUnmapMemObject")
+            if hooks.mappings.unmap_as_guest(_command, self, c_mapping, event_wait_list) is None:
+                status = lib.clEnqueueUnmapMemObject(
+                    c_command_queue.pointer,
+                    c_memobj.pointer,
+                    c_mapping.pointer,
+                    num_events_in_wait_list,
+                    rt.pointers(c_event_wait_list),
+                    _command.event_pointer,
+                )
+                if status != cl.Status.SUCCESS:
+                    _command.withdraw()
+                    hooks.mappings.reclaim(c_mapping)
+                    raise cl.Error._for(status, "clEnqueueUnmapMemObject")
             event = _command.issue()
             hooks.mappings.close(c_mapping)
         return event
@@ -3365,6 +3391,7 @@ class CommandQueue(rt.Handle):
                 else rt.size(size, "size")
             )
             rt.require_range("buffer", hooks.mem.buffer_size(buffer, "buffer"), offset, size)
+            hooks.mappings.await_unmap(self, buffer, offset, blocking)
             c_errcode_ret = ffi.new("cl_int *")
             _command = api.pending.begin(
                 cl.Event,
@@ -3376,24 +3403,32 @@ class CommandQueue(rt.Handle):
                 blocking=blocking,
                 is_serial=True,
             )
-            result = lib.clEnqueueMapBuffer(
-                c_command_queue.pointer,
-                c_buffer.pointer,
-                _command.blocks,
-                map_flags,
-                offset,
-                size,
-                num_events_in_wait_list,
-                rt.pointers(c_event_wait_list),
-                _command.event_pointer,
-                c_errcode_ret,
-            )
-            status = c_errcode_ret[0]
-            if status != cl.Status.SUCCESS:
-                _command.withdraw()
-                raise cl.Error._for(status, "clEnqueueMapBuffer")
+            if (
+                hooks.mappings.map_as_guest(
+                    _command, self, buffer, offset, map_flags, event_wait_list
+                )
+                is None
+            ):
+                result = lib.clEnqueueMapBuffer(
+                    c_command_queue.pointer,
+                    c_buffer.pointer,
+                    _command.blocks,
+                    map_flags,
+                    offset,
+                    size,
+                    num_events_in_wait_list,
+                    rt.pointers(c_event_wait_list),
+                    _command.event_pointer,
+                    c_errcode_ret,
+                )
+                status = c_errcode_ret[0]
+                if status != cl.Status.SUCCESS:
+                    _command.withdraw()
+                    raise cl.Error._for(status, "clEnqueueMapBuffer")
+            else:
+                result = None
             event = _command.issue()
-            wrapped = hooks.mappings.of_buffer(result, self, buffer, map_flags, size, event)
+            wrapped = hooks.mappings.of_buffer(result, self, buffer, map_flags, size, event, offset)
         _command.finish("clEnqueueMapBuffer")
         return wrapped
 

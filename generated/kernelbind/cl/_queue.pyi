@@ -1240,7 +1240,7 @@ class CommandQueue(rt.Handle):
         size: int | None = None,
         event_wait_list: Iterable[cl.Event] | None = None,
     ) -> tuple[cl.Mapping, cl.Event]:
-        """Make an SVM allocation accessible to the host. An address has one mapping at a time.
+        """Make an SVM allocation accessible to the host.
 
         Args:
             flags: Whether the host will read it, write it, or both.
@@ -1265,7 +1265,6 @@ class CommandQueue(rt.Handle):
                 of another context.
             OverflowError: A number in flags or size does not fit its C type.
             kernelbind.errors.NotAvailableError: The library or the driver is older than 2.0.
-            kernelbind.errors.InUseError: That address is mapped already.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The memory is given up once it is closed or collected, and nothing uses
