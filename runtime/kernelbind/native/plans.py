@@ -14,6 +14,7 @@ from kernelbind import runtime as rt
 from kernelbind.native import calling_convention
 from kernelbind.native.calling_convention import UnsupportedError
 from kernelbind.runtime import cdata
+from kernelbind.runtime.primitives import pointer_to
 
 runner = native.compiled("runner")
 
@@ -198,7 +199,7 @@ class _Loader:
     def _of_c_type(self, c_type: Any) -> Any:
         """Returns the codec whose objects are those that cffi gives."""
         if c_type.kind in ("pointer", "function"):
-            return runner.Decoded(_integer("size"), functools.partial(self.ffi.cast, c_type))
+            return runner.Decoded(_integer("size"), functools.partial(pointer_to, c_type))
         if c_type.kind == "void":
             return None
         size = self.ffi.sizeof(c_type)

@@ -9,12 +9,15 @@ from cpython.dict cimport PyDict_Values
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.mem cimport PyMem_Calloc, PyMem_Free
 from cpython.object cimport PyObject, PyTypeObject
+from cpython.pycapsule cimport PyCapsule_GetPointer
 from cpython.pythread cimport (
     WAIT_LOCK, PyThread_acquire_lock, PyThread_allocate_lock, PyThread_free_lock,
     PyThread_get_thread_ident, PyThread_release_lock,
 )
 from cpython.time cimport monotonic_ns
 from libc.string cimport memcpy, strpbrk
+
+import _cffi_backend
 
 from kernelbind.runtime.cdata import ffi
 
@@ -29,8 +32,25 @@ cdef extern from "waiter.h" nogil:
     bint waiter_await(int64_t spin_ns, int64_t sleep_ns)
 
 ctypedef size_t W
+ctypedef size_t (*ToAddress)(object, object) except? 0
+ctypedef object (*ToPointer)(size_t, object)
 
 cdef tuple NO_ARGUMENTS = ()
+cdef object CData = ffi.CData, VOID_POINTER = ffi.typeof("void *")
+# These are the functions that cffi's own compiled modules use, at the places that its ABI fixes.
+cdef void **cffi_exports = <void **>PyCapsule_GetPointer(_cffi_backend._C_API, "cffi")
+
+
+cpdef size_t address_of(pointer) except? 0:
+    try:
+        return (<ToAddress>cffi_exports[11])(pointer, VOID_POINTER)
+    except TypeError:
+        return int(ffi.cast("uintptr_t", pointer))
+
+
+cpdef pointer_to(c_type, size_t start):
+    pointer = (<ToPointer>cffi_exports[10])(start, c_type)
+    return pointer if isinstance(pointer, CData) else ffi.cast(c_type, start)
 
 
 cpdef hidden(thing):

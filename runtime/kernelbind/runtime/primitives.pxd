@@ -74,6 +74,8 @@ cpdef locked(Lock lock, function, first, second)
 cpdef Block new_block(Py_ssize_t nbytes)
 cpdef Lease lease(value, bint will_write)
 cpdef hidden(thing)
+cpdef size_t address_of(pointer) except? 0
+cpdef pointer_to(c_type, size_t start)
 cpdef instance_of(type cls)
 cpdef list values_of(dict mapping)
 cpdef tuple window(size_t address, Py_ssize_t nbytes, owner)

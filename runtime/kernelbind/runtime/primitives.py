@@ -40,6 +40,14 @@ def hidden(thing: _T) -> _T:
     return thing
 
 
+def address_of(pointer: Any) -> int:
+    return int(ffi.cast("uintptr_t", pointer))
+
+
+def pointer_to(c_type: Any, start: int) -> Any:
+    return ffi.cast(c_type, start)
+
+
 def values_of(mapping: dict[Any, _T]) -> list[_T]:
     return list(mapping.values())
 

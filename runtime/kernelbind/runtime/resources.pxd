@@ -1,6 +1,6 @@
 cimport cython
 
-from kernelbind.runtime.primitives cimport Function, Lease, Lock, Registry, hidden, values_of
+from kernelbind.runtime.primitives cimport Function, Lease, Lock, Registry, hidden, pointer_to, values_of
 from kernelbind.runtime.process cimport Process, current
 from kernelbind.runtime.spans cimport Span
 

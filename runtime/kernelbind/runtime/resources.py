@@ -11,7 +11,15 @@ from typing import Any
 
 from kernelbind.runtime.callbacks import Callback
 from kernelbind.runtime.cdata import ffi
-from kernelbind.runtime.primitives import Function, Lease, Lock, Registry, hidden, values_of
+from kernelbind.runtime.primitives import (
+    Function,
+    Lease,
+    Lock,
+    Registry,
+    hidden,
+    pointer_to,
+    values_of,
+)
 from kernelbind.runtime.process import Process, current
 from kernelbind.runtime.spans import Span, address
 
@@ -127,7 +135,7 @@ class Resource:
     def pointer(self) -> Any:
         """The C handle or address."""
         if self._pointer is None and self._c_type is not None:
-            self._pointer = ffi.cast(self._c_type, self.address)
+            self._pointer = pointer_to(self._c_type, self.address)
         return self._pointer
 
     @property

@@ -1,6 +1,6 @@
 cimport cython
 
-from kernelbind.runtime.primitives cimport Lease
+from kernelbind.runtime.primitives cimport Lease, address_of, pointer_to
 
 
 @cython.freelist(16)

@@ -5,7 +5,9 @@ from __future__ import annotations
 from typing import Any
 
 from kernelbind.runtime.cdata import ffi
-from kernelbind.runtime.primitives import Lease
+from kernelbind.runtime.primitives import Lease, address_of, pointer_to
+
+_VOID_POINTER = ffi.typeof("void *")
 
 
 class Span:
@@ -31,7 +33,7 @@ class Span:
         if self._pointer is None:
             memory = self.source
             if memory is None:
-                self._pointer = ffi.cast("void *", self.address)
+                self._pointer = pointer_to(_VOID_POINTER, self.address)
             else:
                 self._pointer = ffi.from_buffer(self._c_type or "char[]", memory)
         return self._pointer
@@ -76,7 +78,7 @@ def _is_pointer(value: object) -> bool:
 
 
 def address(pointer: Any) -> int:
-    return int(ffi.cast("uintptr_t", pointer))
+    return address_of(pointer)
 
 
 def overlap(first: Span, second: Span) -> bool:
