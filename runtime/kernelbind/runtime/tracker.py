@@ -271,7 +271,11 @@ class Submission(Initialised):
 
     def __del__(self) -> None:
         """An interrupt may have come before :meth:`issue`, and before the call or after it."""
-        event = self._event
+        try:
+            event = self._event
+        except AttributeError:
+            # It came even before this object had its attributes.
+            return
         if event is not None and event.tracker is not None:
             event.address, event.tracker = event.tracker.word(), None
 
