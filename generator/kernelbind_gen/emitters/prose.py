@@ -107,8 +107,8 @@ def _of_results(plan: call.Call) -> Iterator[str]:
         yield "The memory is given up once it is closed or collected, and nothing uses it."
     elif owned:
         is_event = any(isinstance(keep, call.UntilComplete) and keep.event for keep in plan.keeps)
-        kept = {parent.c_name for parent in owned[0].parents if not parent.is_sibling}
-        names = [_name(plan, key) for key in plan.order if key in kept and not is_event]
+        kept = {parent.c_name: parent for parent in owned[0].parents if not is_event}
+        names = [name for key in plan.order if key in kept for name in _kept(plan, kept[key])]
         yield (
             "The caller owns the result"
             + f", which keeps {listed(names)} alive" * bool(names)
@@ -116,6 +116,13 @@ def _of_results(plan: call.Call) -> Iterator[str]:
         )
     elif any(isinstance(answer, roles.Borrowed) for answer in plan.answers):
         yield "The result refers to an object that exists already."
+
+
+def _kept(plan: call.Call, parent: roles.Parent) -> list[str]:
+    role, name = plan.role(parent.c_name), _name(plan, parent.c_name)
+    if isinstance(role, roles.Properties):
+        return role.handles
+    return {"itself": [name], "parents": [], "handles": [f"the handles in {name}"]}[parent.part]
 
 
 def _of_arguments(plan: call.Call) -> Iterator[str]:

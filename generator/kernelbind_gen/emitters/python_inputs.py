@@ -213,15 +213,19 @@ def spans(draft: Draft, role: roles.Spans) -> None:
 
 
 def properties(draft: Draft, role: roles.Properties) -> None:
-    pairs = []
+    pairs, held = [], variable(role)
+    if role.handles:
+        draft.add(Step.CHECK, f"{held}: list[object] = []")
     for key, parameter in zip(role.keys, role.parameters, strict=True):
         name, named = parameter.name, f'"{parameter.name}"'
         accepts, check = py.accepts(key.type), py.check(key.type, name, named)
+        checker = py.checker(key.type)
+        if isinstance(key.type, HandleValue):
+            used = f"rt.address(rt.held_pointer({held}, rt.use({{}}, {accepts}, {{}}, lib)))"
+            check = used.format(name, named)
+            checker = f"lambda item, name: {used.format('item', 'name')}"
         if key.is_list:
-            accepts = f"Sequence[{accepts}]"
-            check = f"rt.items({name}, {named}, {py.checker(key.type)})"
-        elif isinstance(key.type, HandleValue):
-            check = f"rt.address(rt.use({name}, {accepts}, {named}, lib).pointer)"
+            accepts, check = f"Sequence[{accepts}]", f"rt.items({name}, {named}, {checker})"
         draft.inputs[parameter] = typed(parameter, accepts)
         draft.add(Step.CHECK, f"c_{name}_key = None if {name} is None else {check}")
         pairs.append(f"Lib.{key.c_name}, c_{name}_key")

@@ -17,7 +17,8 @@ def allocate(draft: Draft, role: roles.Output, length: object = None) -> str:
 
 
 def _parents(draft: Draft, parents: tuple[roles.Parent, ...]) -> list[str]:
-    return [draft.variable_of(each.c_name) + ".parents" * each.is_sibling for each in parents]
+    forms = {"itself": "{}", "parents": "{}.parents", "handles": "rt.handles_in({})"}
+    return [forms[each.part].format(draft.variable_of(each.c_name)) for each in parents]
 
 
 def _decoded(draft: Draft, answer: roles.Answer, c: str) -> tuple[str, str]:

@@ -146,10 +146,16 @@ class Draft:
     def parents(self, step: Step, parents: tuple[roles.Parent, ...]) -> tuple[str, ...]:
         found = []
         for each in parents:
-            found.append(self.held(each.c_name))
-            if each.is_sibling:
-                self.add(step, attribute(f"{found[-1]} parents", found[-1], "parents"))
-                found[-1] += " parents"
+            role = self.call.role(each.c_name)
+            if isinstance(role, roles.Properties):
+                found += [f"c_{name}" for name in role.handles]
+                continue
+            whole = self.held(each.c_name)
+            found.append(whole if each.part == "itself" else f"{whole} {each.part}")
+            if each.part == "parents":
+                self.add(step, attribute(found[-1], whole, "parents"))
+            elif each.part == "handles":
+                self.add(step, apply(found[-1], "rt.handles_in", whole))
         return tuple(found)
 
 

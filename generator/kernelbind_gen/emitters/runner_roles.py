@@ -238,7 +238,10 @@ def _properties(draft: Draft, role: roles.Properties) -> None:
     for key, parameter in zip(role.keys, role.parameters, strict=True):
         name, checked = parameter.name, parameter.name
         steps: tuple[Data, ...] = (("Scalar", name, codec(key.type)),)
-        if isinstance(key.type, t.HandleValue) and not key.is_list:
+        if isinstance(key.type, t.HandleValue):
+            if key.is_list:
+                raise LeftToPython("a property is a list of handles")
+            draft.add(Step.CHECK, ("Set", f"c_{name}", None))
             steps = (
                 ("OneHandle", name, key.type.cls, "lib", False),
                 apply(name, f"{name}.__int__"),

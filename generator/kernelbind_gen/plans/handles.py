@@ -41,11 +41,14 @@ def plan_handle(names: Names, c_name: str, calls: Iterable[CallPlan]) -> HandleP
 
 
 def _is_shared(names: Names, c_name: str) -> bool:
-    definitions = names.api.definitions
-    creates = (each.create for each in definitions.handles.values() if each.isolates)
-    functions = (definitions.functions[name] for name in creates if name in definitions.functions)
-    taken = (param for each in functions for param in each.params.values() if param.dir == "in")
-    return any(Resolver(names.api, names).type_of(param).base == c_name for param in taken)
+    """Whether an isolating handle is made from such handles, as a context is from devices."""
+    definitions, resolver = names.api.definitions, Resolver(names.api, names)
+    creates = {each.create for each in definitions.handles.values() if each.isolates}
+    return any(
+        c_name in resolver.handles_in(name, param)
+        for name in definitions.functions.keys() & creates
+        for param in definitions.functions[name].params.values()
+    )
 
 
 def _alias_constructor(names: Names, c_name: str) -> Iterator[CallPlan]:

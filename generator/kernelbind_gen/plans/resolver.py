@@ -6,7 +6,7 @@ from dataclasses import replace
 from kernelbind_gen.plans import types
 from kernelbind_gen.plans.naming import Names
 from kernelbind_gen.spec.model import PRIMITIVES, Api
-from kernelbind_gen.spec.schema import Slot
+from kernelbind_gen.spec.schema import Param, Slot
 from kernelbind_gen.spec.syntax import CType, is_integer
 
 _STANDARD_TYPES = frozenset(
@@ -17,6 +17,11 @@ _STANDARD_TYPES = frozenset(
 
 class NoTypedForm(Exception):
     """Why something can only be used through the raw layer."""
+
+
+def _is_plain(slot: Slot) -> bool:
+    """Whether C gets the caller's value by its type, and not a constant, an address or a hook's."""
+    return not (slot.fixed or slot.convert or slot.unsafe)
 
 
 class Resolver:
@@ -37,6 +42,27 @@ class Resolver:
         if declared.stars and len(c_type.lengths) > len(declared.lengths):
             raise NoTypedForm("it has a pointer to an array")
         return replace(c_type, const=True) if slot.const else c_type
+
+    def handles_in(self, function: str, param: Param) -> set[str]:
+        """The types of the handles that a caller can give: directly, in structs, or by keys."""
+        definitions = self.api.definitions
+        is_handle = self._base(param) in definitions.handles
+        is_given = param.dir == "in" or (param.dir == "inout" and not is_handle)
+        if not (is_given and _is_plain(param)) or param.role == "manual":
+            return set()
+        if is_handle and param.fallback:
+            return set()
+        found = [function] if param.role == "chain" else [self._base(param)]
+        found += [self.api.resolve(key.type).base for key in (param.keys or {}).values()]
+        for name in found:
+            fields = definitions.structs[name].fields if name in definitions.structs else {}
+            inner = [self._base(field) for field in fields.values() if _is_plain(field)]
+            inner += [key for key, struct in definitions.structs.items() if name in struct.extends]
+            found += set(inner).difference(found)
+        return definitions.handles.keys() & found
+
+    def _base(self, slot: Slot) -> str:
+        return self.api.resolve(slot.as_type or slot.type).base
 
     def classes(self, handle: str) -> tuple[str, ...]:
         """Where a handle is another's alias, either will do."""

@@ -1,8 +1,9 @@
 """The role of each C parameter in a call. A wrapper is the sum of its roles."""
 
 from dataclasses import dataclass
+from typing import Literal
 
-from kernelbind_gen.plans.types import Bytes, Constant, Parameter, Type, ViewValue
+from kernelbind_gen.plans.types import Bytes, Constant, HandleValue, Parameter, Type, ViewValue
 from kernelbind_gen.spec.syntax import Hook
 
 
@@ -192,6 +193,12 @@ class Properties(Base):
     keys: tuple[Key, ...]
     is_never_null: bool
 
+    @property
+    def handles(self) -> list[str]:
+        """The Python names of the keys whose values are handles."""
+        pairs = zip(self.keys, self.parameters, strict=True)
+        return [parameter.name for key, parameter in pairs if isinstance(key.type, HandleValue)]
+
 
 @dataclass(frozen=True, kw_only=True)
 class Callback(Base):
@@ -222,8 +229,8 @@ class ByteCount(Base):
 @dataclass(frozen=True)
 class Parent:
     c_name: str
-    is_sibling: bool
-    """Whether the new handle holds this one's parents, and not this one."""
+    part: Literal["itself", "parents", "handles"]
+    """What the result holds: the argument, what that handle holds, or the handles inside it."""
 
 
 @dataclass(frozen=True)

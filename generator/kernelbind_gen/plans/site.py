@@ -1,7 +1,7 @@
 """One function under planning: what the choice of each of its roles may ask."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from kernelbind_gen.plans import roles
 from kernelbind_gen.plans.resolver import Resolver
@@ -84,20 +84,24 @@ class Site:
 
     def parents(self) -> tuple[roles.Parent, ...]:
         """What a handle that this call creates keeps alive."""
-        kept = [
-            name
-            for name, param in self.params.items()
-            if param.keep in ("result", "parents") or (param.keep is None and self._is_source(name))
-        ]
-        names = dict.fromkeys([self.anchor, *kept] if self.anchor else kept)
-        return tuple(roles.Parent(name, self.params[name].keep == "parents") for name in names)
+        names = dict.fromkeys(filter(None, [self.anchor, *self.params]))
+        parts = ((name, self._kept_part(name)) for name in names)
+        return tuple(roles.Parent(name, part) for name, part in parts if part)
 
-    def _is_source(self, name: str) -> bool:
-        """Whether a result is made from this handle. An event is made from its queue alone."""
-        param, handles = self.params[name], self.resolver.api.definitions.handles
-        is_given = param.dir == "in" and not (param.fixed or param.convert or param.handle.releases)
-        is_command = self.function.holds == "completion"
-        return is_given and not is_command and self.type_of(name).base in handles
+    def _kept_part(self, name: str) -> Literal["itself", "parents", "handles"] | None:
+        """An event is made from its queue alone, and a property list's memory is never kept."""
+        param = self.params[name]
+        if param.keep == "parents":
+            return "parents"
+        if name == self.anchor or (param.keep == "result" and param.keys is None):
+            return "itself"
+        is_command = self.function.holds == "completion" and param.keep is None
+        if param.keep == "call" or is_command or param.handle.releases:
+            return None
+        if not self.resolver.handles_in(self.c_name, param):
+            return None
+        is_handle = self.type_of(name).base in self.resolver.api.definitions.handles
+        return "itself" if is_handle else "handles"
 
     def answer(self, c_type: CType, entry: Param | Result, is_item: bool = False) -> roles.Answer:
         """Says who owns a handle that comes back. An item of a list is never null."""

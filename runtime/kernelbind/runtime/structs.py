@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Self, TypeVar
 from kernelbind.runtime import values
 from kernelbind.runtime.buffers import contents, readable
 from kernelbind.runtime.cdata import NULL
+from kernelbind.runtime.resources import Resource
 from kernelbind.runtime.spans import Span
 
 _S = TypeVar("_S", bound="Struct")
@@ -163,6 +164,15 @@ def chained(span: Span, cls: type[_S]) -> _S | None:
         if isinstance(member, cls):
             return member
     return None
+
+
+def handles_in(written: object) -> list[Resource]:
+    """Returns the handles in structs that were written to C, without any of the memory."""
+    if isinstance(written, Span) and isinstance(written.owner, list):
+        written = written.owner
+    if isinstance(written, (list, tuple)):
+        return [held for item in written for held in handles_in(item)]
+    return [written] if isinstance(written, Resource) else []
 
 
 def update(value: Struct | None, span: Span | None, lib: Any) -> None:
