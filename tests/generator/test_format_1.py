@@ -9,8 +9,6 @@ from kernelbind_gen.spec.loading import load_api
 from support import machine
 from support.generator import FORMAT_1, TOY, contents, edit, gen, release, run_with
 
-ADDED_SINCE = {"map_buffer"}
-
 
 @pytest.fixture(scope="module")
 def released(tmp_path_factory):
@@ -27,7 +25,7 @@ def test_each_opens_whole_and_names_only_hooks_that_exist(released, name):
     old, new = (load_api(root / "spec" / name) for root in (released, machine.ROOT))
     assert old.manifest.format == 1 and old.stale == ()
     lacking = {call[1] for call in calls(new) - calls(old) if call[2] and call[2] in old.annotated}
-    assert lacking <= ADDED_SINCE
+    assert lacking == set()
 
 
 def test_a_users_spec_gives_what_its_rewriting_gives(released, tmp_path):

@@ -2,9 +2,10 @@
 
 import shutil
 
+import pydantic
 import pytest
 
-from kernelbind_gen.spec import hooks, places
+from kernelbind_gen.spec import hooks
 from kernelbind_gen.spec.loading import load_api
 from support import level_zero, machine
 from support.generator import FORMAT_1, FORMAT_2, TOY, contents, edit, gen, release, run_with
@@ -15,20 +16,77 @@ def released(tmp_path_factory):
     return {name: release(name, tmp_path_factory.mktemp(name)) for name in (FORMAT_1, FORMAT_2)}
 
 
-def rules(function):
-    lists = {key: getattr(function, key) for key in ("guards", "after", "failed")}
-    return {(key, hook) for key in lists for hook in lists[key]}, function.never_waits
+# These only describe, or are a Python annotation that has since been widened.
+PROSE = {"summary", "unit", "requires", "errors", "prevented", "causes", "python"}
+# Today's spec leaves these out, since they no longer change anything.
+NEEDLESS = {("keep", "result"), ("result", "size_t[]"), ("result", "char[]")}
+
+
+def differences(old, new, path=()):
+    if isinstance(old, pydantic.BaseModel) and isinstance(new, pydantic.BaseModel):
+        old, new = ({k: v for k, v in each if k not in PROSE} for each in (old, new))
+    if isinstance(old, dict) and isinstance(new, dict):
+        for key in old | new:
+            yield from differences(old.get(key), new.get(key), (*path, key))
+    elif repr(old) != repr(new) and not (new is None and (path[-1], str(old)) in NEEDLESS):
+        yield ".".join(path), old, new
 
 
 @pytest.mark.parametrize("name", ["cl", "dnnl", "loomc", "ze"])
-def test_each_opens_whole_with_the_hooks_that_it_has_today(released, name):
+@pytest.mark.parametrize("commit", [FORMAT_1, FORMAT_2])
+def test_each_opens_whole_with_all_the_rules_that_it_has_today(released, commit, name):
     """If this fails after a change to spec/, add a step to format_2_steps.yaml."""
-    old, new = (load_api(root / "spec" / name) for root in (released[FORMAT_2], machine.ROOT))
-    assert old.manifest.format == 2 and old.stale == ()
-    assert old.manifest.completion == new.manifest.completion
-    today = dict(places.functions(new))
-    for path, function in places.functions(old):
-        assert rules(function) == rules(today.get(path, function)), path
+    old, new = (load_api(root / "spec" / name) for root in (released[commit], machine.ROOT))
+    assert old.manifest.format < 3 and old.stale == ()
+    for key in "completion", "dispatch":
+        assert getattr(old.manifest, key) == getattr(new.manifest, key)
+    # An export may be named by its module or by that module's package.
+    assert [d for d in differences(old.definitions, new.definitions) if ".module" not in d[0]] == []
+    if commit == FORMAT_2:
+        assert new.manifest.refusals.keys() == old.manifest.refusals.keys()
+        assert all(
+            old.manifest.refusals[k].keys() >= v.keys() for k, v in new.manifest.refusals.items()
+        )
+
+
+def with_own_hooks(released, folder, package="from kernelbind.hooks.cl import *"):
+    spec = shutil.copytree(released[FORMAT_2] / "spec/cl", folder / "cl")
+    (folder / "mine").mkdir()
+    (folder / "mine/__init__.py").write_text(package)
+    (folder / "mine/own.py").write_text("def hook(*given): ...")
+    edit(spec / "api.yaml", "hooks: kernelbind.hooks.cl", "hooks: mine")
+    return spec
+
+
+def test_a_users_choices_stay_and_new_hooks_go_around_theirs(released, tmp_path):
+    spec = with_own_hooks(released, tmp_path)
+    program, kernel = spec / "overlay/program.yaml", spec / "overlay/kernel.yaml"
+    edit(program, '["programs.check_devices(program, device_list)"]', "[own.hook()]")
+    edit(program, '["programs.note_build(program, options)", ', "[own.hook(), ")
+    edit(program, '{result: "size_t[]",', "{selector: {reader: own.hook, python: int},")
+    own = "{params: {kernel_name: {convert: own.hook(program)}}}"
+    edit(kernel, "Create a kernel by its name. Each has its own arguments.", own)
+    edit(kernel, "    hot: true\n", "    never_waits: false\n")
+    definitions = load_api(spec).definitions
+    build = definitions.functions["clBuildProgram"]
+    assert [hook.target for hook in (*build.guards, *build.after)] == [
+        *("own.hook", "binaries.check_rebuild", "programs.note_build", "signals.keep"),
+        *("signals.keep", "programs.note_done", "binaries.note_built", "own.hook"),
+        "declarations.note_built",
+    ]
+    name = definitions.functions["clCreateKernel"].params["kernel_name"]
+    assert (name.convert.target, name.python) == ("own.hook", None)
+    assert not definitions.functions["clSetKernelArg"].never_waits
+    members = definitions.enums["cl_program_info"].members
+    assert members["CL_PROGRAM_BINARY_SIZES"].selector.reader == "own.hook"
+    assert members["CL_PROGRAM_KERNEL_NAMES"].selector.reader == "kernel_names.of_program"
+
+
+def test_a_package_that_hides_a_new_hook_is_told(released, tmp_path):
+    spec = with_own_hooks(released, tmp_path)
+    (tmp_path / "mine/kernel_names.py").write_text("")
+    said = "clCreateKernel: it goes without kernelbind's hook kernel_names.for_driver"
+    assert any(said in problem.message for problem in load_api(spec).stale)
 
 
 def test_a_users_spec_gives_what_its_rewriting_gives(released, tmp_path):

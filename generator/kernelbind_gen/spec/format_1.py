@@ -10,10 +10,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from kernelbind_gen.spec import merging
+from kernelbind_gen.spec import gains, merging
+from kernelbind_gen.spec.gains import Entry, entries
 from kernelbind_gen.spec.yaml_reader import read_document
 
-Entry = dict[str, Any]
 _VALID = ("nonzero", "power_of_two", "multiple_of", "maximum", "any_value")
 _GROUPS: dict[str, dict[str, tuple[str, ...]]] = {
     "params": {
@@ -51,8 +51,11 @@ def migrate_manifest(manifest: Entry) -> Entry:
     return migrated
 
 
-def migrate_definitions(merged: Entry, hooks: str | None) -> None:
+def migrate_definitions(merged: Entry, hooks: str | None, topic_of: dict[str, str]) -> None:
     shipped = _released({"hooks": hooks})
+    for name, constant in shipped.get("constants", {}).items():
+        merged["constants"].setdefault(name, {"added": "true", "value": constant["value"]})
+        topic_of.setdefault(name, topic_of.get(constant["beside"], "other"))
     for kind, patches in shipped.get("definitions", {}).items():
         for name in patches.keys() & merged[kind].keys():
             merged[kind][name] = merging.patched(merged[kind][name], patches[name])
@@ -71,17 +74,16 @@ def migrate_definitions(merged: Entry, hooks: str | None) -> None:
     for _, enum in entries(merged, "enums"):
         for _, member in entries(enum, "members"):
             regroup(member, "members")
-    for c_name, first in (*entries(merged, "functions"), *entries(merged, "callbacks")):
-        further = (*entries(first, "forms"), *entries(first, "signatures"))
-        for function in (first, *(form for _, form in further)):
-            regroup(function, "functions")
-            for _, param in entries(function, "params"):
-                regroup(param, "params")
-            gained = dict(shipped.get("functions", {}).get(c_name, {}))
-            for patch in [*take_hooks(function, shipped.get("hooks", {})), gained]:
-                for key in patch.keys() & {"guards", "after"}:
-                    patch[key] = [*function.get(key, ()), *patch[key]]
-                function.update(merging.patched(function, patch))
+    for _, function in (*gains.forms(merged, "functions"), *gains.forms(merged, "callbacks")):
+        regroup(function, "functions")
+        for _, param in entries(function, "params"):
+            regroup(param, "params")
+        for patch in list(take_hooks(function, shipped.get("hooks", {}))):
+            for key in patch.keys() & {"guards", "after"}:
+                patch[key] = [*function.get(key, ()), *patch[key]]
+            function.update(merging.patched(function, patch))
+    # The table was found by the name of the spec's package of hooks, which is so kernelbind's own.
+    gains.apply(shipped.get("gains", {}), merged, lambda hook: True)
 
 
 def regroup(entry: Entry, kind: str) -> None:
@@ -146,13 +148,6 @@ def _keep_parent(merged: Entry, child: str, parent: str) -> None:
                 :1
             ]:
                 param.setdefault("keep", "result")
-
-
-def entries(node: Entry, key: str) -> list[tuple[str, Entry]]:
-    """What has the wrong shape is left for the schema to report."""
-    found = node.get(key)
-    items = found.items() if isinstance(found, dict) else ()
-    return [(name, entry) for name, entry in items if isinstance(entry, dict)]
 
 
 def _released(manifest: Entry) -> Entry:

@@ -1,7 +1,7 @@
 # What stands in format 2 for the hooks of kernelbind's own that a spec of format 1 may name.
 # $1, $2... are a hook's arguments, and $* is all of them. In a parameter's check, convert or
-# fallback, that parameter comes before them. Under 'definitions' and 'functions' stands what
-# today's hooks and kernelbind.compute rely on, and format 1 lacked.
+# fallback, that parameter comes before them. Under 'definitions', 'constants', 'forms' and 'gains'
+# stands what format 2 has and format 1 lacked. gains.py says how gains are read.
 
 kernelbind.hooks.cl:
   manifest:
@@ -10,14 +10,32 @@ kernelbind.hooks.cl:
   definitions:
     handles:
       cl_mem: {size: mem.buffer_size}
-  functions:
-    clBuildProgram: {after: ["declarations.note_built(program, pfn_notify)"]}
-    clLinkProgram: {after: ["declarations.note_built(result, pfn_notify)"]}
-    clEnqueueWaitForEvents: {guards: [events.note_unseen(command_queue)]}
-    clFinish: {guards: [events.await_queue(command_queue)], after: [events.note_finished(command_queue)]}
-    clWaitForEvents: {guards: [events.await_all(event_list)]}
-  # Forms that kernelbind.compute calls.
+  gains:
+    enums:
+      cl_platform_info|cl_image_info: {constant: true}
+      cl_device_info:
+        constant: true
+        members:
+          CL_DEVICE_MAX_CLOCK_FREQUENCY|CL_DEVICE_REFERENCE_COUNT: &varies {selector: {varies: true}}
+          CL_DEVICE_AVAILABLE|CL_DEVICE_COMPILER_AVAILABLE|CL_DEVICE_LINKER_AVAILABLE: *varies
+      cl_mem_info: {constant: true, members: {CL_MEM_MAP_COUNT|CL_MEM_REFERENCE_COUNT: *varies}}
+      cl_kernel_info: {constant: true, members: {CL_KERNEL_REFERENCE_COUNT: *varies}}
+    functions:
+      "*": {params: {global_work_size|global_work_offset|local_work_size: {array: {bare: true}}}}
+      cl*MemAllocINTEL: {params: {size: {valid: {nonzero: true}}}}
+      clBuildProgram: {after: ["declarations.note_built(program, pfn_notify)"]}
+      clCreateContext: {params: {devices: {array: {distinct: true}}}}
+      clEnqueueMemsetINTEL|clEnqueueMemFillINTEL: {after: ["events.mark_if_missing(command_queue, event_wait_list, event)"]}
+      clEnqueueReadImage: {params: {row_pitch: {adjust: "images.row_pitch(image, row_pitch, slice_pitch)"}}}
+      clEnqueueWaitForEvents: {guards: [events.note_unseen(command_queue)]}
+      clEnqueueWriteImage: {params: {input_row_pitch: {adjust: "images.row_pitch(image, input_row_pitch, input_slice_pitch)"}}}
+      clFinish: {guards: [events.await_queue(command_queue)], after: [events.note_finished(command_queue)]}
+      clGetMemObjectInfo|clGetImageInfo: {guards: [mem.refuse_surface_query(param_name)]}
+      clLinkProgram: {after: ["declarations.note_built(result, pfn_notify)"]}
+      clSetKernelArg: {after: ["arguments.set_pointer(kernel, arg_index, arg_value)"]}
+      clWaitForEvents: {guards: [events.await_all(event_list)]}
   forms:
+    clEnqueueMapBuffer: {name: map_buffer, params: {event: {hidden: true}}}
     clEnqueueFillBuffer: {name: submit_fill_buffer, params: {event: {hidden: true}}}
     clEnqueueCopyBuffer: {name: submit_copy_buffer, params: {event: {hidden: true}}}
   hooks:
@@ -53,10 +71,81 @@ kernelbind.hooks.cl:
 
 kernelbind.hooks.ze:
   manifest: {hooks: kernelbind.hooks.ze}
-  functions:
-    zeCommandQueueCreate: {after: ["work.note_queue(phCommandQueue, hDevice, desc)"]}
-    zeMemAllocShared: {after: [allocations.follow_views(result)]}
-    zeModuleCreate: {after: ["pointer_probe.learn(phModule, hContext, hDevice, desc)"]}
+  constants:
+    ZE_INTEL_QUERY_TRUE: {value: 0x7fff0000, beside: zeGraphIsEmptyExt}
+    ZE_INTEL_QUERY_FALSE: {value: 0x7fff0001, beside: zeGraphIsEmptyExt}
+  gains:
+    enums:
+      ze_*|zes_*|zet_*: {closed: true}
+    structs:
+      ze_event_pool_desc_t: {fields: {count: {valid: {nonzero: true, maximum: 0x100000}}}}
+      ze_image_region_t:
+        fields: {width|height|depth: &nonzero {valid: {nonzero: true}}, height|depth: {default: 1}}
+      ze_init_driver_type_desc_t: {fields: {flags: {valid: {any_value: true}}}}
+      ze_module_desc_t: {fields: {inputSize: *nonzero}}
+      ze_physical_mem_desc_t: {fields: {size: &pages {valid: {nonzero: true, maximum: 0x100000000000000}}}}
+    functions:
+      "*":
+        params:
+          numRanges|numCommandLists|numEvents|numSemaphores|numModules|numPorts: *nonzero
+          scratchBufferSizeBytes|metricsCount: *nonzero
+          phCommandLists: &locked {handle: {lock: true}}
+      "*Synchronize": {params: {timeout: {role: timeout}}}
+      "*AppendMemoryCopy|*AppendMemoryCopyWithParameters|*CopyFromContext|zeRTASBuilderCommandListAppendCopyExt":
+        guards: ["regions.require_bytes(hCommandList, size)"]
+      zeCommandListAppendLaunchMultipleKernelsIndirect: {params: {numKernels: *nonzero, phKernels: *locked}}
+      zeCommandListAppendMemoryFill*: {params: {size: {valid: {multiple_of: pattern_size}}}}
+      zeCommandListAppendQueryKernelTimestamps: {params: {phEvents: &timed {check: timestamps.require_timed}}}
+      zeCommandListBeginCaptureIntoGraphExt: {guards: [graphs.require_idle(hGraph)]}
+      zeCommandListClose: {guards: [work.require_closable(hCommandList)]}
+      zeCommandListCreate: {after: ["mutable.note_created(phCommandList, desc)"]}
+      zeCommandListGetNextCommandId*:
+        params: {hCommandList: {handle: {needs: [recording, immediate]}}}
+        guards: [mutable.require_mutable(hCommandList)]
+        after: ["mutable.note_id(hCommandList, pCommandId)"]
+      zeCommandListHostSynchronize: {loses: {after: work.sweep}, after: ["work.note_waited(hCommandList, status)"]}
+      zeCommandListIsGraphCaptureEnabledExt|zeGraphIsEmptyExt:
+        statuses: {success: [ZE_INTEL_QUERY_TRUE, ZE_INTEL_QUERY_FALSE], truth: [ZE_INTEL_QUERY_TRUE]}
+      zeCommandListUpdateMutableCommandsExp: {guards: ["mutable.require_changes(hCommandList, desc)"]}
+      zeCommandListUpdateMutableCommand*Event*: {guards: ["mutable.require_ids(hCommandList, commandId)"]}
+      zeCommandListUpdateMutableCommandKernelsExp:
+        params: {numKernels: *nonzero}
+        guards: ["mutable.require_ids(hCommandList, pCommandId)"]
+      zeCommandListUpdateMutable*:
+        params: {hCommandList: {handle: {enters: {recorded: changed}}}}
+        guards: [work.require_idle(hCommandList)]
+      zeCommandQueueCreate: {after: ["work.note_queue(phCommandQueue, hDevice, desc)"]}
+      zeCommandQueueSynchronize: {loses: {after: work.sweep}, after: ["work.note_waited(hCommandQueue, status)"]}
+      zeDeviceSynchronize: {loses: {after: work.sweep}}
+      zeEventCounterBasedCreate: {after: ["timestamps.note_counter_based(phEvent, desc)"]}
+      zeEventHostSynchronize|zeEventQueryStatus: {loses: {after: work.sweep}, after: ["work.note_waited(hEvent, status)"]}
+      zeEventPoolCreate: {after: ["timestamps.note_pool(phEventPool, desc)"]}
+      zeEventQuery*Timestamp*: {params: {hEvent: *timed}}
+      zeImageCreate|zeImageViewCreate*: {guards: ["images.check_desc(hDevice, desc)"]}
+      zeKernelGetProperties: {guards: ["kernels.check_chain(hKernel, next)"]}
+      zeKernelSetGroupSize: {params: {groupSize*: {valid: {maximum: 0xFFFF}}}}
+      zeKernelSuggestGroupSize:
+        params: {groupSize*: {hidden: true}}
+        result: {hook: "kernels.suggestion(hKernel, groupSizeX, groupSizeY, groupSizeZ)", python: "tuple[int, int, int]"}
+      zeMemAllocDevice|zeMemAllocHost|zeMemAllocShared:
+        params: {size: *nonzero, alignment: {valid: {power_of_two: true, maximum: 0x80000000}}}
+      zeMemAllocShared: {after: [allocations.follow_views(result)]}
+      zeMemGetPitchFor2dImage:
+        params: {elementSizeInBytes: {valid: {nonzero: true, power_of_two: true, maximum: 16}}}
+        guards: ["images.check_plane(hDevice, imageWidth, imageHeight)"]
+      zeModuleCreate: {after: ["pointer_probe.learn(phModule, hContext, hDevice, desc)"]}
+      zeVirtualMem*: {params: {size: *nonzero}}
+      zeVirtualMemReserve|zeVirtualMemQueryPageSize: {params: {size: *pages}}
+      zes*: {params: {hDevice: &own {check: sysman.require_own}}}
+      zesDeviceGet|zesDriverGet*: {params: {hDriver: *own}}
+      zesDeviceGet: {after: [sysman.note_listed(phDevices)]}
+      zesDriverEventListen*: {params: {count: *nonzero, phDevices: *own}}
+      zesDriverGet: {after: [sysman.note_listed(phDrivers)]}
+      zesInit: {after: [sysman.note_started()]}
+      zesRasGetStateExp2|zesRasSetConfigExp: {params: {count: *nonzero}}
+      zetDebugAttach: {guards: [debugging.require_attachable(hDevice)]}
+      zetMetricDecoderGetDecodableMetricsExp: {params: {hMetricDecoder: {keep: result}}}
+      zetMetricTracerCreateExp: {params: {metricGroupCount: *nonzero}}
   definitions:
     enums:
       ze_module_format_t:

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from kernelbind_gen.spec import hook_sources
-from kernelbind_gen.spec.format_1 import Entry, entries, filled
+from kernelbind_gen.spec import gains, hook_sources, merging
+from kernelbind_gen.spec.format_1 import filled
+from kernelbind_gen.spec.gains import Entry, entries
 from kernelbind_gen.spec.yaml_reader import read_document
 
 _HOOK = re.compile(r"\s*(\w+(?:\.\w+)+)\s*(?:\((.*)\))?\s*", re.S)
-_HOOK_LISTS = ("guards", "after", "failed")
 
 
 def migrate_manifest(manifest: Entry, folder: Path) -> Entry:
@@ -30,22 +30,22 @@ def migrate_manifest(manifest: Entry, folder: Path) -> Entry:
             manifest["refusals"] = {hook: gained[hook] for hook in filter(steps.is_shipped, gained)}
             for hook, raised in refusals.items():
                 if (new := steps.renamed(hook)) is not None:
-                    manifest["refusals"][new.partition("(")[0]] = raised
+                    name = new.partition("(")[0]
+                    manifest["refusals"][name] = merging.overlaid(gained.get(name), raised)
     return manifest
 
 
-def migrate_definitions(merged: Entry, hooks: str | None, folder: Path) -> None:
+def migrate_definitions(merged: Entry, hooks: str | None, folder: Path) -> list[gains.Missed]:
     for _, export in entries(merged, "exports"):
         if (module := str(export.get("module"))) in _table()["modules"]:
             export["module"] = _table()["modules"][module]
-    for _, function in _forms(merged):
+    for _, function in gains.forms(merged, "functions"):
         function.pop("hot", None)
+    missed = []
     for steps in _steps(hooks, folder):
         merged.update(steps.with_new_names(merged))
-        for name, handle in entries(merged, "handles"):
-            steps.extend(handle, steps.table.get("handles", {}).get(name, {}))
-        for name, function in _forms(merged):
-            steps.extend(function, steps.table.get("functions", {}).get(name, {}))
+        missed += gains.apply(steps.table["gains"], merged, steps.is_shipped)
+    return missed
 
 
 class _Steps:
@@ -88,31 +88,11 @@ class _Steps:
             return [new for old, new in items if new is not None or old is None]
         return self.renamed(node) if isinstance(node, str) else node
 
-    def extend(self, function: Entry, gains: Entry) -> None:
-        known = {"result", "status", "True", "False", "None", *dict(entries(function, "params"))}
-        for key, gained in gains.items():
-            if key not in _HOOK_LISTS:
-                function.setdefault(key, gained)
-            elif isinstance(present := function.get(key, []), list):
-                for call in filter(self.is_shipped, gained):
-                    target, *arguments = re.findall(r"\b[A-Za-z_][\w.]*", call)
-                    is_new = all(str(each).partition("(")[0] != target for each in present)
-                    if is_new and known.issuperset(arguments):
-                        present = function[key] = [*present, call]
-
 
 def _steps(hooks: object, folder: Path) -> Iterator[_Steps]:
     if isinstance(hooks, str):
         candidates = (_Steps(package, hooks, folder) for package in _table()["packages"])
         yield from filter(_Steps.applies, candidates)
-
-
-def _forms(merged: Entry) -> Iterator[tuple[str, Entry]]:
-    """Each function's first form, further forms and signatures, under the function's name."""
-    for name, first in entries(merged, "functions"):
-        yield name, first
-        for _, further in (*entries(first, "forms"), *entries(first, "signatures")):
-            yield name, further
 
 
 @functools.cache

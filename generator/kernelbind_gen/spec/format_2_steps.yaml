@@ -1,14 +1,12 @@
 # What brings a spec of format 2 up to date, for each package of hooks that kernelbind ships.
 # A spec of format 1 passes through here too. A hook that a user has written is never touched.
 #
-# renamed:   A hook's new name, or null if it is gone. A new name keeps the old arguments, unless it
-#            lists its own, where $1, $2... are the old ones. A key that ends in () is for the calls
-#            without arguments.
-# functions: What each form of a function gains. A hook in guards, after or failed joins the end of
-#            that list, unless it is there already. Any other key is set, unless the spec sets it.
-# handles:   The keys that a handle gains, unless the spec sets them.
-# refusals:  The entries that api.yaml gains.
-# adapter:   What takes the place of completion's is_done and wait.
+# renamed:  A hook's new name, or null if it is gone. A new name keeps the old arguments, unless it
+#           lists its own, where $1, $2... are the old ones and $* is all of them. A key that ends
+#           in () is for the calls without arguments.
+# gains:    What the definitions gain after that. gains.py says how these are read.
+# refusals: The entries that api.yaml gains.
+# adapter:  What takes the place of completion's is_done and wait.
 
 modules:
   kernelbind.runtime.kernel_args: kernelbind.kernels
@@ -16,8 +14,6 @@ modules:
 packages:
   kernelbind.hooks.cl:
     adapter: events.track
-    handles:
-      cl_context: {isolates: true}
     renamed:
       events.is_done: null
       events.wait: null
@@ -30,32 +26,104 @@ packages:
       mappings.of_image: mappings.of_image($*, origin)
       mappings.require_unmapped: null
       mem.note_created: null
+      programs.binaries: binaries.read
       programs.check_inputs: null
+      # These two come back under gains, with other arguments and in their new places.
+      programs.note_build: null
+      programs.note_link: null
+      programs.refuse_binaries: binaries.check_selector(program, $1)
       queues.clear: null
-    functions:
-      clEnqueueCommandBufferKHR: {after: ["events.note_enqueued(command_buffer, queues, event)"]}
-      clEnqueueMapBuffer:
-        guards: ["mappings.await_unmap(command_queue, buffer, offset, blocking_map)"]
-        instead: mappings.map_as_guest(command, command_queue, buffer, offset, map_flags, event_wait_list)
-      clEnqueueMapImage:
-        guards: ["mappings.await_unmap(command_queue, image, origin, blocking_map)"]
-        instead: mappings.map_as_guest(command, command_queue, image, origin, map_flags, event_wait_list)
-      clEnqueueSVMMap:
-        guards: ["mappings.await_unmap(command_queue, svm_ptr, svm_ptr, blocking_map)"]
-        instead: mappings.map_as_guest(command, command_queue, svm_ptr, svm_ptr, flags, event_wait_list)
-      clEnqueueSVMUnmap: {instead: "mappings.unmap_as_guest(command, command_queue, svm_ptr, event_wait_list)"}
-      clEnqueueUnmapMemObject: {instead: "mappings.unmap_as_guest(command, command_queue, mapped_ptr, event_wait_list)"}
-      clSetKernelArg: {never_waits: true}
-      clSetUserEventStatus: {guards: ["user_events.check_status(event, execution_status)"], after: [user_events.note_set(event)]}
-      clWaitForEvents: {failed: [events.note_failed(event_list)]}
+      versions.Version: versions.decode
+    gains:
+      handles:
+        cl_context: {isolates: true}
+      enums:
+        cl_kernel_info: {members: {CL_KERNEL_FUNCTION_NAME: {selector: {reader: kernel_names.of_kernel, python: str}}}}
+        cl_mem_info:
+          - {members: {CL_MEM_FLAGS: {selector: {reader: mem.given_flags, python: cl_mem_flags}}}}
+          - {members: {CL_MEM_ASSOCIATED_MEMOBJECT: {selector: {reader: mem.parent_of, python: cl_mem | None}}}}
+        cl_program_info:
+          - {members: {CL_PROGRAM_BINARY_SIZES: {selector: {reader: binaries.sizes, python: "list[int]"}}}}
+          - {members: {CL_PROGRAM_KERNEL_NAMES: {selector: {reader: kernel_names.of_program, python: str}}}}
+      # A guard that begins something comes last, so that no guard of a user's refuses the call after it.
+      # The hook that ends it comes first, so that a user's hook finds the work done.
+      functions:
+        clBuildProgram:
+          guards: [binaries.check_rebuild(program), "programs.note_build(program, options, device_list)", signals.keep()]
+          after: [signals.keep(), "programs.note_done(program, pfn_notify)", binaries.note_built(program), ...]
+          failed: &undo_build [signals.keep(), programs.undo_build(program), ...]
+        clCompileProgram:
+          guards:
+            - binaries.check_rebuild(program)
+            - programs.note_build(program, options, device_list, input_headers, header_include_names)
+            - signals.keep()
+          after: &keep_signals [signals.keep(), ...]
+          failed: *undo_build
+        clCreateBuffer|clCreateBufferWithProperties:
+          - &allocating {params: {flags: {adjust: "mem.allocating_flags(context, flags)"}}}
+          - params:
+              host_ptr:
+                loses: {convert: mem.host_memory, python: Buffer}
+                convert: mem.buffer_memory(context, host_ptr, flags)
+                python: Buffer | Allocation
+        clCreateContext:
+          guards: [platforms.before_start(devices)]
+          after: [platforms.after_start(devices), ...]
+          failed: *keep_signals
+        clCreateContextFromType:
+          guards: ["platforms.before_context_of_type(properties, device_type)"]
+          after: ["platforms.after_context_of_type(properties, device_type)", ...]
+          failed: *keep_signals
+        clCreateImage|clCreateImageWithProperties: {params: {flags: {adjust: "mem.allocating_flags(context, flags, image_desc)"}}}
+        clCreateImage2D|clCreateImage3D: *allocating
+        clCreateKernel: {params: {kernel_name: {convert: "kernel_names.for_driver(program, kernel_name)", python: str}}}
+        clCreateProgramWithBinary: {after: ["binaries.note_given(result, device_list, binaries)", ...]}
+        clCreateSubDevices:
+          guards: [platforms.before_start(in_device)]
+          after: [platforms.after_start(in_device), ...]
+          failed: *keep_signals
+        clEnqueueCommandBufferKHR: {after: ["events.note_enqueued(command_buffer, queues, event)", ...]}
+        clEnqueueMapBuffer:
+          guards: ["mappings.await_unmap(command_queue, buffer, offset, blocking_map)"]
+          instead: mappings.map_as_guest(command, command_queue, buffer, offset, map_flags, event_wait_list)
+        clEnqueueMapImage:
+          guards: ["mappings.await_unmap(command_queue, image, origin, blocking_map)"]
+          instead: mappings.map_as_guest(command, command_queue, image, origin, map_flags, event_wait_list)
+        clEnqueueSVMMap:
+          guards: ["mappings.await_unmap(command_queue, svm_ptr, svm_ptr, blocking_map)"]
+          instead: mappings.map_as_guest(command, command_queue, svm_ptr, svm_ptr, flags, event_wait_list)
+        clEnqueueSVMUnmap: {instead: "mappings.unmap_as_guest(command, command_queue, svm_ptr, event_wait_list)"}
+        clEnqueueUnmapMemObject: {instead: "mappings.unmap_as_guest(command, command_queue, mapped_ptr, event_wait_list)"}
+        clGetPlatformIDs: {guards: [platforms.start_loader()]}
+        clLinkProgram:
+          guards: [signals.keep()]
+          after:
+            - signals.keep()
+            - programs.note_link(result, options, device_list, input_programs)
+            - programs.note_done(result, pfn_notify)
+            - binaries.note_built(result)
+            - "..."
+          failed: *keep_signals
+        clSetKernelArg: {never_waits: true}
+        clSetProgramSpecializationConstant: {after: ["programs.note_constant(program, spec_id, spec_value)", ...]}
+        clSetUserEventStatus:
+          guards: ["user_events.check_status(event, execution_status)"]
+          after: [user_events.note_set(event), ...]
+        clWaitForEvents: {failed: [events.note_failed(event_list), ...]}
+    refusals:
+      binaries.check_rebuild: {NotAvailableError: "The program is built already and has program-scope variables, which PoCL would corrupt."}
+      binaries.check_selector: {NotAvailableError: "param_name is BINARY_SIZES, and PoCL would lose the program's variables."}
+      events.note_finished: {Error: A command in the queue has failed.}
+      mem.buffer_memory: {ValueError: "host_ptr is too small or not contiguous, is another context's SVM, or comes with an extension's flags."}
+      user_events.check_status: {NotAvailableError: The driver would crash in a queue that is out of order.}
 
   kernelbind.hooks.ze:
     renamed:
       arguments.clear: null
       work.sweep: work.sweep()
-    functions:
-      zeCommandListEndGraphCaptureExt: {guards: [graphs.require_primary(hCommandList)]}
-      zeKernelSetArgumentValue: {never_waits: true}
-      zeKernelSetGroupSize: {never_waits: true}
+    gains:
+      functions:
+        zeCommandListEndGraphCaptureExt: {guards: [graphs.require_primary(hCommandList)]}
+        zeKernelSetArgumentValue|zeKernelSetGroupSize: {never_waits: true}
     refusals:
       graphs.require_primary: {ValueError: The list only joined a capture that began on another list.}

@@ -90,9 +90,11 @@ def load_api(folder: Path, changes: Changes | None = None) -> Api:
     is_whole = len(sources.documents) == sum(map(len, paths))
     merged, broken = layers.merged(), set[str]()
     if manifest and manifest.format == 1:
-        format_1.migrate_definitions(merged, manifest.hooks)
+        format_1.migrate_definitions(merged, manifest.hooks, layers.topic_of)
     if manifest and manifest.format <= 2:
-        format_2.migrate_definitions(merged, manifest.hooks, folder)
+        for path, hook in format_2.migrate_definitions(merged, manifest.hooks, folder):
+            message = f"it goes without kernelbind's hook {hook}; import that in {manifest.hooks}"
+            layers.stale.append(sources.problem(path, message))
     derived.derive(merged, manifest.status if manifest else None, layers)
     unmeant = [slip for document in sources.documents for slip in document.slips]
     unmeant += [*layers.slips, *slips.unread_files(folder)]
