@@ -101,7 +101,7 @@ class Site:
         if not self.resolver.handles_in(self.c_name, param):
             return None
         is_handle = self.type_of(name).base in self.resolver.api.definitions.handles
-        return "itself" if is_handle else "handles"
+        return "itself" if is_handle or param.keys else "handles"
 
     def answer(self, c_type: CType, entry: Param | Result, is_item: bool = False) -> roles.Answer:
         """Says who owns a handle that comes back. An item of a list is never null."""
