@@ -200,6 +200,35 @@ def test_an_edited_copy_of_opencls_spec_runs(released, tmp_path, old):
     assert run_with(spec, program) == "finished " * (old == FORMAT_2) + "[2 4 6 0]"
 
 
+@pytest.mark.parametrize("old", [FORMAT_1, FORMAT_2])
+def test_a_copy_of_opencls_spec_has_the_protections_that_came_later(released, tmp_path, old):
+    program = """
+        import pytest
+        from kernelbind import cl
+        for platform in cl.platforms():
+            device = platform.devices()[0]
+            here, there = cl.Context([device]), cl.Context([device])
+            queue = cl.CommandQueue(here, device)
+            buffer = here.create_buffer(cl.MemFlags.READ_WRITE, 64)
+            assert buffer.flags == cl.MemFlags.READ_WRITE
+            with pytest.raises(ValueError, match="another context"):
+                cl.CommandQueue(there, device).enqueue_read_buffer(buffer, bytearray(64))
+            first, second = (queue.map_buffer(buffer, cl.MapFlags.READ) for _ in range(2))
+            first.close(), second.close()
+            part = here.create_program_with_source("kernel void one(global int *x) { *x = 1; }")
+            part.compile()
+            linked = here.link_program([part])
+            assert linked.binary_sizes == [len(binary) for binary in linked.binaries]
+            kernel = cl.Kernel(linked, "one")
+            assert kernel.function_name == linked.kernel_names == "one"
+            with pytest.raises(TypeError):
+                kernel.set_arg(0, 1.5)
+            queue.finish()
+        print("done")
+    """
+    assert run_with(shutil.copytree(released[old] / "spec/cl", tmp_path / "cl"), program) == "done"
+
+
 @pytest.mark.stand_in
 @pytest.mark.parametrize("old", [FORMAT_1, FORMAT_2])
 def test_an_edited_copy_of_level_zeros_spec_runs(released, tmp_path, old):
