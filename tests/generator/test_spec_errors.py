@@ -18,6 +18,8 @@ MISTAKES = {
         "did you mean 'dir'?",
     ),
     "unknown type": ("count: size_t", "count: sise_t", 34, "names no type; did you mean 'size_t'?"),
+    "no type": ("count: size_t", "count:", 34, "toy_jar_add.params.count: it has no value"),
+    "no field type": ("spare: int32_t", "spare:", 15, "it has no value"),
     "unknown section": ("constants:", "constans:", 1, "did you mean 'constants'?"),
     "duplicate key": ("spare: int32_t", "count: int32_t", 15, "'count' is already on line 14"),
     "duplicate name": ("TOY_LIMIT: 4", "toy_live_jars: 4", 42, "also among constants"),

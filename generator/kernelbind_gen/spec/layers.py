@@ -148,6 +148,15 @@ class Layers:
             self.topics[topic] = heading.topic
         yield from usable.items()
 
+    def blank_parts(self) -> Iterator[Problem]:
+        """Where there is nothing to remove, a forgotten type would silently change a C layout."""
+        for document in self.sources.documents:
+            for path in document.blanks:
+                if len(path) == 4 and path[0] in KINDS and path[2] in PARTS:
+                    kind, name = map(str, path[:2])
+                    if name not in self.facts[kind] and name not in self.drafts[kind]:
+                        yield self.sources.problem(path, "it has no value; give one, or delete it")
+
     def merged(self) -> Layer:
         return {kind: dict(self._merge(kind)) for kind in KINDS}
 

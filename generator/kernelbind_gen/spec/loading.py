@@ -97,7 +97,7 @@ def load_api(folder: Path, changes: Changes | None = None) -> Api:
             layers.stale.append(sources.problem(path, message))
     derived.derive(merged, manifest.status if manifest else None, layers)
     unmeant = [slip for document in sources.documents for slip in document.slips]
-    unmeant += [*layers.slips, *slips.unread_files(folder)]
+    unmeant += [*layers.slips, *layers.blank_parts(), *slips.unread_files(folder)]
     # Format 1 let these pass, and what it opened must go on opening.
     (layers.stale if manifest and manifest.format == 1 else problems).extend(unmeant)
     definitions = validated(Definitions, merged, sources, problems, broken)

@@ -32,6 +32,8 @@ class Document:
     """The faults after which the rest could still be read."""
     slips: list[Problem] = field(default_factory=list)
     """What is valid YAML, and surely not what was meant."""
+    blanks: list[KeyPath] = field(default_factory=list)
+    """The keys after whose colon the line ends, with nothing below."""
 
     @property
     def layer(self) -> str:
@@ -117,9 +119,12 @@ class _Builder:
                 self.document.problems += self.refusal(key, message).problems
             self.document.lines.setdefault(child, key.start_mark.line + 1 if key.start_mark else 0)
             found[key.value] = self.node(value := next(self.events), child)
+            is_blank = found[key.value] is None and getattr(value, "value", None) == ""
             if "\xa0" in key.value:
                 self.document.problems += self.refusal(key, _NO_BREAK).problems
-            elif is_flow and found[key.value] is None and getattr(value, "value", None) == "":
+            elif is_blank and not is_flow:
+                self.document.blanks.append(child)
+            elif is_blank:
                 advice = (
                     "a space after the colon"
                     if ":" in key.value
