@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from kernelbind_gen.plans.model import ExportPlan, RawOnly
+from kernelbind_gen.plans.model import Package, Topic
 
 
 @dataclass(frozen=True)
@@ -136,35 +136,13 @@ class ErrorEntry:
 
 
 @dataclass(frozen=True)
-class TopicEntry:
-    name: str
-    title: str
-    summary: str
-    guide: str | None
-    functions: tuple[CallEntry, ...]
-    handles: tuple[HandleEntry, ...]
-    structs: tuple[StructEntry, ...]
-    enums: tuple[EnumEntry, ...]
-    exports: tuple[ExportPlan, ...]
+class TopicEntry(Topic[CallEntry, HandleEntry, StructEntry, EnumEntry]):
     plans: dict[str, tuple[object, ...]]
     """The runner's plans, by the names of their classes and callables."""
 
-    @property
-    def calls(self) -> list[CallEntry]:
-        members = (call for each in self.handles for call in (each.constructor, *each.members))
-        return [*self.functions, *filter(None, members)]
-
 
 @dataclass(frozen=True)
-class PackageEntry:
-    name: str
-    module: str
-    title: str
-    summary: str
-    topics: tuple[TopicEntry, ...]
-    errors: tuple[ErrorEntry, ...]
-    status_enum: str
-    raw_only: tuple[RawOnly, ...]
+class PackageEntry(Package[TopicEntry, ErrorEntry]):
     homes: dict[str, str]
     """Each public name, with the module that defines it."""
 

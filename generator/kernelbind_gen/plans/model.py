@@ -1,7 +1,7 @@
 """The plans of a package, its classes and its functions."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Generic, Literal, Protocol, TypeVar
 
 from kernelbind_gen.plans.about import About
 from kernelbind_gen.plans.call import Action
@@ -115,31 +115,56 @@ class RawOnly:
     symbols: tuple[str, ...]
 
 
+class _HasCalls(Protocol):
+    @property
+    def constructor(self) -> Any: ...
+    @property
+    def members(self) -> tuple[Any, ...]: ...
+
+
+_Handle = TypeVar("_Handle", bound=_HasCalls)
+_Call = TypeVar("_Call")
+_Struct = TypeVar("_Struct")
+_Enum = TypeVar("_Enum")
+_Topic = TypeVar("_Topic")
+_Error = TypeVar("_Error")
+
+
 @dataclass(frozen=True)
-class TopicPlan:
+class Topic(Generic[_Call, _Handle, _Struct, _Enum]):
+    """One module and its reference page. It holds plans, and later their text for the templates."""
+
     name: str
     title: str
     summary: str
     guide: str | None
-    functions: tuple[CallPlan, ...]
-    handles: tuple[HandlePlan, ...]
-    structs: tuple[StructPlan, ...]
-    enums: tuple[EnumPlan, ...]
+    functions: tuple[_Call, ...]
+    handles: tuple[_Handle, ...]
+    structs: tuple[_Struct, ...]
+    enums: tuple[_Enum, ...]
     exports: tuple[ExportPlan, ...]
 
     @property
-    def calls(self) -> list[CallPlan]:
+    def calls(self) -> list[_Call]:
         members = (call for each in self.handles for call in (each.constructor, *each.members))
         return [*self.functions, *filter(None, members)]
 
 
 @dataclass(frozen=True)
-class PackagePlan:
+class Package(Generic[_Topic, _Error]):
     name: str
     module: str
     title: str
     summary: str
-    topics: tuple[TopicPlan, ...]
-    errors: tuple[ErrorPlan, ...]
+    topics: tuple[_Topic, ...]
+    errors: tuple[_Error, ...]
     status_enum: str
     raw_only: tuple[RawOnly, ...]
+
+
+class TopicPlan(Topic[CallPlan, HandlePlan, StructPlan, EnumPlan]):
+    pass
+
+
+class PackagePlan(Package[TopicPlan, ErrorPlan]):
+    pass
