@@ -150,15 +150,18 @@ def create_context_from_type(
             wrong.
         OverflowError: A number in device_type does not fit its C type.
 
-    Ownership: The caller owns the result, which keeps callback alive.
+    Ownership: The caller owns the result, which keeps platform and callback alive.
 
     In C: clCreateContextFromType. Added in version 1.0.
     """
     lib = None
+    c_properties: list[object] = []
     c_platform_key = (
         None
         if platform is None
-        else rt.address(rt.use(platform, cl.Platform, "platform", lib).pointer)
+        else rt.address(
+            rt.held_pointer(c_properties, rt.use(platform, cl.Platform, "platform", lib))
+        )
     )
     c_interop_user_sync_key = (
         None if interop_user_sync is None else rt.boolean(interop_user_sync, "interop_user_sync")
@@ -198,7 +201,7 @@ def create_context_from_type(
     if status != cl.Status.SUCCESS:
         hooks.signals.keep()
         raise cl.Error._for(status, "clCreateContextFromType")
-    created = cl.Context._own(result, lib, c_callback)
+    created = cl.Context._own(result, lib, c_properties, c_callback)
     hooks.platforms.after_context_of_type(
         rt.property_list(
             Lib.CL_CONTEXT_PLATFORM,
@@ -251,7 +254,8 @@ class Context(rt.Handle):
             ValueError: devices is empty.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps devices and callback alive.
+        Ownership: The caller owns the result, which keeps platform, devices and callback
+        alive.
 
         In C: clCreateContext. Added in version 1.0.
         """
@@ -261,10 +265,13 @@ class Context(rt.Handle):
         c_devices = rt.use_all(devices, cl.Device, "devices")
         c_devices = list({each.pointer: each for each in c_devices}.values())
         lib = c_devices[0].lib
+        c_properties: list[object] = []
         c_platform_key = (
             None
             if platform is None
-            else rt.address(rt.use(platform, cl.Platform, "platform", lib).pointer)
+            else rt.address(
+                rt.held_pointer(c_properties, rt.use(platform, cl.Platform, "platform", lib))
+            )
         )
         c_interop_user_sync_key = (
             None
@@ -299,7 +306,7 @@ class Context(rt.Handle):
         if status != cl.Status.SUCCESS:
             hooks.signals.keep()
             raise cl.Error._for(status, "clCreateContext")
-        self._attach(result, lib, c_devices, c_callback)
+        self._attach(result, lib, c_devices, c_properties, c_callback)
         hooks.platforms.after_start(devices)
 
     def create_buffer(

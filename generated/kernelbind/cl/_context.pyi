@@ -140,7 +140,7 @@ def create_context_from_type(
             wrong.
         OverflowError: A number in device_type does not fit its C type.
 
-    Ownership: The caller owns the result, which keeps callback alive.
+    Ownership: The caller owns the result, which keeps platform and callback alive.
 
     In C: clCreateContextFromType. Added in version 1.0.
     """
@@ -180,7 +180,8 @@ class Context(rt.Handle):
             ValueError: devices is empty.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        Ownership: The caller owns the result, which keeps devices and callback alive.
+        Ownership: The caller owns the result, which keeps platform, devices and callback
+        alive.
 
         In C: clCreateContext. Added in version 1.0.
         """

@@ -261,6 +261,7 @@ PLANS: dict[str, dict[str, Any]] = {
     "_context": {
         "create_context_from_type": (
             ('call', 'clCreateContextFromType', '', ('properties', 'device_type', 'pfn_notify', 'user_data', 'errcode_ret'), ('callback',), ('<returned>',)),
+            ('Set', 'c_platform', None),
             ('IfNone', 'platform', (('Set', 'platform', None),), (('OneHandle', 'platform', 'cl.Platform', 'lib', False), ('Apply', 'platform', 'platform.__int__'))),
             ('IfNone', 'interop_user_sync', (('Set', 'interop_user_sync', None),), (('Scalar', 'interop_user_sync', ('boolean', 'uint32')),)),
             ('Apply', 'c_properties list', 'rt.property_list', 'Lib.CL_CONTEXT_PLATFORM', 'platform', 'Lib.CL_CONTEXT_INTEROP_USER_SYNC', 'interop_user_sync', ('keyword', 'is_never_null', False)),
@@ -272,12 +273,13 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Call', '<result>', 'clCreateContextFromType', ('c_properties list', 'device_type', 'c_callback', 'c_callback', 'c_errcode_ret'), False, False),
             ('Read', '<status>', 'c_errcode_ret', 'raw', ('c', 'cl_int')),
             ('Check', (0,), (('Apply', None, 'hooks.signals.keep'), ('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clCreateContextFromType'), ('value', ())), ('Raise', '<error>'))),
-            ('Read', '<returned>', '<result>', 'word', ('handle', 'cl.Context', 'owned', ('c_callback',), False, '')),
+            ('Read', '<returned>', '<result>', 'word', ('handle', 'cl.Context', 'owned', ('c_platform', 'c_callback'), False, '')),
             ('Apply', None, 'hooks.platforms.after_context_of_type', 'c_properties list', 'device_type'),
         ),
         "Context.__init__": (
             ('constructor', 'clCreateContext', '', ('properties', 'num_devices', 'devices', 'pfn_notify', 'user_data', 'errcode_ret'), ('callback',), ()),
             ('Handles', 'devices', 'cl.Device', True, False, None, True),
+            ('Set', 'c_platform', None),
             ('IfNone', 'platform', (('Set', 'platform', None),), (('OneHandle', 'platform', 'cl.Platform', 'lib', False), ('Apply', 'platform', 'platform.__int__'))),
             ('IfNone', 'interop_user_sync', (('Set', 'interop_user_sync', None),), (('Scalar', 'interop_user_sync', ('boolean', 'uint32')),)),
             ('Apply', 'c_properties list', 'rt.property_list', 'Lib.CL_CONTEXT_PLATFORM', 'platform', 'Lib.CL_CONTEXT_INTEROP_USER_SYNC', 'interop_user_sync', ('keyword', 'is_never_null', False)),
@@ -289,7 +291,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Call', '<result>', 'clCreateContext', ('c_properties list', 'num_devices', 'c_devices', 'c_callback', 'c_callback', 'c_errcode_ret'), True, False),
             ('Read', '<status>', 'c_errcode_ret', 'raw', ('c', 'cl_int')),
             ('Check', (0,), (('Apply', None, 'hooks.signals.keep'), ('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clCreateContext'), ('value', ())), ('Raise', '<error>'))),
-            ('Read', '<returned>', '<result>', 'word', ('handle', 'cl.Context', 'constructed', ('c_devices', 'c_callback'))),
+            ('Read', '<returned>', '<result>', 'word', ('handle', 'cl.Context', 'constructed', ('c_devices', 'c_platform', 'c_callback'))),
             ('Apply', None, 'hooks.platforms.after_start', 'devices'),
         ),
         "Context.create_buffer": (

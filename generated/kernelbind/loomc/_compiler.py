@@ -521,7 +521,7 @@ class Compiler(rt.Handle):
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object, workspace,
-        pass_program and module alive.
+        pass_program, module and the handles in options alive.
 
         In C: loomc_compile_module. As of version 3.0.
         """
@@ -553,7 +553,13 @@ class Compiler(rt.Handle):
             if status:
                 raise hooks.statuses.consume(status, "loomc_compile_module")
             out_result = loomc.Result._own(
-                c_out_result[0], lib, c_compiler, c_workspace, c_pass_program, c_module
+                c_out_result[0],
+                lib,
+                c_compiler,
+                c_workspace,
+                c_pass_program,
+                c_module,
+                rt.handles_in(c_options),
             )
             c_module.enter("compiled")
             hooks.results.require_compiled(out_result)
@@ -584,6 +590,7 @@ class TargetEnvironment(rt.Handle):
     _c_type = "loomc_target_environment_t*"
     _retain = "loomc_target_environment_retain"
     _destroy = "loomc_target_environment_release"
+    _is_shared = True
 
     def __init__(self, *, allocator: loomc.Allocator | None = None) -> None:
         """Create the family of AMD's GPUs.

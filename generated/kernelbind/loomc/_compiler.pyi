@@ -297,7 +297,7 @@ class Compiler(rt.Handle):
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object, workspace,
-        pass_program and module alive.
+        pass_program, module and the handles in options alive.
 
         In C: loomc_compile_module. As of version 3.0.
         """

@@ -223,7 +223,7 @@ class LaunchConfigProgram(rt.Handle):
                 invalid. The allocator has no function.
             OverflowError: A number in artifact or allocator does not fit its C type.
 
-        Ownership: The caller owns the result.
+        Ownership: The caller owns the result, which keeps the handles in artifact alive.
 
         In C: loomc_launch_config_program_load. As of version 3.0.
         """
@@ -238,7 +238,9 @@ class LaunchConfigProgram(rt.Handle):
         )
         if status:
             raise hooks.statuses.consume(status, "loomc_launch_config_program_load")
-        out_program = loomc.LaunchConfigProgram._own(c_out_program[0], lib)
+        out_program = loomc.LaunchConfigProgram._own(
+            c_out_program[0], lib, rt.handles_in(c_artifact)
+        )
         hooks.launch_configs.note_loaded(out_program, c_artifact)
         return out_program
 

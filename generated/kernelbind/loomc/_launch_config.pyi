@@ -141,7 +141,7 @@ class LaunchConfigProgram(rt.Handle):
                 invalid. The allocator has no function.
             OverflowError: A number in artifact or allocator does not fit its C type.
 
-        Ownership: The caller owns the result.
+        Ownership: The caller owns the result, which keeps the handles in artifact alive.
 
         In C: loomc_launch_config_program_load. As of version 3.0.
         """

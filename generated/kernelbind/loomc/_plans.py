@@ -42,7 +42,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('OneStruct', 'options', 'loomc.CompileOptions', True, False),
             ('IfNone', 'allocator', (('Apply', 'allocator', 'hooks.memory.system'),), ()),
             ('OneStruct', 'allocator', 'loomc.Allocator', False, False),
-            ('Locked', False, ('c_workspace', 'c_module'), (('InState', 'c_module', 'loomc.Module', 'module', ('parsed',)), ('Apply', None, 'hooks.memory.require_valid', 'c_allocator'), ('Room', 'c_out_result', ('c', 'loomc_result_t*')), ('Call', '<status>', 'loomc_compile_module', ('c_compiler', 'c_workspace', 'c_pass_program', 'c_module', 'c_options', 'c_allocator', 'c_out_result'), True, False), ('Check', (0,), (('Apply', '<error>', 'hooks.statuses.consume', '<status>', ('value', 'loomc_compile_module')), ('Raise', '<error>'))), ('Read', 'out_result out', 'c_out_result', 'one', ('handle', 'loomc.Result', 'owned', ('c_compiler', 'c_workspace', 'c_pass_program', 'c_module'), False, '')), ('Apply', None, 'c_module.enter', ('value', 'compiled')), ('Apply', None, 'hooks.results.require_compiled', 'out_result out'))),
+            ('Locked', False, ('c_workspace', 'c_module'), (('InState', 'c_module', 'loomc.Module', 'module', ('parsed',)), ('Apply', None, 'hooks.memory.require_valid', 'c_allocator'), ('Room', 'c_out_result', ('c', 'loomc_result_t*')), ('Call', '<status>', 'loomc_compile_module', ('c_compiler', 'c_workspace', 'c_pass_program', 'c_module', 'c_options', 'c_allocator', 'c_out_result'), True, False), ('Check', (0,), (('Apply', '<error>', 'hooks.statuses.consume', '<status>', ('value', 'loomc_compile_module')), ('Raise', '<error>'))), ('Apply', 'c_options handles', 'rt.handles_in', 'c_options'), ('Read', 'out_result out', 'c_out_result', 'one', ('handle', 'loomc.Result', 'owned', ('c_compiler', 'c_workspace', 'c_pass_program', 'c_module', 'c_options handles'), False, '')), ('Apply', None, 'c_module.enter', ('value', 'compiled')), ('Apply', None, 'hooks.results.require_compiled', 'out_result out'))),
         ),
         "TargetEnvironment.__init__": (
             ('constructor', 'loomc_target_environment_create_amdgpu', '', ('allocator', 'out_environment'), (), ()),
@@ -77,7 +77,8 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Room', 'c_out_program', ('c', 'loomc_launch_config_program_t*')),
             ('Call', '<status>', 'loomc_launch_config_program_load', ('c_artifact', 'c_allocator', 'c_out_program'), False, False),
             ('Check', (0,), (('Apply', '<error>', 'hooks.statuses.consume', '<status>', ('value', 'loomc_launch_config_program_load')), ('Raise', '<error>'))),
-            ('Read', 'out_program out', 'c_out_program', 'one', ('handle', 'loomc.LaunchConfigProgram', 'owned', (), False, '')),
+            ('Apply', 'c_artifact handles', 'rt.handles_in', 'c_artifact'),
+            ('Read', 'out_program out', 'c_out_program', 'one', ('handle', 'loomc.LaunchConfigProgram', 'owned', ('c_artifact handles',), False, '')),
             ('Apply', None, 'hooks.launch_configs.note_loaded', 'out_program out', 'c_artifact'),
         ),
     },
@@ -194,7 +195,8 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Room', 'c_out_context', ('c', 'loomc_context_t*')),
             ('Call', '<status>', 'loomc_context_create', ('c_options', 'c_allocator', 'c_out_context'), False, False),
             ('Check', (0,), (('Apply', '<error>', 'hooks.statuses.consume', '<status>', ('value', 'loomc_context_create')), ('Raise', '<error>'))),
-            ('Read', 'out_context out', 'c_out_context', 'one', ('handle', 'loomc.Context', 'constructed', ())),
+            ('Apply', 'c_options handles', 'rt.handles_in', 'c_options'),
+            ('Read', 'out_context out', 'c_out_context', 'one', ('handle', 'loomc.Context', 'constructed', ('c_options handles',))),
         ),
         "Context.module_deserialize_from_source": (
             ('call', 'loomc_module_deserialize_from_source', '', ('context', 'workspace', 'source', 'options', 'allocator', 'out_module', 'out_result'), (), ('<returned>',)),

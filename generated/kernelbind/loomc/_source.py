@@ -336,7 +336,7 @@ class Context(rt.Handle):
                 invalid. The allocator has no function.
             OverflowError: A number in options or allocator does not fit its C type.
 
-        Ownership: The caller owns the result.
+        Ownership: The caller owns the result, which keeps the handles in options alive.
 
         In C: loomc_context_create. As of version 3.0.
         """
@@ -359,7 +359,7 @@ class Context(rt.Handle):
         )
         if status:
             raise hooks.statuses.consume(status, "loomc_context_create")
-        self._attach(c_out_context[0], lib)
+        self._attach(c_out_context[0], lib, rt.handles_in(c_options))
 
     def module_deserialize_from_source(
         self,

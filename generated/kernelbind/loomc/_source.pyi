@@ -212,7 +212,7 @@ class Context(rt.Handle):
                 invalid. The allocator has no function.
             OverflowError: A number in options or allocator does not fit its C type.
 
-        Ownership: The caller owns the result.
+        Ownership: The caller owns the result, which keeps the handles in options alive.
 
         In C: loomc_context_create. As of version 3.0.
         """
