@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Callable
 from typing import NamedTuple
 
 from kernelbind.kernels import compilers
@@ -86,6 +87,17 @@ def included(source: str, options: str) -> Included:
             except OSError:
                 is_predictable = False
     return Included(folders, files, names, is_predictable)
+
+
+def with_includes_replaced(data: bytes, replace: Callable[[str, bool], str | None]) -> bytes:
+    """``replace`` gets each name and whether it is in quotes, and may return another path."""
+    text, pieces, done = _spliced(data.replace(b"\r\n", b"\n")), [], 0
+    for found in _DIRECTIVE.finditer(text):
+        group = 1 if found[1] else 2
+        if found[group] and (path := replace(os.fsdecode(found[group]), group == 1)):
+            pieces += [text[done : found.start(group) - 1], b'"', os.fsencode(path), b'"']
+            done = found.end(group) + 1
+    return b"".join([*pieces, text[done:]])
 
 
 def _spliced(data: bytes) -> bytes:

@@ -13,6 +13,8 @@ cdef class Packer:
     cdef readonly object declared, name, kind
     cdef readonly bint is_pointer, is_value, is_local
     cdef readonly size_t alignment
+    cdef object position
+    cdef bint is_set
     cdef object _type, _low, _high
     cdef Py_ssize_t _nbytes, _lanes, _width
     cdef bint _is_real

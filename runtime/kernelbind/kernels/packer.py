@@ -25,6 +25,7 @@ class Packer:
     def __init__(self, declared: KernelArgument) -> None:
         self.declared, self.name, self.kind = declared, str(declared), declared.kind
         self.is_pointer, self.is_local = self.kind in ("global", "constant"), self.kind == "local"
+        self.position, self.is_set = declared.position, False
         known = self._type = declared.value_type
         self.is_value = declared.kind == "value" and known is not None
         self.alignment = known.size if known and known.kind != "struct" else 1
@@ -127,9 +128,13 @@ class Binder:
 
     def set(self, kernel: Resource, position: int, value: Any) -> None:
         """Does what the typed method does, for compiled code, which no interrupt can cut short."""
-        span = self.pack(position, value)
+        packer = self.packer_at(position)
+        span = packer.of_value(value) if packer.is_value else self.pack(position, value)
         self.tell(kernel, position, span)
-        kernel.bind(position, span)
+        # A value's slot holds nothing, and only shows that the argument is set.
+        if not (packer.is_value and packer.is_set):
+            kernel.bind(packer.position, span)
+            packer.is_set = True
 
     def tell(self, kernel: Resource, position: int, span: Span) -> None:
         if status := self._setter.call(kernel.address, position, span.nbytes, span.address):

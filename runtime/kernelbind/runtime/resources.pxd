@@ -26,7 +26,7 @@ cdef class Resource:
     cdef object __weakref__
     cdef public size_t address, serial, thread
     cdef public object lib, state, destroy, tracker, last_queue, description, origin
-    cdef public bint has_wait_list
+    cdef public bint may_be_cancelled
     cdef public list parents
     cdef public dict _facts
     cdef readonly Process process
@@ -36,6 +36,7 @@ cdef class Resource:
     cdef tuple _offers
     cdef Lock _lock
     cdef Py_ssize_t _plain_parents
+    cdef bint _has_doubtful_slot
     cdef _start(self, size_t start, c_type, lib, list parents)
     cpdef share_lock(self, Resource other)
     cpdef Lock own_lock(self)
@@ -62,4 +63,6 @@ cpdef Resource new_resource(size_t start, c_type, lib, list parents)
 cdef _to_hold(thing)
 @cython.locals(span=Span)
 cpdef list flattened(things)
+@cython.locals(held=Resource)
+cdef bint _is_plain(thing) except -1
 cdef _end(Destructor destructor, size_t start)

@@ -66,6 +66,7 @@ class Resource:
         "_c_type",
         "_ending",
         "_facts",
+        "_has_doubtful_slot",
         "_kept",
         "_lock",
         "_offers",
@@ -76,9 +77,9 @@ class Resource:
         "address",
         "description",
         "destroy",
-        "has_wait_list",
         "last_queue",
         "lib",
+        "may_be_cancelled",
         "origin",
         "parents",
         "process",
@@ -119,6 +120,8 @@ class Resource:
         self._registry: Registry | None = None
         # How many parents it had when the tracker found that none of them is memory.
         self._plain_parents = -1
+        # Whether a slot may have anything but a handle that the tracker has found so.
+        self._has_doubtful_slot = False
         self.description: Any = None
         """What its API's own hooks need to know of it for every call."""
         self.origin: Any = None
@@ -127,7 +130,7 @@ class Resource:
         # used has a weak reference to that command's queue.
         self.tracker: Any = None
         self.serial = self.thread = 0
-        self.has_wait_list = False
+        self.may_be_cancelled = False
         self.last_queue: Callable[[], Resource | None] | None = None
         self.destroy = None
 
@@ -149,6 +152,7 @@ class Resource:
         slots: dict[object, object] = {}
         if self._slots is None:
             self._slots = slots
+        self._has_doubtful_slot = True
         return self._slots
 
     @property
@@ -247,7 +251,10 @@ class Resource:
     def bind(self, key: object, thing: object) -> None:
         """Holds ``thing`` in a slot, which C has taken."""
         slots = self.slots if self._slots is None else self._slots
-        slots[key] = _to_hold(thing)
+        held = _to_hold(thing)
+        if held is not None and not _is_plain(held):
+            self._has_doubtful_slot = True
+        slots[key] = held
         if self._offers:
             self._offers = tuple([offer for offer in self._offers if offer[0] != key])
 
@@ -334,6 +341,13 @@ class _Ending:
 def _end(destructor: Destructor, start: int) -> None:
     """Its declared types let Cython make a direct call."""
     destructor.end(start)
+
+
+def _is_plain(thing: object) -> bool:
+    if not isinstance(thing, Resource):
+        return False
+    held = thing
+    return held._plain_parents == len(held.parents) and held._kept is None and held._slots is None
 
 
 def _to_hold(thing: object) -> object:

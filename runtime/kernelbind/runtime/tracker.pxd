@@ -13,13 +13,16 @@ cdef object Callback
 cdef class Tracker:
     cdef object _adapter
     cdef readonly object busy
+    cdef bint _has_met_outside_event
     cpdef QueueTracker of(self, Resource queue)
-    @cython.locals(own=QueueTracker, made=Submission, event=Resource, is_recorded=bint, is_watched=bint, has_wait_list=bint,
+    @cython.locals(own=QueueTracker, made=Submission, event=Resource, is_recorded=bint, is_watched=bint, may_be_cancelled=bint, has_wait_list=bint,
         needed=tuple, span=Span)
     cpdef Submission submission(
         self, HandleType event_type, Resource queue, tuple things,
         bint wants_event, bint blocking, bint is_serial,
     )
+    @cython.locals(items=list, event=Resource, found=bint)
+    cdef bint _has_wait_list(self, tuple things, event_type) except -1
     cpdef record(self, Resource queue, QueueTracker own, Resource event)
     @cython.locals(own=QueueTracker, added=list)
     cpdef list hold_all(self, Resource holder, tuple things)
@@ -54,7 +57,6 @@ cdef class Submission(Initialised):
 
 cpdef oldest(items)
 cdef _let_transfer_end(own, Resource event, function)
-cdef bint _has_wait_list(tuple things) except -1
 @cython.locals(held=Resource, items=list)
 cdef bint _uses_memory(thing, event_type) except -1
 cdef bint _rests_on_memory(Resource held) except -1

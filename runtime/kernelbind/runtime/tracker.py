@@ -36,6 +36,8 @@ class Tracker:
         """``adapter`` returns a new queue's tracker, or ``None`` if commands are only recorded."""
         self._adapter = adapter
         self.busy: OrderedDict[Resource, QueueTracker] = OrderedDict()
+        # Only a user event, or another library's, brings a failure into a wait list unseen.
+        self._has_met_outside_event = False
 
     def of(self, queue: Resource) -> Any:
         if queue.tracker is None:
@@ -67,7 +69,7 @@ class Tracker:
         is_serial: bool,
     ) -> Submission:
         own, made = self.of(queue), Submission.__new__(Submission)
-        has_wait_list = _has_wait_list(things)
+        has_wait_list = self._has_wait_list(things, event_type.c_type)
         made.blocks = blocking and own.may_block(is_serial, has_wait_list)
         made._is_awaited = blocking and not made.blocks
         own.submitted += 1
@@ -82,18 +84,36 @@ class Tracker:
                 if isinstance(thing, Span):
                     span = thing
                     own.weight += span.nbytes // _BYTES_PER_COMMAND
-        is_watched = own.hides_failures or has_wait_list or not own.retains_handles
+        may_be_cancelled = has_wait_list and self._has_met_outside_event
+        is_watched = own.hides_failures or may_be_cancelled or not own.retains_handles
         is_recorded = bool(needed) or (is_watched and not made.blocks)
         if wants_event or is_recorded or made._is_awaited:
             event = made._event = new_resource(0, event_type.c_type, queue.lib, [queue])
             event.destroy = event_type.destructor(queue.lib, event.parents, "")
             event.tracker = made._written = new_block(8)
             if is_recorded:
-                event._kept, event.thread, event.has_wait_list = {}, thread_serial(), has_wait_list
+                event._kept, event.thread, event.may_be_cancelled = (
+                    {},
+                    thread_serial(),
+                    may_be_cancelled,
+                )
                 if needed:
                     event.keep_each(needed, None)
                 self.record(queue, own, event)
         return made
+
+    def _has_wait_list(self, things: tuple[Any, ...], event_type: Any) -> bool:
+        found = False
+        for thing in things:
+            items = thing if type(thing) is list else None
+            if items is None:
+                continue
+            for each in items:
+                found = True
+                if isinstance(each, Resource):
+                    event = each
+                    self._has_met_outside_event |= event._c_type is event_type and not event.serial
+        return found
 
     def record(self, queue: Resource, own: QueueTracker, event: Resource) -> None:
         own.inflight_events.append(event)
@@ -297,13 +317,6 @@ def _let_transfer_end(own: Any, event: Resource, function: str) -> None:
         wait_past_interrupt(partial(own.wait, event), f"{lent[0]}, which {function} was given,")
 
 
-def _has_wait_list(things: tuple[Any, ...]) -> bool:
-    for thing in things:  # noqa: SIM110
-        if type(thing) is list and len(thing):
-            return True
-    return False
-
-
 def _uses_memory(thing: Any, event_type: Any) -> bool:
     """Whether a command needs more of ``thing`` than the handles, which the library retains."""
     if type(thing) is list:
@@ -319,7 +332,7 @@ def _uses_memory(thing: Any, event_type: Any) -> bool:
         return False
     if held._kept or held._offers or _rests_on_memory(held):
         return True
-    if held._slots is None:
+    if held._slots is None or not held._has_doubtful_slot:
         return False
     try:
         for bound in held._slots.values():
@@ -328,6 +341,7 @@ def _uses_memory(thing: Any, event_type: Any) -> bool:
     except RuntimeError:
         # Another thread is filling a slot.
         return True
+    held._has_doubtful_slot = False
     return False
 
 

@@ -324,16 +324,19 @@ class Kernel(Reference):
         self._pass(position, value, passed)
 
     def _pass(self, position: int, value: Any, passed: Any) -> None:
+        if self._binder is None:
+            self._pass_in_python(position, passed)
+        else:
+            self._binder.set(resource(self._handle), position, passed)
+        self._values[position] = value
+
+    def _pass_in_python(self, position: int, passed: Any) -> None:
         before, self._values[position] = self._values[position], _UNKNOWN
         try:
-            if self._binder is None:
-                self._setter(self._handle, position, passed)
-            else:
-                self._binder.set(resource(self._handle), position, passed)
+            self._setter(self._handle, position, passed)
         except Exception:
             self._values[position] = before
             raise
-        self._values[position] = value
 
     def _forget_memory(self) -> None:
         """The next call sets these arguments again, before the driver could follow them."""

@@ -4,7 +4,7 @@ cdef size_t _LEAST_BLOCK
 
 
 cdef class Pool:
-    cdef readonly object allocate
+    cdef public object allocate
     cdef readonly dict idle
     cdef public size_t limit
     cdef size_t _largest

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import atexit
+import codecs
 import functools
 import os
 import re
 from pathlib import Path
 
-from kernelbind.kernels.includes import included
+from kernelbind.kernels.includes import included, with_includes_replaced
 
 # No quoting gets these through every driver's options and through an include directive.
 _UNSPELLABLE = re.compile(r'["\\\x00-\x1f\ud800-\udfff]|\?\?| -|-I |-cl-(std|fast|unsafe)')
@@ -26,12 +27,37 @@ def read(path: Path, options: str, working_folder_last: str) -> tuple[str, str]:
     ):
         return source, options
     # The working folder may have a header of the same name, and compilers take text for a file
-    # in that folder. So the text only includes the file.
+    # in that folder. Some also search that folder first, and no option changes that.
+    if found.is_predictable:
+        return f'#include "{_Copies(folder).of(path)}"\n', options
+    # A macro may name an include, so the text only includes the file.
     file = folder / path.name
     if _is_unspellable(file):
         file = _private_folder() / "source.cl"
         file.write_bytes(path.read_bytes())
     return f'#include "{file.as_posix()}"\n', f"{options} {working_folder_last}"
+
+
+class _Copies:
+    """Private copies of a file and of its includes, which name each other by their full paths."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder, self._home = folder, _private_folder()
+        self._made: dict[Path, Path] = {}
+
+    def of(self, file: Path) -> str:
+        key = file.parent.resolve() / file.name
+        if key not in self._made:
+            self._made[key] = self._home / f"{len(self._made)}.h"
+            data = file.read_bytes().removeprefix(codecs.BOM_UTF8)
+            text = with_includes_replaced(data, functools.partial(self._find, file.parent))
+            name = "" if _is_unspellable(file) else f' "{file.as_posix()}"'
+            self._made[key].write_bytes(f"#line 1{name}\n".encode() + text)
+        return self._made[key].as_posix()
+
+    def _find(self, beside: Path, name: str, is_quoted: bool) -> str | None:
+        places = [beside / name, self._folder / name] if is_quoted else [self._folder / name]
+        return next((self.of(place) for place in places if place.is_file()), None)
 
 
 def _is_unspellable(path: Path) -> bool:

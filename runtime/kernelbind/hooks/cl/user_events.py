@@ -43,7 +43,9 @@ def _endangered(event: rt.Resource) -> list[Any]:
         for queue, own in busy
         if queue.lib is event.lib and not own.is_in_order and hasattr(own, "quirks")
         if own.quirks.failure_crashes_unordered_queues
-        if any(each.has_wait_list and not own.is_done(each) for each in own.inflight_events.copy())
+        if any(
+            each.may_be_cancelled and not own.is_done(each) for each in own.inflight_events.copy()
+        )
     ]
 
 
