@@ -128,7 +128,7 @@ def test_random_orders(runtime, kind):
         assert eventually(lambda freed=freed: runtime.queue.finish() or freed, 5), f"seed {seed}"
 
 
-@pytest.mark.parametrize("kind", ["coarse svm", "on svm"])
+@pytest.mark.parametrize("kind", KINDS)
 def test_random_orders_with_copies(runtime, with_copies, kind):
     for seed in range(12):
         play(runtime, kind, seed)

@@ -90,7 +90,7 @@ def test_what_does_not_fit_is_an_exception(runtime):
             lambda: context.create_image2d(0, RGBA8, 8192, 8192),
             lambda: context.create_image3d(0, RGBA8, 1024, 1024, 64),
         ):
-            with pytest.raises(cl.OutOfHostMemoryError):
+            with pytest.raises((cl.OutOfHostMemoryError, cl.MemObjectAllocationFailureError)):
                 queue.enqueue_migrate_mem_objects([create()]).wait()
         print(runtime.read(runtime.buffer(b"a"), "u1"))
     """

@@ -31,11 +31,10 @@ cdef class _Mapped:
     cdef _Record record
     cdef Span copy
     cdef Function enqueue
-    cdef object function, event_class, api
+    cdef object function, event_class, api, transfer
     cdef Span _new_copy(self)
-    cdef bint needs_transfers(self) noexcept
-    cdef fetch_copy(self)
-    cdef _transfer(self, target, source)
+    cdef fetch_copy(self, transfer)
+    cdef _transfer(self, copy, bint is_read)
     cdef bint has_run(self) except -1
     cdef bint release(self) except -1
     cdef await_writers(self)

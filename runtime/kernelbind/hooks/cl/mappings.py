@@ -4,7 +4,8 @@ Every map and unmap is made under the API's lock. PoCL loses track of those that
 
 An unmap names only an address, and some drivers can't tell which of its mappings is meant. Such a
 driver gets one map of an address at a time. A further mapping is a guest: the driver never hears of
-it, and markers stand for its map and its unmap.
+it, and markers stand for its map and its unmap. Unless the driver maps in place, it gets one map of
+a whole object at a time, and a guest is a copy that transfers fill and empty.
 """
 
 from __future__ import annotations
@@ -17,12 +18,12 @@ from typing import Any
 from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.errors import ClosedError
-from kernelbind.hooks.cl import allocations, images, platforms
+from kernelbind.hooks.cl import allocations, guest_transfers, images, platforms
 from kernelbind.hooks.cl.events import CommandQueueTracker, tracker_of
 from kernelbind.hooks.cl.mem import facts, given_flags, parent_of
 from kernelbind.runtime.cdata import ffi
 from kernelbind.runtime.handles import use
-from kernelbind.runtime.memory import MAPPED, VOID_POINTER, allocation_of, mapping_of
+from kernelbind.runtime.memory import MAPPED, VOID_POINTER, mapping_of
 from kernelbind.runtime.primitives import Function, new_block
 from kernelbind.runtime.references import resource
 from kernelbind.runtime.resources import Resource, new_resource
@@ -89,6 +90,7 @@ class _Mapped:
         self.is_ready, self.is_guest = False, self.event.fact(_IS_GUESTS) is True
         self.record: _Record | None = None
         self.copy: Span | None = None
+        self.transfer: guest_transfers.Transfer | None = None
         # Looked up now, since nothing can be loaded while the interpreter shuts down.
         self.function = "clEnqueueSVMUnmap" if self.is_svm else "clEnqueueUnmapMemObject"
         self.event_class, self.api = type(event), rt.api_of(event)
@@ -115,19 +117,17 @@ class _Mapped:
         memory = _uninitialised("char[]", self.nbytes + _ALIGNMENT)
         return Span(memory + (self.address - rt.address(memory)) % _ALIGNMENT, self.nbytes, memory)
 
-    def needs_transfers(self) -> bool:
-        """A guest can't count on the host's reaching SVM, so commands fill and empty its copy."""
-        return self.is_guest and self.is_svm and not self.lasts
+    def fetch_copy(self, transfer: guest_transfers.Transfer) -> None:
+        self.transfer, self.lasts, self.copy = transfer, False, self._new_copy()
+        holder = new_resource(0, None, None, [self.copy])
+        self._transfer(rt.leased_view(self.copy.address, self.nbytes, holder), True)
+        if not self.is_svm:
+            self.address = self.copy.address
 
-    def fetch_copy(self) -> None:
-        self.copy = copy = self._new_copy()
-        target = rt.leased_view(copy.address, self.nbytes, new_resource(0, None, None, [copy]))
-        self._transfer(target, allocation_of(self.source, self.nbytes))
-
-    def _transfer(self, target: Any, source: Any) -> None:
+    def _transfer(self, copy: Any, is_read: bool) -> None:
+        assert self.transfer is not None
         queue, after = rt.handle_of(cl.CommandQueue, self.queue), rt.handle_of(cl.Event, self.event)
-        done = queue.enqueue_svm_memcpy(target, source, blocking=False, event_wait_list=[after])
-        self.event = resource(done)
+        self.event = resource(self.transfer(queue, copy, is_read, [after]))
 
     def has_run(self) -> bool:
         return self.is_ready or self.tracker.is_done(self.event)
@@ -135,10 +135,10 @@ class _Mapped:
     def release(self) -> bool:
         """Hands the driver what was written. Returns whether the caller is the one to unmap."""
         if self.is_mapped and self.copy is not None and self.is_written and self.is_ready:
-            if not self.needs_transfers():
+            if self.transfer is None:
                 ffi.memmove(ffi.cast(VOID_POINTER, self.address), self.copy.pointer, self.nbytes)
             elif not sys.is_finalizing():
-                self._transfer(allocation_of(self.source, self.nbytes), rt.contents(self.copy))
+                self._transfer(rt.contents(self.copy), False)
         was_mapped, self.is_mapped = self.is_mapped, False
         return was_mapped
 
@@ -232,6 +232,8 @@ def _place(tracker: CommandQueueTracker, memory: Any, start: Any) -> tuple[Any, 
     if not tracker.quirks.confuses_maps_of_one_address:
         return None, None
     records, offset = _storage(memory)
+    if not tracker.quirks.maps_in_place:
+        return records, None
     if facts(memory).is_buffer:
         return records, offset + start
     x, y, z = start
@@ -305,8 +307,6 @@ def _mapping(mapped: _Mapped, memory: Any, start: Any, pitches: tuple[int, int])
         mapped.record = records[key] = _Record(mapped.address, pitches)
     held = new_resource(mapped.address, VOID_POINTER, mapped.queue.lib, [mapped.source])
     held.destroy = mapped
-    if mapped.needs_transfers():
-        mapped.fetch_copy()
     return mapping_of(held, mapped, mapped.nbytes, not mapped.is_written, pitches)
 
 
@@ -339,6 +339,8 @@ def of_buffer(
     )
     span = span_at(address, size, resource(buffer))
     mapped = _Mapped(span, queue, flags, event, facts(buffer).is_hosts)
+    if mapped.is_guest and not mapped.tracker.quirks.maps_in_place:
+        mapped.fetch_copy(guest_transfers.of_buffer(mapped.source, offset))
     return _mapping(mapped, buffer, offset, (0, 0))
 
 
@@ -353,7 +355,13 @@ def of_image(
     event: cl.Event,
     origin: Sequence[int],
 ) -> rt.Mapping:
-    if pointer is None:
+    is_copied = pointer is None and not tracker_of(queue).quirks.maps_in_place
+    if is_copied:
+        address, row_pitch = 0, region[0] * images.geometry(image).pixel_size
+        is_flat = facts(image).type.name in ("IMAGE1D", "IMAGE1D_BUFFER", "IMAGE2D")
+        rows = 1 if images.geometry(image).is_1d_array else region[1]
+        slice_pitch = 0 if is_flat else row_pitch * rows
+    elif pointer is None:
         record = _hosts_record(queue, image, origin)
         # The record has no pitches if it is that of the buffer under this image.
         address, row_pitch = record.address, record.pitches[0] or image.image_row_pitch
@@ -363,6 +371,8 @@ def of_image(
     size = images.span_of(image, region, row_pitch, slice_pitch if region[1:] != [1, 1] else 0)
     span = span_at(address, size, resource(image))
     mapped = _Mapped(span, queue, flags, event, facts(image).is_hosts)
+    if is_copied:
+        mapped.fetch_copy(guest_transfers.of_image(mapped.source, origin, region))
     return _mapping(mapped, image, origin, (row_pitch, slice_pitch))
 
 
@@ -372,6 +382,8 @@ def of_svm(
     origin = rt.origin_of(memory.owner)
     is_hosts = origin is not None and origin.viewable
     mapped = _Mapped(span_at(memory.address, size, memory.owner), queue, flags, event, is_hosts)
+    if mapped.is_guest and not mapped.lasts:
+        mapped.fetch_copy(guest_transfers.of_svm(mapped.source, size))
     return _mapping(mapped, memory, None, (0, 0))
 
 

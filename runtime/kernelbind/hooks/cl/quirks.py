@@ -34,9 +34,15 @@ class Quirks(NamedTuple):
     maps_in_place: bool = False
     """A map points into the object's own storage, and the kernels run on the host's cores."""
     confuses_maps_of_one_address: bool = False
-    """PoCL 7.1 crashes if an unmap takes a pending map's record. Intel's 2026.2 loses a third."""
+    """PoCL 7.1 crashes if an unmap takes a pending map's record. Intel's 2026.2 loses a third.
+
+    NVIDIA's 580 refuses an unmap, or crashes when the object is released.
+    """
     loses_an_unmap_behind_a_map: bool = False
-    """If an address is mapped again before its unmap has run, 2026.2 may never free the object."""
+    """If an address is mapped again before its unmap has run, Intel's may never free the object.
+
+    It was seen in 2026.2. NVIDIA's is given the same care, since it confuses maps too.
+    """
     crashes_if_first_use_cannot_allocate: bool = False
     """PoCL 7.1 does. With ALLOC_HOST_PTR it allocates at creation, and reports a failure."""
     blocking_calls_wake_slowly: bool = False
@@ -82,6 +88,8 @@ _NVIDIA = Quirks(
     wait_hides_failures=True,
     events_are_slow=True,
     unpinned_transfers_are_slow=True,
+    confuses_maps_of_one_address=True,
+    loses_an_unmap_behind_a_map=True,
 )
 _DRIVERS = (
     _Driver(
