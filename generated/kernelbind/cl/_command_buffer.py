@@ -1299,7 +1299,7 @@ class CommandBufferKHR(rt.Handle):
             if status != cl.Status.SUCCESS:
                 _command.withdraw()
                 raise cl.Error._for(status, "clEnqueueCommandBufferKHR")
-            event = _command.issue()
+            event: cl.Event = _command.issue()
             hooks.events.note_enqueued(self, queues, event)
         return event
 

@@ -228,7 +228,8 @@ class CommandQueue(rt.Handle):
         if status != cl.Status.SUCCESS:
             _command.withdraw()
             raise cl.Error._for(status, "clEnqueueBarrierWithWaitList")
-        return _command.issue()
+        event: cl.Event = _command.issue()
+        return event
 
     def enqueue_copy_buffer(
         self,
@@ -322,7 +323,8 @@ class CommandQueue(rt.Handle):
         if status != cl.Status.SUCCESS:
             _command.withdraw()
             raise cl.Error._for(status, "clEnqueueCopyBuffer")
-        return _command.issue()
+        event: cl.Event = _command.issue()
+        return event
 
     def enqueue_copy_buffer_rect(
         self,
@@ -455,7 +457,8 @@ class CommandQueue(rt.Handle):
         if status != cl.Status.SUCCESS:
             _command.withdraw()
             raise cl.Error._for(status, "clEnqueueCopyBufferRect")
-        return _command.issue()
+        event: cl.Event = _command.issue()
+        return event
 
     def enqueue_copy_buffer_to_image(
         self,
@@ -550,7 +553,8 @@ class CommandQueue(rt.Handle):
         if status != cl.Status.SUCCESS:
             _command.withdraw()
             raise cl.Error._for(status, "clEnqueueCopyBufferToImage")
-        return _command.issue()
+        event: cl.Event = _command.issue()
+        return event
 
     def enqueue_copy_image(
         self,
@@ -648,7 +652,8 @@ class CommandQueue(rt.Handle):
         if status != cl.Status.SUCCESS:
             _command.withdraw()
             raise cl.Error._for(status, "clEnqueueCopyImage")
-        return _command.issue()
+        event: cl.Event = _command.issue()
+        return event
 
     def enqueue_copy_image_to_buffer(
         self,
@@ -743,7 +748,8 @@ class CommandQueue(rt.Handle):
         if status != cl.Status.SUCCESS:
             _command.withdraw()
             raise cl.Error._for(status, "clEnqueueCopyImageToBuffer")
-        return _command.issue()
+        event: cl.Event = _command.issue()
+        return event
 
     def enqueue_fill_buffer(
         self,
@@ -830,7 +836,8 @@ class CommandQueue(rt.Handle):
         if status != cl.Status.SUCCESS:
             _command.withdraw()
             raise cl.Error._for(status, "clEnqueueFillBuffer")
-        return _command.issue()
+        event: cl.Event = _command.issue()
+        return event
 
     def enqueue_fill_image(
         self,
@@ -915,7 +922,8 @@ class CommandQueue(rt.Handle):
         if status != cl.Status.SUCCESS:
             _command.withdraw()
             raise cl.Error._for(status, "clEnqueueFillImage")
-        return _command.issue()
+        event: cl.Event = _command.issue()
+        return event
 
     def enqueue_map_buffer(
         self,
@@ -1020,7 +1028,7 @@ class CommandQueue(rt.Handle):
                     raise cl.Error._for(status, "clEnqueueMapBuffer")
             else:
                 result = None
-            event = _command.issue()
+            event: cl.Event = _command.issue()
             wrapped = hooks.mappings.of_buffer(result, self, buffer, map_flags, size, event, offset)
         _command.finish("clEnqueueMapBuffer")
         return wrapped, event
@@ -1132,7 +1140,7 @@ class CommandQueue(rt.Handle):
                     raise cl.Error._for(status, "clEnqueueMapImage")
             else:
                 result = None
-            event = _command.issue()
+            event: cl.Event = _command.issue()
             wrapped = hooks.mappings.of_image(
                 result,
                 self,
@@ -1170,7 +1178,8 @@ class CommandQueue(rt.Handle):
         if status != cl.Status.SUCCESS:
             _command.withdraw()
             raise cl.Error._for(status, "clEnqueueMarker")
-        return _command.issue()
+        event: cl.Event = _command.issue()
+        return event
 
     def enqueue_marker_with_wait_list(
         self, *, event_wait_list: Iterable[cl.Event] | None = None
@@ -1214,7 +1223,8 @@ class CommandQueue(rt.Handle):
         if status != cl.Status.SUCCESS:
             _command.withdraw()
             raise cl.Error._for(status, "clEnqueueMarkerWithWaitList")
-        return _command.issue()
+        event: cl.Event = _command.issue()
+        return event
 
     def enqueue_mem_advise_intel(
         self,
@@ -1286,7 +1296,8 @@ class CommandQueue(rt.Handle):
             raise cl.Error._for(
                 status, "clEnqueueMemAdviseINTEL", unsupported=(cl.Status.INVALID_VALUE,)
             )
-        return _command.issue()
+        event: cl.Event = _command.issue()
+        return event
 
     def enqueue_mem_fill_intel(
         self,
@@ -1363,7 +1374,7 @@ class CommandQueue(rt.Handle):
         if status != cl.Status.SUCCESS:
             _command.withdraw()
             raise cl.Error._for(status, "clEnqueueMemFillINTEL")
-        event = _command.issue()
+        event: cl.Event = _command.issue()
         hooks.events.mark_if_missing(self, event_wait_list, event)
         return event
 
@@ -1451,7 +1462,7 @@ class CommandQueue(rt.Handle):
         if status != cl.Status.SUCCESS:
             _command.withdraw()
             raise cl.Error._for(status, "clEnqueueMemcpyINTEL")
-        event = _command.issue()
+        event: cl.Event = _command.issue()
         _command.finish("clEnqueueMemcpyINTEL")
         return event
 
@@ -1525,7 +1536,7 @@ class CommandQueue(rt.Handle):
         if status != cl.Status.SUCCESS:
             _command.withdraw()
             raise cl.Error._for(status, "clEnqueueMemsetINTEL")
-        event = _command.issue()
+        event: cl.Event = _command.issue()
         hooks.events.mark_if_missing(self, event_wait_list, event)
         return event
 
@@ -1596,7 +1607,8 @@ class CommandQueue(rt.Handle):
         if status != cl.Status.SUCCESS:
             _command.withdraw()
             raise cl.Error._for(status, "clEnqueueMigrateMemINTEL")
-        return _command.issue()
+        event: cl.Event = _command.issue()
+        return event
 
     def enqueue_migrate_mem_objects(
         self,
@@ -1663,7 +1675,8 @@ class CommandQueue(rt.Handle):
         if status != cl.Status.SUCCESS:
             _command.withdraw()
             raise cl.Error._for(status, "clEnqueueMigrateMemObjects")
-        return _command.issue()
+        event: cl.Event = _command.issue()
+        return event
 
     def enqueue_native_kernel(
         self,
@@ -1742,7 +1755,8 @@ class CommandQueue(rt.Handle):
             raise cl.Error._for(
                 status, "clEnqueueNativeKernel", unsupported=(cl.Status.INVALID_OPERATION,)
             )
-        return _command.issue()
+        event: cl.Event = _command.issue()
+        return event
 
     def enqueue_nd_range_kernel(
         self,
@@ -1861,7 +1875,8 @@ class CommandQueue(rt.Handle):
             if status != cl.Status.SUCCESS:
                 _command.withdraw()
                 raise cl.Error._for(status, "clEnqueueNDRangeKernel")
-            return _command.issue()
+            event: cl.Event = _command.issue()
+        return event
 
     def enqueue_read_buffer(
         self,
@@ -1950,7 +1965,7 @@ class CommandQueue(rt.Handle):
         if status != cl.Status.SUCCESS:
             _command.withdraw()
             raise cl.Error._for(status, "clEnqueueReadBuffer")
-        event = _command.issue()
+        event: cl.Event = _command.issue()
         _command.finish("clEnqueueReadBuffer")
         return event
 
@@ -2089,7 +2104,7 @@ class CommandQueue(rt.Handle):
         if status != cl.Status.SUCCESS:
             _command.withdraw()
             raise cl.Error._for(status, "clEnqueueReadBufferRect")
-        event = _command.issue()
+        event: cl.Event = _command.issue()
         _command.finish("clEnqueueReadBufferRect")
         return event
 
@@ -2195,7 +2210,7 @@ class CommandQueue(rt.Handle):
         if status != cl.Status.SUCCESS:
             _command.withdraw()
             raise cl.Error._for(status, "clEnqueueReadImage")
-        event = _command.issue()
+        event: cl.Event = _command.issue()
         _command.finish("clEnqueueReadImage")
         return event
 
@@ -2267,7 +2282,7 @@ class CommandQueue(rt.Handle):
         if status != cl.Status.SUCCESS:
             _command.withdraw()
             raise cl.Error._for(status, "clEnqueueSVMFree")
-        event = _command.issue()
+        event: cl.Event = _command.issue()
         hooks.allocations.close_all(svm_pointers)
         return event
 
@@ -2357,7 +2372,7 @@ class CommandQueue(rt.Handle):
                 if status != cl.Status.SUCCESS:
                     _command.withdraw()
                     raise cl.Error._for(status, "clEnqueueSVMMap")
-            event = _command.issue()
+            event: cl.Event = _command.issue()
             wrapped = hooks.mappings.of_svm(self, c_svm_ptr, flags, size, event)
         _command.finish("clEnqueueSVMMap")
         return wrapped, event
@@ -2437,7 +2452,8 @@ class CommandQueue(rt.Handle):
         if status != cl.Status.SUCCESS:
             _command.withdraw()
             raise cl.Error._for(status, "clEnqueueSVMMemFill")
-        return _command.issue()
+        event: cl.Event = _command.issue()
+        return event
 
     def enqueue_svm_memcpy(
         self,
@@ -2523,7 +2539,7 @@ class CommandQueue(rt.Handle):
         if status != cl.Status.SUCCESS:
             _command.withdraw()
             raise cl.Error._for(status, "clEnqueueSVMMemcpy")
-        event = _command.issue()
+        event: cl.Event = _command.issue()
         _command.finish("clEnqueueSVMMemcpy")
         return event
 
@@ -2598,7 +2614,8 @@ class CommandQueue(rt.Handle):
         if status != cl.Status.SUCCESS:
             _command.withdraw()
             raise cl.Error._for(status, "clEnqueueSVMMigrateMem")
-        return _command.issue()
+        event: cl.Event = _command.issue()
+        return event
 
     def enqueue_svm_unmap(
         self, mapping: cl.Mapping, *, event_wait_list: Iterable[cl.Event] | None = None
@@ -2657,7 +2674,7 @@ class CommandQueue(rt.Handle):
                     _command.withdraw()
                     hooks.mappings.reclaim(c_mapping)
                     raise cl.Error._for(status, "clEnqueueSVMUnmap")
-            event = _command.issue()
+            event: cl.Event = _command.issue()
             hooks.mappings.close(c_mapping)
         return event
 
@@ -2731,7 +2748,8 @@ class CommandQueue(rt.Handle):
             if status != cl.Status.SUCCESS:
                 _command.withdraw()
                 raise cl.Error._for(status, "clEnqueueTask")
-            return _command.issue()
+            event: cl.Event = _command.issue()
+        return event
 
     def enqueue_unmap_mem_object(
         self,
@@ -2795,7 +2813,7 @@ class CommandQueue(rt.Handle):
                     _command.withdraw()
                     hooks.mappings.reclaim(c_mapping)
                     raise cl.Error._for(status, "clEnqueueUnmapMemObject")
-            event = _command.issue()
+            event: cl.Event = _command.issue()
             hooks.mappings.close(c_mapping)
         return event
 
@@ -2917,7 +2935,7 @@ class CommandQueue(rt.Handle):
         if status != cl.Status.SUCCESS:
             _command.withdraw()
             raise cl.Error._for(status, "clEnqueueWriteBuffer")
-        event = _command.issue()
+        event: cl.Event = _command.issue()
         _command.finish("clEnqueueWriteBuffer")
         return event
 
@@ -3056,7 +3074,7 @@ class CommandQueue(rt.Handle):
         if status != cl.Status.SUCCESS:
             _command.withdraw()
             raise cl.Error._for(status, "clEnqueueWriteBufferRect")
-        event = _command.issue()
+        event: cl.Event = _command.issue()
         _command.finish("clEnqueueWriteBufferRect")
         return event
 
@@ -3164,7 +3182,7 @@ class CommandQueue(rt.Handle):
         if status != cl.Status.SUCCESS:
             _command.withdraw()
             raise cl.Error._for(status, "clEnqueueWriteImage")
-        event = _command.issue()
+        event: cl.Event = _command.issue()
         _command.finish("clEnqueueWriteImage")
         return event
 
@@ -3427,7 +3445,7 @@ class CommandQueue(rt.Handle):
                     raise cl.Error._for(status, "clEnqueueMapBuffer")
             else:
                 result = None
-            event = _command.issue()
+            event: cl.Event = _command.issue()
             wrapped = hooks.mappings.of_buffer(result, self, buffer, map_flags, size, event, offset)
         _command.finish("clEnqueueMapBuffer")
         return wrapped

@@ -55,4 +55,6 @@ def _with_event(draft: Draft, keep: call.UntilComplete, queue: str) -> None:
     draft.add(Step.HOLD, f"_command = api.pending.begin({', '.join(arguments)})")
     draft.undo.append("_command.withdraw()")
     issued = "_command.issue()"
-    draft.add(Step.ISSUED, f"{role.name} = {issued}" if keep.wants_event else issued)
+    draft.add(
+        Step.ISSUED, f"{role.name}: {role.answer.cls} = {issued}" if keep.wants_event else issued
+    )
