@@ -3,10 +3,14 @@
 #include "waiter.h"
 #include <pthread.h>
 #include <stdatomic.h>
+#include <sys/resource.h>
 
 /* The waiter spins or sleeps while it has no call. Once the main thread sleeps on a call, that call
    is AWAITED, and the waiter releases `ended` after it. */
 enum { SPINNING, ASLEEP, ASKED, AWAITED };
+
+/* Only the pages that a kernel touches take memory. */
+enum { UNLIMITED_STACK_BYTES = 256 << 20 };
 
 static struct {
     /* All that the two threads exchange lies in one cache line, since each adds to a wait. */
@@ -43,13 +47,25 @@ static void *keep_waiting(void *unused) {
 
 static void forget_thread(void) { memset(&waiter, 0, sizeof waiter); }
 
+/* A driver may run kernels on the thread that waits. runtime/waits.py follows the same rule. */
+static size_t main_stack_size(void) {
+    struct rlimit limit;
+    getrlimit(RLIMIT_STACK, &limit);
+    return limit.rlim_cur == RLIM_INFINITY ? UNLIMITED_STACK_BYTES : limit.rlim_cur;
+}
+
 static bool start_thread(void) {
     waiter.asked = waiter.asked ? waiter.asked : new_wakeup();
     waiter.ended = waiter.ended ? waiter.ended : new_wakeup();
     waiter.core = -1;
     if (!waiter.asked || !waiter.ended || pthread_atfork(NULL, NULL, forget_thread))
         return false;
-    return !pthread_create(&waiter.thread, NULL, keep_waiting, NULL);
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, main_stack_size());
+    int status = pthread_create(&waiter.thread, &attributes, keep_waiting, NULL);
+    pthread_attr_destroy(&attributes);
+    return !status;
 }
 
 /* While the main thread sleeps, the waiter takes its core: to wake an idle core takes ten times as

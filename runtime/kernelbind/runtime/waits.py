@@ -22,6 +22,9 @@ from kernelbind.runtime.primitives import (
 )
 from kernelbind.runtime.process import is_main_thread
 
+if sys.platform != "win32":
+    import resource
+
 # The main thread wakes this often to look for a signal.
 _LOOK_NS = 20_000_000
 # Debian 12's Level Zero driver takes nanoseconds for microseconds, and must still return in time.
@@ -61,6 +64,15 @@ def hand_over(wait: Function, first: int, second: int, held: object, spin_ns: in
         _hand_to_new_thread(wait, first, second, [held])
 
 
+def _main_stack_size() -> int:
+    """A driver may run kernels on the thread that waits. native/waiter.c follows the same rule."""
+    if sys.platform == "win32":
+        # Zero stands for the size that the executable names, which the main thread has too.
+        return 0
+    limit = resource.getrlimit(resource.RLIMIT_STACK)[0]
+    return 256 << 20 if limit == resource.RLIM_INFINITY else limit
+
+
 def _hand_to_new_thread(wait: Function, first: int, second: int, held: list[object]) -> None:
     ended = _thread.allocate_lock()
 
@@ -70,13 +82,16 @@ def _hand_to_new_thread(wait: Function, first: int, second: int, held: list[obje
         ended.release()
 
     ended.acquire()
+    usual_size = _thread.stack_size(_main_stack_size())
     try:
         if sys.is_finalizing():
             raise RuntimeError
         _thread.start_new_thread(run, ())
     except RuntimeError:
-        # Python is ending, and starts no more threads.
+        # Python is ending, or has no room for another thread.
         run()
+    finally:
+        _thread.stack_size(usual_size)
     while not ended.acquire(timeout=_LOOK_NS / 1e9):
         handle_signals()
 
