@@ -62,13 +62,15 @@ def _install() -> str:
     if not (os.path.exists(FILE) and os.path.exists(MANIFEST)):
         return "the extension was not built; that needs a C compiler and Python's headers"
     with open(MANIFEST, encoding="utf-8") as file:
-        built_from, *rows = file.read().splitlines()
+        built_from, *rows = file.read().splitlines() or [""]
     listed = [row.split(" ") for row in rows]
     sources = [source for source, *_ in listed]
     if not all(os.path.exists(os.path.join(ROOT, each)) for each in sources) or (
         built_from != digest(sources)
     ):
-        return "the extension is older than its sources; run make"
+        return (
+            "its sources or their line ends have changed since it was built; run make, or reinstall"
+        )
     sys.meta_path.insert(0, _Finder({row[1]: row[0] for row in listed if row[1:]}))
     return ""
 
