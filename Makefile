@@ -31,10 +31,17 @@ docs: $(VENV)
 drivers: native
 	$(BIN)/python tests/drivers/install.py
 
+NATIVE := runtime/kernelbind/native
 lint: $(VENV)
 	$(BIN)/kernelbind-gen generate --check
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/clang-format --style=file:$(NATIVE)/.clang-format --dry-run --Werror \
+		$(NATIVE)/*.[ch] tests/release/*.c
+	include=$$($(BIN)/python -c 'import sysconfig; print(sysconfig.get_path("include"))'); \
+	for file in $(NATIVE)/*.c; do \
+		$(CC) -O2 -Wall -Wextra -Werror -I"$$include" -c $$file -o /dev/null || exit; \
+	done
 
 # A stub hides its module from mypy, so the generated modules are also checked by file name.
 types: $(VENV)
@@ -71,7 +78,7 @@ test: drivers lint
 
 test-release: drivers docs .drivers/release/installed .drivers/benchmarks/installed
 	$(BIN)/python tests/drivers/install.py python-3.11 python-3.12 python-3.13 intel-gpu-newest \
-		vulkan cuda darktable
+		vulkan cuda darktable chromium
 	PYTHONPATH=.drivers/release .drivers/python -m pytest --require-drivers -m release
 	for name in bookworm newest newest-discrete; do \
 		.drivers/gpu/$$name -m pytest -q --require-drivers -m 'release or not release' $(ON_GPU) || exit; \

@@ -38,14 +38,18 @@ class VersionGoneError(Exception):
 def unpack(
     packages: list[str], destination: Path, suite: str | None = None, with_needs: bool = False
 ) -> None:
-    """Unpacks `packages` (NAME or NAME=VERSION) of `suite`, by default the machine's own."""
+    """Unpacks `packages` (NAME or NAME=VERSION) of `suite`, by default the machine's own.
+
+    Of the machine's own suite, `with_needs` fetches only the needs that are not installed.
+    """
     mirror, own_suite = machine_archive()
     destination.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=destination) as scratch:
         work = Path(scratch).resolve()
         (work / "lists/partial").mkdir(parents=True)
         (work / "archives/partial").mkdir(parents=True)
-        (work / "status").touch()
+        installed = Path("/var/lib/dpkg/status").read_bytes() if with_needs and not suite else b""
+        (work / "status").write_bytes(installed)
         source = f"deb [signed-by={KEYRING}] {mirror} {suite or own_suite} main\n"
         (work / "sources.list").write_text(source)
         options = [
@@ -65,7 +69,7 @@ def unpack(
             if version not in listed.split():
                 raise VersionGoneError(f"Debian {suite} no longer has {name} {version}")
         fetch = (
-            ["install", "--download-only", "--no-install-recommends"]
+            ["install", "--download-only", "--reinstall", "--no-install-recommends"]
             if with_needs
             else ["download"]
         )

@@ -53,6 +53,10 @@ def from_debian_sid(pins: Path, prefix: Path) -> None:
     debian.unpack(pins.read_text().split(), prefix, "sid")
 
 
+def from_own_debian(pins: Path, prefix: Path) -> None:
+    debian.unpack(pins.read_text().split(), prefix, with_needs=True)
+
+
 # Each library's installer, and the OpenCL driver that it adds to the loader's list.
 LIBRARIES = {
     "pocl": (from_conda_forge, "lib/libpocl.so.2"),
@@ -73,6 +77,7 @@ FOR_RELEASES = {f"python-3.{minor}": (from_conda_forge, None) for minor in (11, 
 FOR_RELEASES |= {"vulkan": (from_conda_forge, None), "cuda": (from_pypi, None)}
 FOR_RELEASES["intel-gpu-newest"] = intel_gpu.from_debian_sid, None
 FOR_RELEASES["darktable"] = from_debian_13, None
+FOR_RELEASES["chromium"] = from_own_debian, None
 # These stand in front of the system's: conda-forge's builds need a newer C++ library.
 SHARED = ["pocl/lib/libstdc++.so.6", "pocl/lib/libgcc_s.so.1", "pocl/lib/libOpenCL.so.1"]
 SHARED += [f"level-zero/lib/libze_{part}.so.1" for part in ("loader", "validation_layer")]

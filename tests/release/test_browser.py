@@ -3,7 +3,6 @@
 import functools
 import http.server
 import os
-import shutil
 import threading
 
 import pytest
@@ -28,9 +27,10 @@ def site():
 def page(request):
     from playwright.sync_api import sync_playwright
 
-    chromium = shutil.which("chromium")
-    assert chromium, "install chromium, and put it on the path"
-    environment = {key: value for key, value in os.environ.items() if key != "LD_LIBRARY_PATH"}
+    chromium = machine.driver_file("chromium/usr/lib/chromium/chromium")
+    patterns = "lib/*-linux-gnu", "usr/lib/*-linux-gnu", "usr/lib/*-linux-gnu/pulseaudio"
+    folders = [path for each in patterns for path in machine.DRIVERS.glob(f"chromium/{each}")]
+    environment = os.environ | {"LD_LIBRARY_PATH": os.pathsep.join(map(str, folders))}
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium, args=QUIET, env=environment)
         yield browser.new_page(viewport={"width": request.param, "height": 900})

@@ -23,7 +23,6 @@ NAMES = Path(LOADER["FILE"]).name, Path(LOADER["MANIFEST"]).name
 _DIRECTIVES = "annotation_typing=False,auto_pickle=False"
 # Where Python would raise for an attribute of None, its compiled form must too.
 _FOR_PYTHON = ",nonecheck=True"
-_STRICT = ["-Wall", "-Wextra", "-Werror"]
 
 
 def modules() -> dict[str, Path]:
@@ -64,11 +63,12 @@ def _compile(folder: Path, scratch: Path) -> None:
         subprocess.run([*cython, *options, str(source), "-o", c_file], check=True)
         return of_c(c_file, f"-DPyInit_{name.rpartition('.')[2]}=PyInit_{symbol}")
 
+    # These come first, so that a machine without a compiler or headers is spared Cython's work.
+    objects = [of_c(source) for source in sorted(FOLDER.glob("*.c"))]
     runner_first = sorted(modules().items(), key=lambda item: item[1].suffix != ".pyx")
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         jobs = [pool.submit(of_module, name, source) for name, source in runner_first]
-        jobs += [pool.submit(of_c, source, *_STRICT) for source in FOLDER.glob("*.c")]
-        objects = [job.result() for job in jobs]
+        objects += [job.result() for job in jobs]
     undefined = ["-undefined", "dynamic_lookup"] if sys.platform == "darwin" else []
     subprocess.run([*cc, "-shared", *undefined, *objects, "-o", folder / NAMES[0]], check=True)
 
