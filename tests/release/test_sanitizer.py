@@ -1,3 +1,5 @@
+"""The whole extension under AddressSanitizer, on the real libraries."""
+
 import os
 import shutil
 import subprocess
@@ -8,42 +10,59 @@ import pytest
 from support import machine
 
 pytestmark = [pytest.mark.release, pytest.mark.timeout(1800)]
-TESTS = ["compute", "cl/test_fast_path.py", "cl/test_kernels.py", "cl/test_queues.py"]
-TESTS += ["ze/test_kernels.py", "dnnl/test_results.py", "test_lifetime_model.py"]
-TESTS += ["cl/test_mappings.py", "cl/test_two_paths.py", "ze/test_two_paths.py"]
-TESTS += ["ze/test_lifetimes.py::test_a_list_keeps_what_it_is_given_again_and_again"]
-
-
-def test_the_extension_is_clean_under_address_sanitizer(tmp_path):
-    folder = shutil.copytree(machine.ROOT / "runtime", tmp_path / "runtime") / "kernelbind/native"
-    build = [sys.executable, machine.ROOT / "runtime/kernelbind/native/build.py"]
-    flags = {"CFLAGS": "-fsanitize=address,undefined -fno-sanitize-recover=all -O1"}
-    subprocess.run([*build, folder / "_fast.abi3.so"], env=os.environ | flags, check=True)
-    sanitizer = subprocess.check_output(["cc", "-print-file-name=libasan.so"], text=True).strip()
-    environment = os.environ | {
-        "LD_PRELOAD": f"{sanitizer} {machine.driver_file('lib/libstdc++.so.6')}",
-        # Python and the drivers keep memory until the end. The long runs look for leaks.
-        "ASAN_OPTIONS": "detect_leaks=0:alloc_dealloc_mismatch=0:new_delete_type_mismatch=0",
-        "KERNELBIND_TEST_THREADS": "2",
-        "PYTHONMALLOC": "malloc",
-        "PYTHONPATH": str(tmp_path / "runtime"),
-    }
-
-    def run(*arguments):
-        return subprocess.run(
-            [sys.executable, *arguments], env=environment, capture_output=True, text=True
-        )
-
-    # A job whose memory is too small shows that the sanitizer watches this very extension.
-    overrun = """if True:
+SUITES = ["cl", "ze", "runtime", "compute", "dnnl/test_results.py", "test_lifetime_model.py"]
+# Each writes or reads past a block, through a door that has no checks.
+OVERRUNS = {
+    "store_integer": """
+        from kernelbind.runtime import primitives
+        primitives.new_block(4096).store_integer(4096, 8, 1)
+    """,
+    "copy_block": """
         import numpy
         from kernelbind.compute.matmul import tile_loop
         job = tile_loop.TileJob(**dict.fromkeys(tile_loop.TileJob._fields, 1))
         job = job._replace(k=64, depth=64, block_stride=64, has_post_ops=0)
-        tile_loop.prepare(job, [None] * 16, [])(numpy.zeros(4, numpy.uint8))"""
-    caught = run("-c", overrun).stderr
-    assert "AddressSanitizer" in caught and "copy_block" in caught, caught
-    tests = (machine.ROOT / "tests/bindings" / name for name in TESTS)
+        tile_loop.prepare(job, [None] * 16, [])(numpy.zeros(4, numpy.uint8))
+    """,
+}
+
+
+@pytest.fixture(scope="module")
+def run(tmp_path_factory):
+    """Runs Python on a copy of the runtime whose extension has the sanitizer."""
+    runtime = shutil.copytree(
+        machine.ROOT / "runtime",
+        tmp_path_factory.mktemp("sanitized") / "runtime",
+        ignore=shutil.ignore_patterns("_compiled*"),
+    )
+    # Without optimisation the build takes a fraction of the time, and every access is checked.
+    flags = {"CFLAGS": "-fsanitize=address,undefined -fno-sanitize-recover=all -O0"}
+    build = [sys.executable, runtime / "kernelbind/native/build.py"]
+    subprocess.run(build, env=os.environ | flags, check=True)
+    sanitizer = subprocess.check_output(["cc", "-print-file-name=libasan.so"], text=True).strip()
+    environment = os.environ | {
+        "LD_PRELOAD": f"{sanitizer} {machine.driver_file('lib/libstdc++.so.6')}",
+        # Python and the drivers keep memory until the end. The long runs look for leaks.
+        "ASAN_OPTIONS": "detect_leaks=0:alloc_dealloc_mismatch=0:new_delete_type_mismatch=0"
+        ":allocator_may_return_null=1",
+        "KERNELBIND_TEST_THREADS": "2",
+        "PYTHONMALLOC": "malloc",
+        "PYTHONPATH": os.pathsep.join(filter(None, [str(runtime), os.environ.get("PYTHONPATH")])),
+    }
+    return lambda *arguments: subprocess.run(
+        [sys.executable, *arguments], env=environment, capture_output=True, text=True
+    )
+
+
+@pytest.mark.parametrize("function", OVERRUNS)
+def test_an_overrun_is_found(run, function):
+    said = run("-c", f"if True:{OVERRUNS[function]}").stderr
+    assert "AddressSanitizer: heap-buffer-overflow" in said and function in said, said
+
+
+@pytest.mark.parametrize("suite", SUITES)
+def test_the_suite_is_clean(run, suite):
     # The list of skipped tests would push a failure out of the message.
-    done = run("-m", "pytest", "-q", "-s", "-rf", *tests)
+    options = ["-q", "-s", "-rf", "--tb=short", "--require-drivers", "-p", "no:cacheprovider"]
+    done = run("-m", "pytest", *options, machine.ROOT / "tests/bindings" / suite)
     assert done.returncode == 0, done.stdout[-12000:] + done.stderr[-6000:]

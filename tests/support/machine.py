@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
-DRIVERS = ROOT / ".drivers"
+DRIVERS = (ROOT / ".drivers").resolve()
 drivers_required = False
 # Which set-up of Intel's GPU drivers this Python has, if any. See drivers/intel_gpu.py.
 GPU = os.environ.get("KERNELBIND_TEST_GPU", "")
@@ -43,7 +43,9 @@ def upstream(relative):
 
 def run_python(source, *arguments, timeout=120, cwd=None, **environment):
     """Runs a program in a process of its own. It must exit with 0 and write no error."""
-    paths = [str(ROOT / "tests"), *filter(None, [environment.pop("PYTHONPATH", None)])]
+    # The sanitizer's test puts its own build of the runtime on the path, which children need too.
+    given = environment.pop("PYTHONPATH", None), os.environ.get("PYTHONPATH")
+    paths = [str(ROOT / "tests"), *filter(None, given)]
     done = subprocess.run(
         [sys.executable, "-X", "faulthandler", "-c", textwrap.dedent(source), *map(str, arguments)],
         env={**os.environ, "PYTHONPATH": os.pathsep.join(map(str, paths))}
