@@ -5,7 +5,8 @@ VENV := .venv/installed
 HEADERS := $(CURDIR)/.venv/bootstrap/usr/include
 export C_INCLUDE_PATH := $(HEADERS)/python:$(HEADERS)$(if $(C_INCLUDE_PATH),:$(C_INCLUDE_PATH))
 
-.PHONY: all generate native docs drivers lint types test test-all test-plain test-gpu test-release bench clean
+.PHONY: all generate native docs drivers lint types test test-all test-plain test-gpu bench clean
+.PHONY: test-release release-builds release-others release-gpu
 ifndef SIDE_BY_SIDE
 .NOTPARALLEL:
 endif
@@ -76,13 +77,26 @@ test: drivers lint
 	$(MAKE) SIDE_BY_SIDE=1 --jobs=2 --output-sync --assume-old=drivers \
 		test-all test-plain test-gpu types
 
+# These tests build the extension.
+BUILDING := tests/release/test_sanitizer.py tests/release/test_packaging.py
+release-builds:
+	.drivers/python -m pytest --require-drivers -m release $(BUILDING)
+
+release-others:
+	PYTHONPATH=.drivers/release .drivers/python -m pytest --require-drivers -m release \
+		$(addprefix --ignore=,$(BUILDING))
+
+# `make test` has run the other tests on Debian 12's driver.
+release-gpu:
+	.drivers/gpu/bookworm -m pytest -q --require-drivers -m release $(ON_GPU)
+	for name in newest newest-discrete; do \
+		.drivers/gpu/$$name -m pytest -q --require-drivers -m 'release or not release' $(ON_GPU) || exit; \
+	done
+
 test-release: drivers docs .drivers/release/installed .drivers/benchmarks/installed
 	$(BIN)/python tests/drivers/install.py python-3.11 python-3.12 python-3.13 intel-gpu-newest \
 		vulkan cuda darktable chromium
-	PYTHONPATH=.drivers/release .drivers/python -m pytest --require-drivers -m release
-	for name in bookworm newest newest-discrete; do \
-		.drivers/gpu/$$name -m pytest -q --require-drivers -m 'release or not release' $(ON_GPU) || exit; \
-	done
+	$(MAKE) SIDE_BY_SIDE=1 --jobs=2 --output-sync --keep-going release-others release-builds release-gpu
 
 bench: drivers .drivers/benchmarks/installed
 	PYTHONPATH=tests:.drivers/benchmarks .drivers/python -m benchmarks $(GROUPS)
