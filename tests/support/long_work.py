@@ -20,8 +20,11 @@ kernel void slow(global const uint *turns, global uint *result) {
 def ended_by_ctrl_c(seconds, times=1):
     """It presses Ctrl-C every ``seconds``, until the block has ended or ``times`` are used up."""
     before, has_ended = signal.signal(signal.SIGINT, signal.default_int_handler), threading.Event()
+    has_begun = threading.Event()
 
     def press():
+        # On a busy machine, the signal could otherwise come before `start` has returned.
+        has_begun.wait()
         for _ in range(times):
             if not has_ended.wait(seconds):
                 os.kill(os.getpid(), signal.SIGINT)
@@ -29,6 +32,7 @@ def ended_by_ctrl_c(seconds, times=1):
     try:
         threading.Thread(target=press).start()
         with pytest.raises(KeyboardInterrupt) as interrupt:
+            has_begun.set()
             yield interrupt
     finally:
         has_ended.set()
