@@ -10,7 +10,15 @@ import pytest
 from support import machine
 
 pytestmark = [pytest.mark.release, pytest.mark.timeout(1800)]
-SUITES = ["cl", "ze", "runtime", "compute", "dnnl/test_results.py", "test_lifetime_model.py"]
+COMPUTE = ["kernel", "warm_calls", "device_arrays", "copies", "transfers", "interrupts", "matmul"]
+MODEL = "test_lifetime_model.py::test_random_programs_destroy_each_object_once_and_never_early"
+SUITES = {
+    "cl": ["cl"],
+    "ze": ["ze"],
+    "runtime": ["runtime", "dnnl/test_results.py"],
+    "compute": [f"compute/test_{name}.py" for name in COMPUTE],
+    "lifetimes": [f"{MODEL}[pocl]"],
+}
 # Each writes or reads past a block, through a door that has no checks.
 OVERRUNS = {
     "store_integer": """
@@ -64,5 +72,6 @@ def test_an_overrun_is_found(run, function):
 def test_the_suite_is_clean(run, suite):
     # The list of skipped tests would push a failure out of the message.
     options = ["-q", "-s", "-rf", "--tb=short", "--require-drivers", "-p", "no:cacheprovider"]
-    done = run("-m", "pytest", *options, machine.ROOT / "tests/bindings" / suite)
+    tests = (machine.ROOT / "tests/bindings" / name for name in SUITES[suite])
+    done = run("-m", "pytest", *options, *tests)
     assert done.returncode == 0, done.stdout[-12000:] + done.stderr[-6000:]
