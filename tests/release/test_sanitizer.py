@@ -19,6 +19,15 @@ SUITES = {
     "compute": [f"compute/test_{name}.py" for name in COMPUTE],
     "lifetimes": [f"{MODEL}[pocl]"],
 }
+OPTIONS = [
+    # Python and the drivers keep memory until the end. The long runs look for leaks.
+    "detect_leaks=0",
+    "alloc_dealloc_mismatch=0",
+    "new_delete_type_mismatch=0",
+    "allocator_may_return_null=1",
+    # The drivers' LLVM replaces a thread's signal stack, which the sanitizer then fails to unmap.
+    "use_sigaltstack=0",
+]
 # Each writes or reads past a block, through a door that has no checks.
 OVERRUNS = {
     "store_integer": """
@@ -50,9 +59,7 @@ def run(tmp_path_factory):
     sanitizer = subprocess.check_output(["cc", "-print-file-name=libasan.so"], text=True).strip()
     environment = os.environ | {
         "LD_PRELOAD": f"{sanitizer} {machine.driver_file('lib/libstdc++.so.6')}",
-        # Python and the drivers keep memory until the end. The long runs look for leaks.
-        "ASAN_OPTIONS": "detect_leaks=0:alloc_dealloc_mismatch=0:new_delete_type_mismatch=0"
-        ":allocator_may_return_null=1",
+        "ASAN_OPTIONS": ":".join(OPTIONS),
         "KERNELBIND_TEST_THREADS": "2",
         "PYTHONMALLOC": "malloc",
         "PYTHONPATH": os.pathsep.join(filter(None, [str(runtime), os.environ.get("PYTHONPATH")])),
