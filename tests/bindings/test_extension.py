@@ -49,7 +49,7 @@ def test_it_serves_only_the_sources_that_it_was_built_from(tmp_path, pattern, ch
         from kernelbind.doctor import report
         from kernelbind.runtime import waits
         assert waits.__file__.startswith(sys.argv[1])
-        print(inspect.isfunction(waits.poll), waits.poll(bool, 1, 0, False))
+        print(inspect.isfunction(waits.first_slice), waits.first_slice(1) == 1)
         # The probes take long, and have tests of their own.
         report._probe = lambda api, timeout: dict(
             title=api, status="ok", library=None, devices=[], problem=""
