@@ -133,6 +133,7 @@ for call in (
     assert printed == ["EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST"] * 4
 
 
+@pytest.mark.executes
 def test_a_second_ctrl_c_ends_a_blocking_read_and_names_its_memory(runtime):
     queue, buffer = new_queue(runtime), runtime.buffer(np.ones(4, "u1"))
     gate, found = runtime.context.create_user_event(), bytearray(4)

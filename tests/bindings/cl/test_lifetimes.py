@@ -113,7 +113,7 @@ def test_transfers_that_nobody_waits_for_let_go_of_their_arrays(runtime, nbytes,
         cl.raw.lib.clFinish(cl.raw.ffi.cast("void *", int(queue)))
 
 
-@pytest.mark.live_device
+@pytest.mark.executes
 def test_a_blocking_call_gives_its_memory_back_at_once(runtime):
     target = bytearray(4)
     runtime.queue.enqueue_read_buffer(runtime.buffer(b"data"), target)

@@ -7,6 +7,7 @@ sees what C receives, and sights.py puts everything in words that don't depend o
 import importlib
 import json
 import os
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
@@ -42,7 +43,10 @@ def run_both(world, seed, only=".*", planted=(), **environment):
         settings = {"KERNELBIND_NATIVE": int(is_native), "PYTHONHASHSEED": 0, **environment}
         # The sanitizer's copy of the package is found this way.
         settings["PYTHONPATH"] = os.environ.get("PYTHONPATH")
-        lines = machine.run_python(_PROGRAM, options, timeout=280, **settings).splitlines()
+        # Some functions write a file with the name that they are given.
+        with tempfile.TemporaryDirectory() as folder:
+            printed = machine.run_python(_PROGRAM, options, timeout=280, cwd=folder, **settings)
+        lines = printed.splitlines()
         return [Call(*json.loads(line)) for line in lines]
 
     with ThreadPoolExecutor() as pool:

@@ -13,7 +13,8 @@ from support.ze_samples import Samples, UnreachableError
 from support.ze_sweep import Sweep, plans_by_c_name
 
 R = ze.Result
-_VARYING = "timestamp"
+# Their answers differ between runs. Intel's driver leaves its last register set uninitialised.
+_VARYING = r"timestamp|Driver\.get_properties|Mem\.get_state|register_set_properties"
 
 
 class LevelZero(World):
@@ -24,8 +25,9 @@ class LevelZero(World):
 class Intel(LevelZero):
     """It runs nothing without a GPU, and has no objects for many functions."""
 
-    # A build is slow, and the inside of a binary is trusted.
-    fragile = r"ze\.Module\.__init__"
+    # A build is slow, and the inside of a binary is trusted. So is an `unchecked` cache region,
+    # on which the driver aborts.
+    fragile = r"ze\.Module\.__init__|set_cache_advice_ext"
 
     def __init__(self):
         super().__init__()
@@ -46,6 +48,10 @@ class Intel(LevelZero):
         is_method = "self" in function.parameters
         given = {"self": owner or self.samples.of_class(function.holder)} if is_method else {}
         return given | {key: arguments[key] for key in arguments if key in function.parameters}
+
+    def settle(self):
+        """The device takes its time, and what a running command uses is still held."""
+        rt.api_of(self.shared[0]).pending.drain(lambda thing: True)
 
 
 class StandIn(LevelZero):
