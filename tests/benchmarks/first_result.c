@@ -3,6 +3,7 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { ITEMS = 1024, ALL_DEVICES = 0x7FFFFFFF, DEVICE_NAME = 0x102B, READ_WRITE_COPY = 33 };
 
@@ -31,5 +32,6 @@ int main(int count, char **given) {
     CL(SetKernelArg, kernel, 0l, sizeof xs, &xs), CL(SetKernelArg, kernel, 1l, sizeof ys, &ys), CL(SetKernelArg, kernel, 2l, sizeof a, &a);
     CL(EnqueueNDRangeKernel, queue, kernel, 1l, NULL, &items, NULL, 0l, NULL, NULL);
     CL(EnqueueReadBuffer, queue, ys, 1l, 0l, sizeof y, y, 0l, NULL, NULL);
-    return y[0] != 3 || y[ITEMS - 1] != 3;
+    /* NVIDIA's driver may crash in an orderly exit that leaves its objects open. */
+    _exit(y[0] != 3 || y[ITEMS - 1] != 3);
 }

@@ -1,11 +1,15 @@
-from kernelbind.runtime.primitives cimport Function
+cimport cython
+
+from kernelbind.runtime.primitives cimport Function, locked
 from kernelbind.runtime.resources cimport Resource
 
 
 cdef class BoundCall:
     cdef Resource _anchor, _guard
     cdef list _calls
+    cdef int _success
     cdef object _check, _held
 
 
-cdef int _call(Function function, tuple words) except? -1
+@cython.locals(function=Function, words=tuple, status=int)
+cpdef _call_each(BoundCall bound, list calls)

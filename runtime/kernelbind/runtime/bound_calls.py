@@ -7,7 +7,7 @@ from typing import Any
 
 from kernelbind.errors import ForkError
 from kernelbind.runtime.api import Api
-from kernelbind.runtime.primitives import Function
+from kernelbind.runtime.primitives import Function, locked
 from kernelbind.runtime.process import FORK_ADVICE
 from kernelbind.runtime.resources import Resource
 from kernelbind.runtime.spans import address
@@ -16,7 +16,7 @@ from kernelbind.runtime.spans import address
 class BoundCall:
     """Makes ``calls``, whose arguments were checked and are pointers."""
 
-    __slots__ = ("_anchor", "_calls", "_check", "_guard", "_held")
+    __slots__ = ("_anchor", "_calls", "_check", "_guard", "_held", "_success")
 
     def __init__(
         self,
@@ -26,7 +26,7 @@ class BoundCall:
         *held: object,
     ) -> None:
         self._anchor, self._held, self._guard = anchor, (calls, held), Resource(None, None, None)
-        self._check = api.check
+        self._check, self._success = api.check, api._success
         self._calls = [
             (name, api.library.function(anchor.lib, name), tuple(map(address, arguments)))
             for name, arguments in calls
@@ -35,10 +35,11 @@ class BoundCall:
     def __call__(self) -> None:
         if not self._anchor.process.is_current:
             raise ForkError(f"This call was bound in the parent process: {FORK_ADVICE}")
-        with self._guard.lock:
-            for name, function, words in self._calls:
-                self._check(_call(function, words), name)
+        locked(self._guard.own_lock(), _call_each, self, self._calls)
 
 
-def _call(function: Function, words: tuple[int, ...]) -> int:
-    return function.call_with(words)
+def _call_each(bound: BoundCall, calls: list[tuple[str, Function, tuple[int, ...]]]) -> None:
+    for name, function, words in calls:
+        status = function.call_with(words)
+        if status != bound._success:
+            bound._check(status, name)
