@@ -6,7 +6,7 @@ from kernelbind.runtime.queue_trackers cimport QueueTracker
 from kernelbind.runtime.resources cimport Resource, new_resource
 from kernelbind.runtime.spans cimport Span
 
-cdef size_t _SEAL_WEIGHT, _SWEEP_WEIGHT, _BYTES_PER_COMMAND
+cdef size_t _SEAL_WEIGHT, _SWEEP_WEIGHT, _THING_WEIGHT, _BYTES_PER_COMMAND
 cdef object Callback
 
 

@@ -24,9 +24,9 @@ from kernelbind.runtime.waits import wait_past_interrupt
 
 _K = TypeVar("_K")
 _SEAL_WEIGHT = 32
-# To ask about a running command costs a good part of giving one. So a queue is swept after this
-# many commands, and each 32 KiB of the host's memory counts as one more.
-_SWEEP_WEIGHT, _BYTES_PER_COMMAND = 8, 32 << 10
+# To ask about a running command costs a good part of giving one. So a queue is swept after so
+# many commands. Each thing that one holds counts as 32 more, and so does each 32 KiB of memory.
+_SWEEP_WEIGHT, _THING_WEIGHT, _BYTES_PER_COMMAND = 256, 32, 1 << 10
 
 
 class Tracker:
@@ -81,6 +81,7 @@ class Tracker:
                 not own.retains_handles or _uses_memory(thing, event_type.c_type)
             ):
                 needed += (thing,)
+                own.weight += _THING_WEIGHT
                 if isinstance(thing, Span):
                     span = thing
                     own.weight += span.nbytes // _BYTES_PER_COMMAND

@@ -47,10 +47,10 @@ def run(definition: Definition, scratch_kernel: Kernel, values: list[Any]) -> No
                 backend.take_back(values[each.positions[0]])
             elif each.writer and each.span.nbytes:
                 mover.copy_out(each.block, each.host, each.span, each.pin)
-        mover.finish()
+        mover.wait_for_call()
     except BaseException:
         if is_launched and not mover.is_staged and (written := _written_in_place(passed)):
-            wait_past_interrupt(mover.finish, f"the array for {written}")
+            wait_past_interrupt(mover.wait_for_call, f"the array for {written}")
         raise
     finally:
         mover.end()

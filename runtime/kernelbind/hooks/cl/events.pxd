@@ -42,6 +42,8 @@ cdef class CommandQueueTracker(QueueTracker):
     cpdef Resource mark(self, Resource queue)
     cpdef flush(self)
     cdef await_event(self, Resource event)
+    @cython.locals(last=Resource)
+    cpdef bint wait_for_last(self) except -1
     cdef await_idle(self, Resource queue)
     @cython.locals(event=Resource)
     cdef Resource _last_event(self)

@@ -178,6 +178,16 @@ class CommandQueueTracker(QueueTracker):
         else:
             self.await_event(last)
 
+    def wait_for_last(self) -> bool:
+        """Waits for our commands if the last has an event, which is quicker than clFinish."""
+        last = self._last_event()
+        if last is None:
+            return False
+        self.await_event(last)
+        if description := self.take_failure(last, self._events.wait_for(last) != 0, True):
+            raise self._events.failure("clWaitForEvents", description)
+        return True
+
     def _last_event(self) -> Resource | None:
         try:
             event = self.inflight_events[-1] if len(self.inflight_events) else None

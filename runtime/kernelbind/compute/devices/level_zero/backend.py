@@ -280,6 +280,9 @@ class LevelZero:
         self._wait_before_copy(span.nbytes, True)
         self.queue.append_memory_copy(as_bytes(array), memory, size=span.nbytes)
 
+    def wait_for_call(self) -> None:
+        self.finish()
+
     def end(self) -> None:
         pass
 

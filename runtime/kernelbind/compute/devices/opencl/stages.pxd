@@ -28,7 +28,7 @@ cdef class Stage:
     @cython.locals(part=_Part, room=size_t, step=size_t, slot_bytes=size_t, index=size_t, offset=size_t)
     cpdef move(self, memory, Span span, bint is_read)
     @cython.locals(tracker=QueueTracker)
-    cpdef finish(self)
+    cpdef wait_for_call(self)
     cpdef end(self)
     @cython.locals(part=_Part)
     cdef _advance(self, Py_ssize_t most)

@@ -101,7 +101,7 @@ class Stage:
             self._transfer(part) if is_read else self._copy(part)
             self._advance(_LEAD if is_read or part.copy is not None else 0)
 
-    def finish(self) -> None:
+    def wait_for_call(self) -> None:
         self._advance(0)
         self._free(0)
         tracker = interface.tracker_of(self.queue)

@@ -8,7 +8,7 @@ from kernelbind.runtime.spans cimport Span
 
 
 cdef class Transfers:
-    cdef public object context, queue, _origin, _busy, _most_staged
+    cdef public object context, queue, _origin, _busy, _most_staged, _wait_for_last
     cdef public bint _wraps, _reads_arrays_early, _has_copiers, _events_are_slow
     cdef public Stages _stages
     cdef QueueTracker _tracker

@@ -48,6 +48,7 @@ class Transfers:
         major = interface.parse_version(device.version).major
         tracker = interface.tracker_of(self.queue)
         self._tracker: rt.QueueTracker = tracker
+        self._wait_for_last = tracker.wait_for_last
         self.quirks, self._busy = tracker.quirks, rt.api_of(self.queue).pending.busy
         self._events_are_slow = self.quirks.events_are_slow
         self.shares_memory, pins = (
@@ -134,7 +135,7 @@ class Transfers:
                 queue.finish()
             stage.begin(False)
             stage.move(block, span, is_read)
-            stage.finish()
+            stage.wait_for_call()
             if not is_read:
                 queue.submit_copy_buffer(block, memory, dst_offset=offset, size=span.nbytes)
                 queue.finish()
@@ -216,6 +217,10 @@ class Transfers:
             self.queue.finish()
         else:
             launch.with_event().wait()
+
+    def wait_for_call(self) -> None:
+        if self._events_are_slow or not self._wait_for_last():
+            self.queue.finish()
 
     def finish(self) -> None:
         self.queue.finish()
