@@ -1,33 +1,90 @@
 """Throws seeded wrong types, sizes, layouts and call orders at a typed package.
 
 Run it in a subprocess: the outcome of every call must be a result or a documented exception.
+Each step is a line of Python, which is logged and then run, so the log is itself a program.
 """
 
 import enum
+import functools
 import inspect
+import itertools
 import random
 import re
 import sys
-
-import numpy as np
 
 from kernelbind import errors
 from kernelbind import runtime as rt
 from kernelbind.kernels import LocalMemory
 from support.coverage import in_python, typed_callables
-from support.memory import at_page_end
 
 DOCUMENTED = (errors.Error, TypeError, ValueError, OverflowError)
 INTEGERS = [0, 0, 0, 1, 1, 1, 2, 3, 4, 4, 8, 16, 64, 4096, -1, 2**31, 2**32 - 1, 2**63, 2**64 - 1]
+_IMPORTS = """\
+import numpy as np
+from kernelbind import {}
+from support.fuzz import allowed, replaced
+from support.memory import at_page_end"""
+_JUNK = ["np.zeros((4, 4)).T", "np.zeros(8)[::2]", "np.zeros(2, object)", "np.zeros(2, '>i4')"]
+_JUNK += ["object()", *map(repr, [None, "", "x\0", b"", 1.5, -1, 2**70, [], [None], {}, True])]
+_SIMPLE = {
+    "int": [*map(str, INTEGERS)],
+    "float": ["0.0", "1.0", "-2.5", "np.nan", "3"],
+    "bool": ["False", "True"],
+    "str": [*map(ascii, ["", "scale", "x", "é"])],
+    "bytes": ["b''", "b'x'"],
+    "None": ["None"],
+    "object": ["None"],
+    "Callable": ["lambda *arguments: None"],
+    "Buffer": [f"at_page_end(np.zeros({n}, 'u1'))" for n in (0, 1, 4, 8, 16, 60, 64, 4096)],
+}
+_MOST_SPARE = 80
+
+
+class _Allowed:
+    """Swallows what a step may raise.
+
+    That includes the lack of an earlier step's result, so any step can be cut from a program.
+    """
+
+    def __enter__(self):
+        pass
+
+    def __exit__(self, kind, error, traceback):
+        self.has_raised = kind is not None
+        is_lacking = kind is NameError and re.fullmatch(r"v\d+", error.name or "")
+        return bool(is_lacking) or isinstance(error, DOCUMENTED)
+
+
+allowed = _Allowed()
+
+
+class NoValueError(Exception):
+    """The fuzzer has nothing to give for a parameter."""
+
+
+@functools.cache
+def _parameters(target):
+    return inspect.signature(target).parameters
+
+
+def replaced(sample, **changes):
+    fields = {name: getattr(sample, name) for name in _parameters(type(sample))}
+    return type(sample)(**fields | changes)
+
+
+def keywords(arguments):
+    return ", ".join(f"{name}={value}" for name, value in arguments.items())
 
 
 class Fuzzer:
-    def __init__(self, packages, seed, objects, avoid=(), fixed=None):
+    """A value here is its source text. Only the program's variables hold the objects."""
+
+    def __init__(self, packages, seed, objects, avoid=(), fixed=None, log=None, variables=None):
         """``fixed`` gives the value of every parameter of some name."""
         self.fixed = fixed or {}
         self.random = random.Random(seed)
+        self.log, self.variables = log or sys.stdout, {} if variables is None else variables
         self.packages = {package.__name__.rpartition(".")[2]: package for package in packages}
-        self.objects = list(objects)
         self.extensions = [
             (key, name)
             for key, package in self.packages.items()
@@ -35,109 +92,142 @@ class Fuzzer:
             if getattr(getattr(package, name), "_extends", ())
             and "Unsafe" not in getattr(package, name).__doc__
         ]
-        self.protected = len(self.objects)
         self.callables = [
-            (dotted, holder, key)
-            for package in packages
+            (f"{prefix}.{dotted}", holder, key)
+            for prefix, package in self.packages.items()
             for dotted, holder, key in typed_callables(package)
             if not any(re.fullmatch(pattern, dotted) for pattern in avoid)
             and key != "from_address"
             and "Unsafe" not in (getattr(holder, key).__doc__ or "")
         ]
+        self.names = (f"v{number}" for number in itertools.count())
+        # A family is the objects that may meet in one call, such as those of one context.
+        self.families, self.family = {}, None
+        # The variables that may be closed or deleted.
+        self.spare = []
+        self.execute(_IMPORTS.format(", ".join(self.packages)))
+        for found in objects:
+            name = next(self.names)
+            self.variables[name], self.families[name] = found, None
 
-    def run(self, calls):
-        """Returns how many of the calls gave a result."""
-        return sum(self.call(*self.random.choice(self.callables)) for _ in range(calls))
+    def run(self, steps):
+        """Returns how many of the steps gave a result."""
+        results = 0
+        for _ in range(steps):
+            self.family = None
+            try:
+                results += self.step()
+            except NoValueError:
+                continue
+            while len(self.spare) > _MOST_SPARE:
+                self.drop(self.random.choice(self.spare))
+        return results
+
+    def step(self):
+        return self.call(*self.random.choice(self.callables))
+
+    def execute(self, source):
+        print(source, file=self.log, flush=True)
+        exec(source, self.variables)
+
+    def attempt(self, statement):
+        self.execute(f"with allowed: {statement}")
+        return not allowed.has_raised
+
+    def evaluate(self, expression):
+        """Returns the variables of the objects that it gave, or ``None`` if it raised."""
+        name = next(self.names)
+        if not self.attempt(f"{name} = {expression}"):
+            return None
+        result, names = self.variables[name], []
+        if isinstance(result, rt.Reference):
+            names = [name]
+        elif isinstance(result, (list, tuple)):
+            places = [n for n, item in enumerate(result[:4]) if isinstance(item, rt.Reference)]
+            if names := [next(self.names) for _ in places]:
+                items = ", ".join(f"{name}[{place}]" for place in places)
+                self.attempt(f"{', '.join(names)} = {items}; del {name}")
+        for each in names:
+            self.keep(each)
+        return names
+
+    def keep(self, name):
+        self.families[name] = self.family
+        self.spare.append(name)
+
+    def drop(self, name):
+        del self.families[name]
+        self.spare.remove(name)
+        self.attempt(f"del {name}")
 
     def call(self, dotted, holder, key):
-        found = inspect.getattr_static(holder, key)
-        target = holder if key == "__init__" else getattr(holder, key)
-        target = (lambda self: found.__get__(self)) if isinstance(found, property) else target
-        described = holder if key == "__init__" else in_python(holder, key)
-        try:
-            arguments = self.arguments(described, holder, spare_only=key == "close")
-            print(dotted, repr(arguments)[:600], file=sys.stdout, flush=True)
-            # A C method takes its object only by position.
-            own = [arguments.pop("self")] if "self" in arguments else []
-            self.collect(target(*own, **arguments))
-        except DOCUMENTED:
-            return False
-        return True
+        if key == "__init__":
+            target, arguments = dotted.removesuffix(".__init__"), self.arguments(holder)
+        else:
+            arguments = self.arguments(in_python(holder, key), holder, spare_only=key == "close")
+            target = f"{arguments.pop('self')}.{key}" if "self" in arguments else dotted
+        if isinstance(inspect.getattr_static(holder, key), property):
+            return self.evaluate(target) is not None
+        return self.invoke(target, arguments) is not None
+
+    def invoke(self, target, arguments):
+        return self.evaluate(f"{target}({keywords(arguments)})")
 
     def arguments(self, target, holder=None, spare_only=False):
         arguments = {}
-        for name, parameter in inspect.signature(target).parameters.items():
+        for name, parameter in _parameters(target).items():
             if name == "self":
-                arguments[name] = self.instance(holder, self.protected * spare_only)
+                arguments[name] = self.instance(holder, self.spare if spare_only else None)
             elif name in self.fixed:
-                arguments[name] = self.fixed[name]
+                arguments[name] = repr(self.fixed[name])
             elif parameter.default is parameter.empty or self.random.random() < 0.35:
                 is_junk = self.random.random() < 0.04
                 arguments[name] = self.junk() if is_junk else self.value(parameter.annotation)
         return arguments
 
-    def collect(self, result):
-        if isinstance(result, (list, tuple)):
-            for item in result[:4]:
-                self.collect(item)
-        elif isinstance(result, rt.Reference):
-            self.objects.append(result)
-            if len(self.objects) > self.protected + 80:
-                del self.objects[self.random.randrange(self.protected, len(self.objects))]
+    def instances(self, cls, among=None):
+        names = self.families if among is None else among
+        return [name for name in names if isinstance(self.variables[name], cls)]
 
-    def instance(self, cls, start=0):
-        candidates = [found for found in self.objects[start:] if isinstance(found, cls)]
+    def instance(self, cls, among=None):
+        """A step's first object decides the family from which most of the others come."""
+        candidates = self.instances(cls, among)
+        if self.family is not None and self.random.random() < 0.93:
+            candidates = [name for name in candidates if self.families[name] == self.family]
         if not candidates:
-            raise TypeError(f"there is no {cls.__name__} yet")
-        return self.random.choice(candidates)
+            raise NoValueError
+        name = self.random.choice(candidates)
+        if self.family is None:
+            self.family = self.families[name]
+        return name
 
     def junk(self):
-        odd_arrays = [np.zeros((4, 4)).T, np.zeros(8)[::2], np.zeros(2, object), np.zeros(2, ">i4")]
-        plain = [None, "", "x\0", b"", 1.5, -1, 2**70, [], [None], {}, object(), True]
-        return self.random.choice([*odd_arrays, *plain, self.random.choice(self.objects)])
+        return self.random.choice([*_JUNK, self.random.choice([*self.families])])
 
     def value(self, annotation):
         choose = self.random.choice
         alternative = choose(re.findall(r"[\w.]+(?:\[.*\])?", annotation))
         head, _, inner = alternative.removesuffix("]").partition("[")
         if head in ("Sequence", "Iterable", "list"):
-            return [self.value(inner) for _ in range(choose([0, 1, 1, 1, 2, 2, 3, 3, 4]))]
+            count = choose([0, 1, 1, 1, 2, 2, 3, 3, 4])
+            return f"[{', '.join(self.value(inner) for _ in range(count))}]"
         if head == "tuple":
-            return tuple(self.value(part) for part in inner.split(", "))
-        if head == "Buffer":
-            return at_page_end(np.zeros(choose([0, 1, 4, 8, 16, 60, 64, 4096]), np.uint8))
-        simple = {
-            "int": INTEGERS,
-            "float": [0.0, 1.0, -2.5, float("nan"), 3],
-            "bool": [False, True],
-            "str": ["", "scale", "x", "é"],
-            "bytes": [b"", b"x"],
-            "None": [None],
-            "object": [None],
-            "Callable": [lambda *arguments: None],
-        }
-        if head in simple:
-            return choose(simple[head])
-        package, _, name = head.partition(".")
-        if head == "rt.Struct":
-            package, name = choose(self.extensions)
+            return f"({', '.join(map(self.value, inner.split(', ')))},)"
+        if head in _SIMPLE:
+            return choose(_SIMPLE[head])
+        package, name = choose(self.extensions) if head == "rt.Struct" else head.split(".")
         cls = getattr(self.packages[package], name)
         if issubclass(cls, enum.Enum):
-            is_known = cls.__members__ and self.random.random() < 0.95
-            return choose([*cls.__members__.values()] if is_known else [0, 999, 9999999])
+            if cls.__members__ and self.random.random() < 0.95:
+                return f"{package}.{name}.{choose([*cls.__members__])}"
+            return choose(["0", "999", "9999999"])
         if not issubclass(cls, rt.Struct) and cls is not LocalMemory:
             return self.instance(cls)
         if "Unsafe" in cls.__doc__:
-            raise TypeError(f"a {name} is outside the promise")
-        samples = [found for found in self.objects if isinstance(found, cls)]
+            raise NoValueError
+        arguments, samples = self.arguments(cls), self.instances(cls)
         if samples and self.random.random() < 0.7:
-            return self.mutated(choose(samples))
-        return cls(**self.arguments(cls))
-
-    def mutated(self, sample):
-        """A valid struct with at most one field changed gets further than a random one."""
-        fields = {
-            name: getattr(sample, name) for name in inspect.signature(type(sample)).parameters
-        }
-        changes = list(self.arguments(type(sample)).items())
-        return type(sample)(**fields | dict(self.random.sample(changes, min(1, len(changes)))))
+            # A valid struct with at most one field changed gets further than a random one.
+            change = dict(self.random.sample([*arguments.items()], min(1, len(arguments))))
+            return f"replaced({choose(samples)}, {keywords(change)})"
+        return f"{package}.{name}({keywords(arguments)})"

@@ -58,15 +58,19 @@ class Watched(Fuzzer):
     def __init__(self, *arguments, **options):
         super().__init__(*arguments, **options)
         self.calls, self.events = 0, []
-        self.collect([found for found in self.objects if isinstance(found, ze.Event)])
+        for name in self.families:
+            self.watch(self.variables[name])
         threading.Thread(target=signal_while_stuck, args=[self], daemon=True).start()
 
     def call(self, *target):
         self.calls += 1
         return super().call(*target)
 
-    def collect(self, result):
-        super().collect(result)
+    def keep(self, name):
+        super().keep(name)
+        self.watch(self.variables[name])
+
+    def watch(self, result):
         if isinstance(result, ze.Event):
             self.events.append(ze.Event.from_address(int(result)))
 
