@@ -1,35 +1,46 @@
 import pytest
 
-from support import machine
+from support import cl_fuzz
 
-PROGRAM = """
-import sys
-import numpy as np
+# Each plant is a fault that only a sequence of steps reaches: the third unmap that succeeds.
+PLANT = """
+import ctypes, os, time
 from kernelbind import cl
-from support.fuzz import Fuzzer
-from support.opencl import Runtime
 
-runtime = Runtime(sys.argv[1])
-context = runtime.context
-kernel = runtime.kernel("kernel void scale(global float *x, local int *y, float z) {}", "scale")
-objects = [runtime.platform, runtime.device, context, runtime.queue, kernel, kernel.program]
-objects += [runtime.buffer(bytes(64)), runtime.image(np.zeros((4, 4, 4), np.uint8))]
-objects += [context.svm_alloc(0, 64)]
-if "cl_intel_unified_shared_memory" in runtime.device.extensions:
-    objects += [context.host_mem_alloc_intel(64)]
-avoid = [
-    "Context.create_user_event",  # Nobody would set it.
-    ".*(nd_range|ndrange)_kernel.*",  # It would run for years.
-    "Context.create_program_with_binary",  # A binary's contents are trusted.
-    "Program.(build|compile)|Context.link_program",  # They take too long.
-]
-print(Fuzzer([cl], int(sys.argv[2]), objects, avoid).run(int(sys.argv[3])))
+unmap, done = cl.CommandQueue.enqueue_unmap_mem_object, []
+
+def planted(self, memobj: "cl.Mem", mapping: "cl.Mapping", **options):
+    done.append(int(unmap(self, memobj, mapping, **options)))
+    if len(done) == 3:
+        {fault}
+
+planted.__wrapped__ = unmap
+cl.CommandQueue.enqueue_unmap_mem_object = planted
 """
 
 
 @pytest.mark.parametrize(
     "seed", [0, *(pytest.param(seed, marks=pytest.mark.release) for seed in range(1, 20))]
 )
-def test_no_call_ends_in_a_signal(runtime, seed):
-    results = machine.run_python(PROGRAM, runtime.name, seed, 6000).splitlines()[-1]
-    assert int(results) > 1500
+def test_no_sequence_crashes_hangs_or_writes_to_stderr(runtime, seed, tmp_path):
+    assert cl_fuzz.try_seed(runtime.name, seed, tmp_path) > cl_fuzz.STEPS // 4
+
+
+@pytest.mark.stand_in
+@pytest.mark.parametrize(
+    ("fault", "report"),
+    [
+        ("ctypes.string_at(0)", "exited with -11"),
+        ("os.write(2, b'a mere remark')", "a mere remark"),
+        pytest.param("time.sleep(1000)", "It hung", marks=pytest.mark.release),
+    ],
+)
+def test_a_failing_sequence_is_a_program_that_fails_again(both_runtimes, fault, report, tmp_path, capsys):
+    plant, seconds = PLANT.format(fault=fault), 20 if report == "It hung" else 120
+    with pytest.raises(AssertionError, match=report):
+        cl_fuzz.try_seed("pocl", 0, tmp_path, 500, seconds, prelude=plant)
+    (saved,) = tmp_path.iterdir()
+    assert saved.read_text() in capsys.readouterr().out
+    again = f"{plant}\nimport runpy\nrunpy.run_path({str(saved)!r})"
+    assert report in cl_fuzz.run_program("-c", again, seconds=seconds)[0]
+    assert cl_fuzz.run_program(saved)[0] == ""
