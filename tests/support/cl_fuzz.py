@@ -107,6 +107,10 @@ class OpenCLFuzzer(Fuzzer):
         super().keep(name)
         if isinstance(self.variables[name], cl.Context):
             self.families[name] = name
+        found = self.variables[name]
+        if (found.size if isinstance(found, cl.Mem) else getattr(found, "nbytes", 0)) > 1 << 20:
+            # To fill or to map gigabytes takes seconds.
+            self.drop(name)
 
     def step(self):
         if self.random.random() < 0.35:
@@ -277,7 +281,7 @@ def run_program(*arguments, seconds=120):
     paths = os.pathsep.join(filter(None, [str(_TESTS), os.environ.get("PYTHONPATH")]))
     with subprocess.Popen(
         [sys.executable, "-X", "faulthandler", *map(str, arguments)],
-        env=os.environ | {"PYTHONPATH": paths},
+        env=os.environ | {"PYTHONPATH": paths, "OPENBLAS_NUM_THREADS": "1"},
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
