@@ -194,3 +194,8 @@ def test_context_destructor_callback(runtime):
 def test_the_recorder_ignores_calls_that_a_helper_makes(runtime):
     runtime.buffer(bytes(4))
     assert "Context.create_buffer" not in coverage._this_test
+
+
+@pytest.mark.parametrize("name", ["CommandQueue", "Context", "Event", "Kernel", "Mem"])
+def test_any_class_can_be_the_first_that_a_program_names(name):
+    assert machine.run_python(f"from kernelbind import cl; print(cl.{name}.__name__)") == name

@@ -8,7 +8,8 @@ from typing import Any
 from kernelbind import cl
 from kernelbind import runtime as rt
 
-Transfer = Callable[[cl.CommandQueue, Any, bool, list[cl.Event]], cl.Event]
+# The package may be half imported here, so its classes are named in quotes.
+Transfer = Callable[["cl.CommandQueue", Any, bool, list["cl.Event"]], "cl.Event"]
 """It gets a queue, the copy, whether to read into that, and a wait list."""
 
 
