@@ -152,6 +152,7 @@ def query(draft: Draft, role: roles.Query) -> None:
     draft.repeated += ["c_size", "c_answer", "c_answered"]
     draft.repeater = "result = rt.query(call, size)"
     draft.arguments |= {role.size: "c_size", role.c_name: "c_answer", role.size_ret: "c_answered"}
+    draft.checked[role.size] = "size"
     draft.take(role, "int")
     draft.give(role, "result", "bytes")
 

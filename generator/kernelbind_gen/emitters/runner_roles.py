@@ -116,6 +116,7 @@ def write_role(draft: Draft, role: roles.Role) -> None:
         case roles.Query():
             draft.repeater = ("Query", c), ()
             draft.arguments |= {role.size: "<capacity>", role.size_ret: "<count>"}
+            draft.checked[role.size] = "size"
             draft.arguments[role.c_name] = "<items>"
             _read(draft, role, "bytes", None)
         case roles.View():
