@@ -13,6 +13,7 @@ cdef class QueueTracker:
     cpdef bint is_done(self, Resource event) except -1
     cpdef wait(self, Resource event)
     cpdef check(self, Resource event, function)
+    cpdef check_wait_list(self, list handles)
     cpdef bint may_block(self, bint is_serial, bint has_wait_list) except -1
     cpdef bint may_ask(self) except -1
     cpdef bint is_idle(self, Resource queue) except -1

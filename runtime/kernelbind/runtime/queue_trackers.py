@@ -53,6 +53,9 @@ class QueueTracker:
     def check(self, event: Resource | None, function: str) -> None:
         """Comes after a blocking call. Raises if its command, or one before it, has failed."""
 
+    def check_wait_list(self, handles: list[Any]) -> None:
+        """Comes before a command, for each list among its things. It may refuse the command."""
+
     def may_block(self, is_serial: bool, has_wait_list: bool) -> bool:
         """Whether the library may make a blocking call's wait, which Ctrl-C can't end."""
         # Whoever would end a serial call's wait may need the lock that this call holds.

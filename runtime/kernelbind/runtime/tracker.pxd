@@ -22,7 +22,7 @@ cdef class Tracker:
         bint wants_event, bint blocking, bint is_serial,
     )
     @cython.locals(items=list, event=Resource, found=bint)
-    cdef bint _has_wait_list(self, tuple things, event_type) except -1
+    cdef bint _check_wait_list(self, QueueTracker own, tuple things, event_type) except -1
     cpdef record(self, Resource queue, QueueTracker own, Resource event)
     @cython.locals(own=QueueTracker, added=list)
     cpdef list hold_all(self, Resource holder, tuple things)

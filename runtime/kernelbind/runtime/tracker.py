@@ -69,7 +69,7 @@ class Tracker:
         is_serial: bool,
     ) -> Submission:
         own, made = self.of(queue), Submission.__new__(Submission)
-        has_wait_list = self._has_wait_list(things, event_type.c_type)
+        has_wait_list = self._check_wait_list(own, things, event_type.c_type)
         made.blocks = blocking and own.may_block(is_serial, has_wait_list)
         made._is_awaited = blocking and not made.blocks
         own.submitted += 1
@@ -103,14 +103,16 @@ class Tracker:
                 self.record(queue, own, event)
         return made
 
-    def _has_wait_list(self, things: tuple[Any, ...], event_type: Any) -> bool:
+    def _check_wait_list(self, own: QueueTracker, things: tuple[Any, ...], event_type: Any) -> bool:
+        """Returns whether there is one."""
         found = False
         for thing in things:
             items = thing if type(thing) is list else None
-            if items is None:
+            if not items:
                 continue
+            found = True
+            own.check_wait_list(items)
             for each in items:
-                found = True
                 if isinstance(each, Resource):
                     event = each
                     self._has_met_outside_event |= event._c_type is event_type and not event.serial
