@@ -174,6 +174,7 @@ refusals:
   events.note_waited: {Error: An event or a command before it has failed.}
   images.buffer_pixels: {ValueError: The pixels pass the buffer's end.}
   images.check_described: {ValueError: "The format is none of core OpenCL, a size is zero, or a pitch or host_ptr is too small. Mipmaps and multisampling are refused."}
+  images.check_queue: {NotAvailableError: "The queue is a sub-device's, where PoCL would crash."}
   images.check_sized: {ValueError: "The format is none of core OpenCL, a size is zero, or a pitch or host_ptr is too small."}
   images.fill_color: {TypeError: An object that must be an image is none.}
   images.host_pixels: {ValueError: The host memory is too small for the region.}
@@ -203,11 +204,13 @@ refusals:
   programs.constant_value: {ValueError: The SPIR-V has no constant with this ID.}
   programs.require_spirv: {NotAvailableError: A device does not take SPIR-V.}
   queues.check_on_host: {ValueError: The properties have ON_DEVICE.}
+  queues.check_thread_local: {NotAvailableError: The driver would hang with THREAD_LOCAL_EXEC_ENABLE_INTEL.}
   queues.require_mutable_properties: {NotAvailableError: The platform is newer than OpenCL 1.0.}
   samplers.check_modes: {ValueError: A mode is unknown.}
   samplers.check_properties: {ValueError: A mode is unknown.}
+  subgroups.check_answer_size: {ValueError: "param_name asks for a local size, and size is not that of 1 to 3 values."}
   subgroups.check_input:
     ValueError: The device is not one of the kernel's, or the question has a zero or the wrong length.
     NotAvailableError: The driver would overlook the kernel's required subgroup size.
-  user_events.check_status: {NotAvailableError: The driver would crash in a queue that is out of order.}
+  user_events.check_status: {NotAvailableError: The driver would crash in a command that waits for the event.}
   subgroups.entry_point: {NotAvailableError: The device has no subgroups.}

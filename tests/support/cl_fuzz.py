@@ -174,7 +174,9 @@ class OpenCLFuzzer(Fuzzer):
 
     def queue(self):
         device = self.random.choice(self.devices[self.family])
-        return self.evaluate(f"cl.CommandQueue({self.family}, {device}, {self.random.randrange(4)})")
+        return self.evaluate(
+            f"cl.CommandQueue({self.family}, {device}, {self.random.randrange(4)})"
+        )
 
     def memory(self):
         context, region = self.family, f"origin={self.random.choice([0, 128])}, size=128"

@@ -25,6 +25,8 @@ packages:
       mappings.of_buffer: mappings.of_buffer($*, offset)
       mappings.of_image: mappings.of_image($*, origin)
       mappings.require_unmapped: null
+      mappings.surrender: mappings.surrender($*, command_queue, event_wait_list)
+      mappings.surrender_svm: mappings.surrender_svm($*, event_wait_list)
       mem.note_created: null
       programs.binaries: binaries.read
       programs.check_inputs: null
@@ -52,6 +54,7 @@ packages:
           guards: [binaries.check_rebuild(program), "programs.note_build(program, options, device_list)", signals.keep()]
           after: [signals.keep(), "programs.note_done(program, pfn_notify)", binaries.note_built(program), ...]
           failed: &undo_build [signals.keep(), programs.undo_build(program), ...]
+        clCommand*Image*KHR: {guards: [images.check_queue(command_buffer)]}
         clCompileProgram:
           guards:
             - binaries.check_rebuild(program)
@@ -66,6 +69,7 @@ packages:
                 loses: {convert: mem.host_memory, python: Buffer}
                 convert: mem.buffer_memory(context, host_ptr, flags)
                 python: Buffer | Allocation
+        clCreateCommandQueue|clCreateCommandQueueWithProperties: {guards: ["queues.check_thread_local(device, properties)"]}
         clCreateContext:
           guards: [platforms.before_start(devices)]
           after: [platforms.after_start(devices), ...]
@@ -83,17 +87,21 @@ packages:
           after: [platforms.after_start(in_device), ...]
           failed: *keep_signals
         clEnqueueCommandBufferKHR: {after: ["events.note_enqueued(command_buffer, queues, event)", ...]}
+        clEnqueueCopy*Image*|clEnqueueFillImage|clEnqueueReadImage|clEnqueueWriteImage:
+          guards: [images.check_queue(command_queue)]
         clEnqueueMapBuffer:
           guards: ["mappings.await_unmap(command_queue, buffer, offset, blocking_map)"]
           instead: mappings.map_as_guest(command, command_queue, buffer, offset, map_flags, event_wait_list)
         clEnqueueMapImage:
-          guards: ["mappings.await_unmap(command_queue, image, origin, blocking_map)"]
+          guards: [images.check_queue(command_queue), "mappings.await_unmap(command_queue, image, origin, blocking_map)"]
           instead: mappings.map_as_guest(command, command_queue, image, origin, map_flags, event_wait_list)
         clEnqueueSVMMap:
           guards: ["mappings.await_unmap(command_queue, svm_ptr, svm_ptr, blocking_map)"]
           instead: mappings.map_as_guest(command, command_queue, svm_ptr, svm_ptr, flags, event_wait_list)
         clEnqueueSVMUnmap: {instead: "mappings.unmap_as_guest(command, command_queue, svm_ptr, event_wait_list)"}
         clEnqueueUnmapMemObject: {instead: "mappings.unmap_as_guest(command, command_queue, mapped_ptr, event_wait_list)"}
+        clEnqueueWaitForEvents: {guards: ["events.watch(command_queue, event_list)"]}
+        clGetKernelSubGroupInfo|clGetKernelSubGroupInfoKHR: {guards: ["subgroups.check_answer_size(param_name, param_value_size)"]}
         clGetPlatformIDs: {guards: [platforms.start_loader()]}
         clLinkProgram:
           guards: [signals.keep()]
@@ -114,8 +122,11 @@ packages:
       binaries.check_rebuild: {NotAvailableError: "The program is built already and has program-scope variables, which PoCL would corrupt."}
       binaries.check_selector: {NotAvailableError: "param_name is BINARY_SIZES, and PoCL would lose the program's variables."}
       events.note_finished: {Error: A command in the queue has failed.}
+      images.check_queue: {NotAvailableError: "The queue is a sub-device's, where PoCL would crash."}
       mem.buffer_memory: {ValueError: "host_ptr is too small or not contiguous, is another context's SVM, or comes with an extension's flags."}
-      user_events.check_status: {NotAvailableError: The driver would crash in a queue that is out of order.}
+      queues.check_thread_local: {NotAvailableError: The driver would hang with THREAD_LOCAL_EXEC_ENABLE_INTEL.}
+      subgroups.check_answer_size: {ValueError: "param_name asks for a local size, and size is not that of 1 to 3 values."}
+      user_events.check_status: {NotAvailableError: The driver would crash in a command that waits for the event.}
 
   kernelbind.hooks.ze:
     renamed:

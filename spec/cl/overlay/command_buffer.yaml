@@ -49,16 +49,19 @@ functions:
     guards:
       - images.in_image(dst_image, dst_origin, region)
       - images.buffer_pixels(dst_image, region, src_buffer, src_offset)
+      - images.check_queue(command_buffer)
   clCommandCopyImageKHR:
     summary: Record a copy between two images of one format.
     guards:
       - images.in_image(src_image, src_origin, region)
       - images.in_image(dst_image, dst_origin, region)
+      - images.check_queue(command_buffer)
   clCommandCopyImageToBufferKHR:
     summary: Record a copy from an image to a buffer, tightly packed.
     guards:
       - images.in_image(src_image, src_origin, region)
       - images.buffer_pixels(src_image, region, dst_buffer, dst_offset)
+      - images.check_queue(command_buffer)
   clCommandFillBufferKHR:
     summary: Record repeating a pattern over a range of a buffer.
     guards: ["mem.check_pattern(pattern, size)"]
@@ -67,7 +70,7 @@ functions:
       buffer: {range: {offset: offset, size: size}}
   clCommandFillImageKHR:
     summary: Record setting a region of an image to one colour.
-    guards: ["images.in_image(image, origin, region)"]
+    guards: ["images.in_image(image, origin, region)", images.check_queue(command_buffer)]
   clCommandNDRangeKernelKHR:
     summary: Record a launch, with the arguments that the kernel has now.
     guards:

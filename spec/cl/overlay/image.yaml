@@ -59,33 +59,38 @@ functions:
     guards:
       - images.in_image(image, origin, region)
       - images.host_pixels(image, region, row_pitch, slice_pitch, ptr)
+      - images.check_queue(command_queue)
   clEnqueueWriteImage:
     summary: Copy pixels from host memory to an image.
     guards:
       - images.in_image(image, origin, region)
       - images.host_pixels(image, region, input_row_pitch, input_slice_pitch, ptr)
+      - images.check_queue(command_queue)
   clEnqueueFillImage:
     summary: Set a region of an image to one colour.
-    guards: ["images.in_image(image, origin, region)"]
+    guards: ["images.in_image(image, origin, region)", images.check_queue(command_queue)]
   clEnqueueCopyImage:
     summary: Copy pixels between two images of one format.
     guards:
       - images.in_image(src_image, src_origin, region)
       - images.in_image(dst_image, dst_origin, region)
+      - images.check_queue(command_queue)
   clEnqueueCopyImageToBuffer:
     summary: Copy pixels from an image to a buffer, tightly packed.
     guards:
       - images.in_image(src_image, src_origin, region)
       - images.buffer_pixels(src_image, region, dst_buffer, dst_offset)
+      - images.check_queue(command_queue)
   clEnqueueCopyBufferToImage:
     summary: Copy tightly packed pixels from a buffer to an image.
     guards:
       - images.in_image(dst_image, dst_origin, region)
       - images.buffer_pixels(dst_image, region, src_buffer, src_offset)
+      - images.check_queue(command_queue)
   clEnqueueMapImage:
     summary: Make a region of an image accessible to the host.
     serial: true
-    guards: ["images.in_image(image, origin, region)", "mappings.await_unmap(command_queue, image, origin, blocking_map)"]
+    guards: ["images.in_image(image, origin, region)", images.check_queue(command_queue), "mappings.await_unmap(command_queue, image, origin, blocking_map)"]
     instead: mappings.map_as_guest(command, command_queue, image, origin, map_flags, event_wait_list)
     params:
       blocking_map: {summary: Whether to wait until it is mapped.}

@@ -133,7 +133,7 @@ functions:
     failed: [mappings.reclaim(mapped_ptr)]
     after: [mappings.close(mapped_ptr)]
     params:
-      mapped_ptr: {name: mapping, python: Mapping, convert: "mappings.surrender(mapped_ptr, memobj)"}
+      mapped_ptr: {name: mapping, python: Mapping, convert: "mappings.surrender(mapped_ptr, memobj, command_queue, event_wait_list)"}
   clEnqueueMigrateMemObjects:
     summary: Move memory objects to this queue's device, or to the host, ahead of their use.
     params:

@@ -8,12 +8,13 @@ handles:
 functions:
   clCreateCommandQueue:
     summary: Create a queue on the host. This form works on every version of OpenCL.
-    guards: [queues.check_on_host(properties)]
+    guards: [queues.check_on_host(properties), "queues.check_thread_local(device, properties)"]
     params:
       properties: {default: 0, positional: true, summary: "Profiling, out-of-order execution or both."}
     statuses: {unsupported: [CL_INVALID_QUEUE_PROPERTIES]}
   clCreateCommandQueueWithProperties:
     summary: Create a queue, with the host or with the device.
+    guards: ["queues.check_thread_local(device, properties)"]
     params:
       properties:
         keys:
@@ -44,7 +45,7 @@ functions:
   clEnqueueWaitForEvents:
     summary: Make later commands wait for the given events.
     holds: null
-    guards: [events.note_untracked(command_queue)]
+    guards: [events.note_untracked(command_queue), "events.watch(command_queue, event_list)"]
     params:
       event_list: {len: num_events}
     statuses: {unsupported: [CL_INVALID_OPERATION]}

@@ -23,7 +23,7 @@ functions:
   clGetKernelSubGroupInfo:
     summary: Ask about the kernel's subgroups on one device, as bytes.
     query: {input: input_value}
-    guards: ["subgroups.check_input(kernel, device, param_name, input_value)"]
+    guards: ["subgroups.check_input(kernel, device, param_name, input_value)", "subgroups.check_answer_size(param_name, param_value_size)"]
     route: subgroups.entry_point(device)
     params:
       input_value: &input
@@ -35,7 +35,7 @@ functions:
   clGetKernelSubGroupInfoKHR:
     summary: The same as get_sub_group_info, under the extension's name.
     query: {input: input_value}
-    guards: ["subgroups.check_input(in_kernel, in_device, param_name, input_value)"]
+    guards: ["subgroups.check_input(in_kernel, in_device, param_name, input_value)", "subgroups.check_answer_size(param_name, param_value_size)"]
     route: subgroups.entry_point(in_device)
     params:
       in_kernel: {name: kernel}
@@ -57,7 +57,7 @@ enums:
         result: size_t
         selector: {input: *local_size}
       CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT:
-        summary: A local size that gives so many subgroups, or zeros if there is none.
+        summary: A local size in 1 to 3 dimensions that gives so many subgroups, or zeros if there is none.
         result: size_t[]
         selector: {input: {name: count, type: size_t, summary: The subgroups that a work-group should have.}, length: work_dim}
       CL_KERNEL_MAX_NUM_SUB_GROUPS: {result: size_t, summary: The most subgroups that one of its work-groups can have.}

@@ -62,7 +62,7 @@ functions:
     failed: [mappings.reclaim(svm_ptr)]
     after: [mappings.close(svm_ptr)]
     params:
-      svm_ptr: {name: mapping, python: Mapping, convert: "mappings.surrender_svm(command_queue, svm_ptr)"}
+      svm_ptr: {name: mapping, python: Mapping, convert: "mappings.surrender_svm(command_queue, svm_ptr, event_wait_list)"}
   clEnqueueSVMMigrateMem:
     summary: Move SVM allocations to this queue's device, or to the host, ahead of their use.
     params:

@@ -143,3 +143,73 @@ def test_a_second_ctrl_c_ends_a_blocking_read_and_names_its_memory(runtime):
     gate.set_user_event_status()
     queue.finish()
     assert found == b"\1" * 4
+
+
+@pytest.mark.parametrize("properties", [0, cl.CommandQueueProperties.OUT_OF_ORDER_EXEC_MODE_ENABLE])
+@pytest.mark.parametrize("is_a_command", [False, True])
+def test_no_command_is_queued_behind_an_event_that_has_failed(runtime, properties, is_a_command):
+    queue, other = new_queue(runtime, properties), new_queue(runtime)
+    buffer, gate = runtime.buffer(np.zeros(4, "u1")), runtime.context.create_user_event()
+    failed = other.enqueue_fill_buffer(buffer, b"\1", event_wait_list=[gate])
+    gate.set_user_event_status(-5)
+    with pytest.raises(Failed):
+        other.finish()
+    waited = [failed if is_a_command else gate]
+    with pytest.raises(Failed, match="event_wait_list"):
+        queue.submit_fill_buffer(buffer, b"\2", event_wait_list=waited)
+    mapping = queue.map_buffer(buffer, cl.MapFlags.WRITE)
+    with pytest.raises(Failed, match="event_wait_list"):
+        queue.enqueue_unmap_mem_object(buffer, mapping, event_wait_list=waited)
+    mapping.view()[0] = 3
+    queue.enqueue_unmap_mem_object(buffer, mapping)
+    queue.finish()
+    assert runtime.read(buffer, "u1").tolist() == [3, 0, 0, 0]
+
+
+@pytest.mark.parametrize("second", ["the same", "another", "a marker"])
+def test_a_command_survives_the_failure_of_two_of_its_events(runtime, second):
+    queue, other = new_queue(runtime), new_queue(runtime)
+    buffer = runtime.buffer(np.zeros(4, "u1"))
+    for _ in range(50):
+        gate = also = runtime.context.create_user_event()
+        if second == "another":
+            also = runtime.context.create_user_event()
+        elif second == "a marker":
+            also = other.enqueue_marker_with_wait_list(event_wait_list=[gate])
+        filled = queue.enqueue_fill_buffer(buffer, b"\1", event_wait_list=[gate, also])
+        gate.close()
+        also.close()
+        with pytest.raises(Failed):
+            queue.finish()
+        assert filled.reference_count > 0
+
+
+def test_an_event_that_is_complete_does_not_keep_a_user_event_from_failing(runtime):
+    queue, gate = new_queue(runtime), runtime.context.create_user_event()
+    done = queue.enqueue_marker()
+    done.wait()
+    queue.submit_fill_buffer(runtime.buffer(bytes(4)), b"\1", event_wait_list=[done, gate])
+    gate.set_user_event_status(-5)
+    with pytest.raises(Failed):
+        queue.finish()
+
+
+@pytest.mark.stand_in
+def test_intels_wait_in_a_queue_counts_as_a_wait_list(both_runtimes):
+    runtime = both_runtimes[0]
+    queue = new_queue(runtime, cl.CommandQueueProperties.OUT_OF_ORDER_EXEC_MODE_ENABLE)
+    gate = runtime.context.create_user_event()
+    queue.enqueue_wait_for_events([gate])
+    with pytest.raises(NotAvailableError, match="out of order"):
+        gate.set_user_event_status(-5)
+    gate.set_user_event_status()
+    queue.finish()
+
+
+@pytest.mark.stand_in
+def test_intel_gets_no_thread_local_queue(both_runtimes):
+    runtime, flag = both_runtimes[0], cl.CommandQueueProperties.THREAD_LOCAL_EXEC_ENABLE_INTEL
+    with pytest.raises(NotAvailableError, match="THREAD_LOCAL"):
+        new_queue(runtime, flag)
+    with pytest.raises(NotAvailableError, match="THREAD_LOCAL"):
+        runtime.context.create_command_queue_with_properties(runtime.device, properties=flag | 2)

@@ -35,7 +35,9 @@ def test_no_sequence_crashes_hangs_or_writes_to_stderr(runtime, seed, tmp_path):
         pytest.param("time.sleep(1000)", "It hung", marks=pytest.mark.release),
     ],
 )
-def test_a_failing_sequence_is_a_program_that_fails_again(both_runtimes, fault, report, tmp_path, capsys):
+def test_a_failing_sequence_is_a_program_that_fails_again(
+    both_runtimes, fault, report, tmp_path, capsys
+):
     plant, seconds = PLANT.format(fault=fault), 20 if report == "It hung" else 120
     with pytest.raises(AssertionError, match=report):
         cl_fuzz.try_seed("pocl", 0, tmp_path, 500, seconds, prelude=plant)

@@ -235,3 +235,32 @@ def test_the_layers_of_a_1d_array_lie_a_slice_apart(runtime):
     runtime.queue.enqueue_write_image(image, (4, 3), padded + 1, input_slice_pitch=32)
     runtime.queue.enqueue_read_image(image, (4, 3), spread, slice_pitch=32)
     np.testing.assert_array_equal(spread[:, :4], padded[:, :4] + 1)
+
+
+@pytest.mark.stand_in
+def test_pocl_gets_image_commands_only_from_a_root_devices_queue(both_runtimes):
+    root = both_runtimes[1].device
+    if root.partition_max_sub_devices < 2:
+        pytest.skip("the device can't be split")
+    part = root.create_sub_devices(equally=1)[0]
+    context, found = cl.Context([part]), np.zeros_like(PIXELS)
+    queue, buffer = cl.CommandQueue(context, part), context.create_buffer(0, 64)
+    image, other = (context.create_image2d(COPY, RGBA8, 5, 3, host_ptr=PIXELS) for _ in range(2))
+    recording = cl.CommandBufferKHR([queue])
+    for command, *arguments in [
+        (queue.enqueue_read_image, image, [1], found),
+        (queue.enqueue_write_image, image, [1], found),
+        (queue.enqueue_fill_image, image, [0, 0, 0, 0], [1]),
+        (queue.enqueue_map_image, image, cl.MapFlags.READ, [1]),
+        (queue.enqueue_copy_image, image, other, [1]),
+        (queue.enqueue_copy_image_to_buffer, image, buffer, [1]),
+        (queue.enqueue_copy_buffer_to_image, buffer, image, [1]),
+        (recording.command_fill_image_khr, image, [0, 0, 0, 0], [1]),
+        (recording.command_copy_image_khr, image, other, [1]),
+        (recording.command_copy_image_to_buffer_khr, image, buffer, [1]),
+        (recording.command_copy_buffer_to_image_khr, buffer, image, [1]),
+    ]:
+        with pytest.raises(NotAvailableError, match="sub-device"):
+            command(*arguments)
+    cl.CommandQueue(context, root).enqueue_read_image(image, [5, 3], found)
+    assert (found == PIXELS).all()

@@ -171,3 +171,13 @@ def test_a_gpus_answers_follow_from_the_required_size(runtime, size):
             assert (widest, count) == expected
     assert kernel.local_size_for_sub_group_count(device, 3, work_dim=2) == [3 * size, 1]
     assert kernel.max_num_sub_groups(device) == kernel.work_group_size(device) // size
+
+
+@pytest.mark.parametrize("dimensions", [0, 4, 16])
+def test_a_local_size_has_one_to_three_dimensions(runtime, dimensions):
+    kernel, selector = kernel_named(runtime, "shape"), Info.LOCAL_SIZE_FOR_SUB_GROUP_COUNT
+    with pytest.raises(ValueError, match="work_dim must be 1, 2 or 3"):
+        kernel.local_size_for_sub_group_count(runtime.device, 1, work_dim=dimensions)
+    for query in kernel.get_sub_group_info, kernel.get_sub_group_info_khr:
+        with pytest.raises(ValueError, match="work_dim must be 1, 2 or 3"):
+            query(runtime.device, selector, np.uintp(1), size=8 * dimensions)

@@ -29,7 +29,7 @@ cdef class CommandQueueTracker(QueueTracker):
     cdef dict awaited, _failed
     cdef object _failures
     cdef _Events _events
-    cdef size_t _address
+    cdef size_t _address, last_join
     cdef bint _is_on_a_cpu, _events_are_slow, _wakes_slowly, _status_hides_failures, wait_hides_failures
     cdef int64_t _spin_ns
     cdef int state(self, Resource event) except? -2
@@ -38,6 +38,9 @@ cdef class CommandQueueTracker(QueueTracker):
     cpdef check(self, Resource event, function)
     @cython.locals(last=size_t)
     cdef take_failure(self, Resource event, bint has_failed, bint covers_earlier)
+    @cython.locals(event=Resource, state=int, unfinished=size_t)
+    cpdef check_wait_list(self, list handles)
+    cpdef bint crashes_if_cancelled(self, Resource event) except -1
     cpdef bint may_block(self, bint is_serial, bint has_wait_list) except -1
     cpdef Resource mark(self, Resource queue)
     cpdef flush(self)

@@ -95,6 +95,8 @@ class CommandQueueTracker(QueueTracker):
         unordered = cl.CommandQueueProperties.OUT_OF_ORDER_EXEC_MODE_ENABLE
         self.is_in_order, self.retains_handles = not int(handle.properties) & int(unordered), True
         self.quirks = quirks.of_context(handle.context)
+        self.last_join = 0
+        """The number of the last command that may wait for several unfinished events."""
         self._events, self._address = _events_of(queue), queue.address
         self.hides_failures = not self.quirks.fails_late_only_for_wait_lists
         self.pending, self._failures = pending(), Failures()
@@ -146,6 +148,27 @@ class CommandQueueTracker(QueueTracker):
         if self._failed and covers_earlier:
             return self._failures.take(thread_serial(), last) or found
         return found
+
+    def check_wait_list(self, handles: list[Any]) -> None:
+        """Behind an event that has failed already, PoCL runs a command, and Intel may crash."""
+        if not (self.hides_failures or user_events.unset or user_events.has_any_failed):
+            return
+        unfinished = 0
+        for handle in handles:
+            if isinstance(handle, Resource) and handle.has_type(self._events.c_type):
+                event = handle
+                state = self.state(event)
+                if state < 0:
+                    description = self._events.describe_failure(event)
+                    raise self._events.failure("event_wait_list", description)
+                unfinished += state > 0
+        if unfinished > 1:
+            self.last_join = self.submitted + 2
+
+    def crashes_if_cancelled(self, event: Resource) -> bool:
+        if not self.is_in_order:
+            return bool(self.quirks.failure_crashes_unordered_queues)
+        return event.serial <= self.last_join and self.quirks.second_failure_crashes_a_command
 
     def may_block(self, is_serial: bool, has_wait_list: bool) -> bool:
         """Only its own wait tells a call that it has failed for another command's sake."""
@@ -306,6 +329,12 @@ def note_untracked(queue: cl.CommandQueue) -> None:
     """For a command that can give no event."""
     own = tracker_of(queue)
     own.submitted += 1
+
+
+def watch(queue: cl.CommandQueue, waited: Sequence[cl.Event]) -> None:
+    """A wait in a queue gives no event, so a marker with the same list is tracked in its place."""
+    if waited and tracker_of(queue).quirks.failure_crashes_unordered_queues:
+        queue.enqueue_marker_with_wait_list(event_wait_list=waited)
 
 
 def note_enqueued(

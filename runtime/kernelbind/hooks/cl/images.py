@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 
 from kernelbind import cl
 from kernelbind import runtime as rt
-from kernelbind.hooks.cl import mem
+from kernelbind.errors import NotAvailableError
+from kernelbind.hooks.cl import mem, quirks
 from kernelbind.kernels import NumberKind, ValueType, pack_value
 from kernelbind.kernels.pixels import Pixel, require_pixels
 from kernelbind.runtime.validation import ValidationCache
@@ -97,6 +98,17 @@ def in_image(image: cl.Mem, origin: Sequence[int], region: Sequence[int]) -> Non
         raise ValueError(
             f"origin {tuple(origin)} and region {tuple(region)} pass the image's size, {shape}"
         )
+
+
+@rt.remembered
+def check_queue(target: cl.CommandQueue | cl.CommandBufferKHR) -> None:
+    for queue in target.queues_khr if isinstance(target, cl.CommandBufferKHR) else [target]:
+        device = queue.device
+        if quirks.of_device(device).image_commands_crash_on_sub_devices and device.parent_device:
+            raise NotAvailableError(
+                "PoCL crashes if a sub-device's queue transfers, fills or maps an image. "
+                "Use a queue of the root device, which PoCL allows in the same context."
+            )
 
 
 def row_pitch(image: cl.Mem, row: int, plane: int) -> int:

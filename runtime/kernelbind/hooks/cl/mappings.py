@@ -392,23 +392,28 @@ def _state(mapping: Any) -> _Mapped:
     return mapped
 
 
-def surrender(mapping: Any, memory: cl.Mem) -> Span:
+def surrender(
+    mapping: Any, memory: cl.Mem, queue: cl.CommandQueue, waited: Sequence[cl.Event]
+) -> Span:
     if _state(mapping).source.address != resource(memory).address:
         raise ValueError("mapping is not one of memobj")
-    return _surrender(mapping)
+    return _surrender(mapping, queue, waited)
 
 
-def surrender_svm(queue: cl.CommandQueue, mapping: Any) -> Span:
+def surrender_svm(queue: cl.CommandQueue, mapping: Any, waited: Sequence[cl.Event]) -> Span:
     if not _state(mapping).is_svm:
         raise ValueError("mapping is not one of an SVM allocation")
     source, context = span_at(0, 0, _state(mapping).source), platforms.context_address(queue)
     rt.require_freed_by(source, "mapping", allocations.SVM, context)
-    return _surrender(mapping)
+    return _surrender(mapping, queue, waited)
 
 
-def _surrender(mapping: rt.Mapping) -> Span:
+def _surrender(mapping: rt.Mapping, queue: cl.CommandQueue, waited: Sequence[cl.Event]) -> Span:
     """It counts as unmapped before the call, so that an interrupt can't unmap it twice."""
     mapped = _state(mapping)
+    if waited:
+        # The tracker would refuse the command only once the mapping has been given up.
+        tracker_of(queue).check_wait_list([*map(resource, waited)])
     mapped.await_writers()
     if not mapped.release():
         raise ClosedError("mapping: the Mapping is closed")

@@ -2,14 +2,30 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from kernelbind import cl
 from kernelbind.errors import NotAvailableError
-from kernelbind.hooks.cl import versions
+from kernelbind.hooks.cl import quirks, versions
+
+_Lib = cl.raw.Lib
+_PROPERTIES, _THREAD_LOCAL = _Lib.CL_QUEUE_PROPERTIES, _Lib.CL_QUEUE_THREAD_LOCAL_EXEC_ENABLE_INTEL
 
 
 def check_on_host(properties: int) -> None:
     if int(properties) & cl.raw.Lib.CL_QUEUE_ON_DEVICE:
         raise ValueError("properties: ON_DEVICE needs create_command_queue_with_properties")
+
+
+def check_thread_local(device: cl.Device, properties: int | Sequence[int] | None) -> None:
+    """``properties`` is the flags themselves, or a list of keys and values."""
+    if not isinstance(properties, int):
+        listed = properties or ()
+        properties = dict(zip(listed[::2], listed[1::2], strict=False)).get(_PROPERTIES, 0)
+    if int(properties) & _THREAD_LOCAL and quirks.of_device(device).thread_local_queues_cannot_wait:
+        raise NotAvailableError(
+            f"{device.name} does not offer THREAD_LOCAL_EXEC_ENABLE_INTEL, and may hang with it"
+        )
 
 
 def require_mutable_properties(queue: cl.CommandQueue) -> None:

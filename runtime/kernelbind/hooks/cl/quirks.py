@@ -45,6 +45,8 @@ class Quirks(NamedTuple):
     """
     crashes_if_first_use_cannot_allocate: bool = False
     """PoCL 7.1 does. With ALLOC_HOST_PTR it allocates at creation, and reports a failure."""
+    image_commands_crash_on_sub_devices: bool = False
+    """PoCL 7.1 looks for the sub-device among the root devices, and reads past their list."""
     blocking_calls_wake_slowly: bool = False
     """They sleep, and take twice as long as polling does."""
     runs_kernels_on_the_waiting_thread: bool = False
@@ -55,6 +57,10 @@ class Quirks(NamedTuple):
     """A command that was cancelled counts as complete, and only a wait for it fails."""
     failure_crashes_unordered_queues: bool = False
     """It frees a cancelled command of such a queue too early."""
+    second_failure_crashes_a_command: bool = False
+    """Intel's 2026.2 cancels and releases a command once for each of its events that fails."""
+    thread_local_queues_cannot_wait: bool = False
+    """Intel's 2026.2 takes that property without listing it, and then hangs on a user event."""
     wait_hides_failures: bool = False
     """It reports success for a user event that has failed."""
     events_are_slow: bool = False
@@ -79,6 +85,7 @@ _POCL = Quirks(
     binaries_lose_variables=True,
     rebuild_frees_variables=True,
     reports_root_devices=True,
+    image_commands_crash_on_sub_devices=True,
     prefixes_built_in_names=True,
     searches_working_folder_first=True,
 )
@@ -113,6 +120,8 @@ _DRIVERS = (
             fails_late_only_for_wait_lists=True,
             status_hides_failures=True,
             failure_crashes_unordered_queues=True,
+            second_failure_crashes_a_command=True,
+            thread_local_queues_cannot_wait=True,
             confuses_maps_of_one_address=True,
             loses_an_unmap_behind_a_map=True,
         ),

@@ -64,6 +64,14 @@ def _check_input(kernel: cl.Kernel, device: cl.Device, selector: int, data: byte
         raise ValueError(f"{name} must be positive, and less than 2**31 in all")
 
 
+def check_answer_size(selector: int, size: int | None) -> None:
+    """PoCL copies as many bytes as it is asked for, from an array of three on its stack."""
+    if size is not None and selector == cl.KernelSubGroupInfo.LOCAL_SIZE_FOR_SUB_GROUP_COUNT:
+        width = cl.raw.ffi.sizeof("size_t")
+        if rt.size(size, "size") not in (width, 2 * width, 3 * width):
+            raise ValueError(f"work_dim must be 1, 2 or 3, and size {width} bytes for each")
+
+
 @rt.remembered
 def overlooked_size(kernel: cl.Kernel) -> int:
     """Returns the subgroup size that the kernel requires, where only its compiler knows of it.

@@ -12,23 +12,28 @@ from kernelbind.runtime.references import if_open
 # The second is -1, as the unsigned word that C gets.
 _COMPLETE, _ABANDONED = 0, 2**32 - 1
 # The user events whose status nobody has set. Each leaves when its last handle is closed.
-_unset: set[rt.Resource] = set()
+unset: set[rt.Resource] = set()
+has_any_failed = False
+"""Until one has, a driver that fails commands only for their wait lists has no failed event."""
 
 
 def note_created(event: cl.Event) -> None:
-    _unset.add(rt.resource(event))
+    unset.add(rt.resource(event))
     rt.on_last_close(event, _abandon)
 
 
 def note_set(event: cl.Event) -> None:
-    _unset.discard(if_open(event))
+    unset.discard(if_open(event))
 
 
 def check_status(event: cl.Event, status: int) -> None:
+    global has_any_failed
+    has_any_failed |= status < 0
     if status < 0 and _endangered(rt.resource(event)):
         raise NotAvailableError(
             "This driver crashes if a user event fails while a command with a wait list is pending "
-            "in a queue that is out of order. Complete the event, or use a queue that is in order."
+            "in a queue that is out of order, or while one waits for several unfinished events. "
+            "Complete the event instead."
         )
 
 
@@ -41,18 +46,20 @@ def _endangered(event: rt.Resource) -> list[Any]:
     return [
         own
         for queue, own in busy
-        if queue.lib is event.lib and not own.is_in_order and hasattr(own, "quirks")
-        if own.quirks.failure_crashes_unordered_queues
+        if queue.lib is event.lib and hasattr(own, "quirks")
         if any(
-            each.may_be_cancelled and not own.is_done(each) for each in own.inflight_events.copy()
+            each.may_be_cancelled and own.crashes_if_cancelled(each) and not own.is_done(each)
+            for each in own.inflight_events.copy()
         )
     ]
 
 
 def _abandon(event: rt.Resource) -> None:
-    if event not in _unset:
+    global has_any_failed
+    if event not in unset:
         return
-    _unset.discard(event)
+    has_any_failed = True
+    unset.discard(event)
     endangered = _endangered(event)
     set_status = rt.c_function(cl.Event, event.lib, "clSetUserEventStatus")
     # The driver refuses this if another library has set the event.
@@ -62,6 +69,6 @@ def _abandon(event: rt.Resource) -> None:
 
 
 def abandon_all() -> None:
-    for event in list(_unset):
+    for event in list(unset):
         if event.process.is_current:
             _abandon(event)
