@@ -531,7 +531,8 @@ class CommandBufferKHR(rt.Handle):
                 end.
             OverflowError: A number in region, src_offset, dst_origin or sync_point_wait_list
                 does not fit its C type.
-            kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
+            kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer. The
+                queue is a sub-device's, where PoCL would crash.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The other arguments are kept alive by this object.
@@ -558,6 +559,7 @@ class CommandBufferKHR(rt.Handle):
         with c_command_buffer.lock:
             hooks.images.in_image(dst_image, c_dst_origin, c_region)
             hooks.images.buffer_pixels(dst_image, c_region, src_buffer, src_offset)
+            hooks.images.check_queue(self)
             c_sync_point = ffi.new("cl_sync_point_khr *")
             _added = c_command_buffer.keep(c_src_buffer, c_dst_image)
             status = lib.clCommandCopyBufferToImageKHR(
@@ -628,7 +630,8 @@ class CommandBufferKHR(rt.Handle):
                 edge.
             OverflowError: A number in region, src_origin, dst_origin or sync_point_wait_list
                 does not fit its C type.
-            kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
+            kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer. The
+                queue is a sub-device's, where PoCL would crash.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The other arguments are kept alive by this object.
@@ -659,6 +662,7 @@ class CommandBufferKHR(rt.Handle):
         with c_command_buffer.lock:
             hooks.images.in_image(src_image, c_src_origin, c_region)
             hooks.images.in_image(dst_image, c_dst_origin, c_region)
+            hooks.images.check_queue(self)
             c_sync_point = ffi.new("cl_sync_point_khr *")
             _added = c_command_buffer.keep(c_src_image, c_dst_image)
             status = lib.clCommandCopyImageKHR(
@@ -730,7 +734,8 @@ class CommandBufferKHR(rt.Handle):
                 end.
             OverflowError: A number in region, src_origin, dst_offset or sync_point_wait_list
                 does not fit its C type.
-            kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
+            kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer. The
+                queue is a sub-device's, where PoCL would crash.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The other arguments are kept alive by this object.
@@ -757,6 +762,7 @@ class CommandBufferKHR(rt.Handle):
         with c_command_buffer.lock:
             hooks.images.in_image(src_image, c_src_origin, c_region)
             hooks.images.buffer_pixels(src_image, c_region, dst_buffer, dst_offset)
+            hooks.images.check_queue(self)
             c_sync_point = ffi.new("cl_sync_point_khr *")
             _added = c_command_buffer.keep(c_src_image, c_dst_buffer)
             status = lib.clCommandCopyImageToBufferKHR(
@@ -915,7 +921,8 @@ class CommandBufferKHR(rt.Handle):
                 has a zero, or passes the image's edge.
             OverflowError: A number in fill_color, region, origin or sync_point_wait_list does
                 not fit its C type.
-            kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
+            kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer. The
+                queue is a sub-device's, where PoCL would crash.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The other arguments are kept alive by this object.
@@ -938,6 +945,7 @@ class CommandBufferKHR(rt.Handle):
         with c_command_buffer.lock:
             c_fill_color = hooks.images.fill_color(image, fill_color)
             hooks.images.in_image(image, c_origin, c_region)
+            hooks.images.check_queue(self)
             c_sync_point = ffi.new("cl_sync_point_khr *")
             _added = c_command_buffer.keep(c_image)
             status = lib.clCommandFillImageKHR(

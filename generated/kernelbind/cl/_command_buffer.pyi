@@ -350,7 +350,8 @@ class CommandBufferKHR(rt.Handle):
                 end.
             OverflowError: A number in region, src_offset, dst_origin or sync_point_wait_list
                 does not fit its C type.
-            kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
+            kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer. The
+                queue is a sub-device's, where PoCL would crash.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The other arguments are kept alive by this object.
@@ -407,7 +408,8 @@ class CommandBufferKHR(rt.Handle):
                 edge.
             OverflowError: A number in region, src_origin, dst_origin or sync_point_wait_list
                 does not fit its C type.
-            kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
+            kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer. The
+                queue is a sub-device's, where PoCL would crash.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The other arguments are kept alive by this object.
@@ -465,7 +467,8 @@ class CommandBufferKHR(rt.Handle):
                 end.
             OverflowError: A number in region, src_origin, dst_offset or sync_point_wait_list
                 does not fit its C type.
-            kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
+            kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer. The
+                queue is a sub-device's, where PoCL would crash.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The other arguments are kept alive by this object.
@@ -570,7 +573,8 @@ class CommandBufferKHR(rt.Handle):
                 has a zero, or passes the image's edge.
             OverflowError: A number in fill_color, region, origin or sync_point_wait_list does
                 not fit its C type.
-            kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer.
+            kernelbind.errors.NotAvailableError: The driver lacks cl_khr_command_buffer. The
+                queue is a sub-device's, where PoCL would crash.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The other arguments are kept alive by this object.

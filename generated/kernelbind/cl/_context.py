@@ -459,6 +459,7 @@ class Context(rt.Handle):
             TypeError: The type of device, properties or size is wrong.
             OverflowError: A number in properties or size does not fit its C type.
             kernelbind.errors.NotAvailableError: The library or the driver is older than 2.0.
+                The driver would hang with THREAD_LOCAL_EXEC_ENABLE_INTEL.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object and device alive.
@@ -474,6 +475,12 @@ class Context(rt.Handle):
             else rt.member(properties, "properties", cl.CommandQueueProperties, rt.uint64)
         )
         c_size_key = None if size is None else rt.uint32(size, "size")
+        hooks.queues.check_thread_local(
+            device,
+            rt.property_list(
+                Lib.CL_QUEUE_PROPERTIES, c_properties_key, Lib.CL_QUEUE_SIZE, c_size_key
+            ),
+        )
         c_errcode_ret = ffi.new("cl_int *")
         result = lib.clCreateCommandQueueWithProperties(
             c_context.pointer,

@@ -414,7 +414,7 @@ class Event(rt.Handle):
             TypeError: The type of execution_status is wrong.
             OverflowError: A number in execution_status does not fit its C type.
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.1.
-                The driver would crash in a queue that is out of order.
+                The driver would crash in a command that waits for the event.
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: clSetUserEventStatus. Added in version 1.1.

@@ -605,7 +605,8 @@ class Kernel(rt.Handle):
                 call.
             TypeError: The type of device, param_name, input_value or size is wrong.
             ValueError: input_value is too small or not contiguous. The device is not one of the
-                kernel's, or the question has a zero or the wrong length.
+                kernel's, or the question has a zero or the wrong length. param_name asks
+                for a local size, and size is not that of 1 to 3 values.
             OverflowError: A number in param_name or size does not fit its C type.
             kernelbind.errors.NotAvailableError: The driver would overlook the kernel's required
                 subgroup size. The device has no subgroups.
@@ -620,6 +621,7 @@ class Kernel(rt.Handle):
         c_input_value = None if input_value is None else rt.readable(input_value, "input_value")
         input_value_size = 0 if c_input_value is None else c_input_value.nbytes
         hooks.subgroups.check_input(self, device, param_name, c_input_value)
+        hooks.subgroups.check_answer_size(param_name, size)
         routed = hooks.subgroups.entry_point(device)
 
         def call(c_size: Any, c_answer: Any, c_answered: Any) -> int:
@@ -671,7 +673,8 @@ class Kernel(rt.Handle):
                 call.
             TypeError: The type of device, param_name, input_value or size is wrong.
             ValueError: input_value is too small or not contiguous. The device is not one of the
-                kernel's, or the question has a zero or the wrong length.
+                kernel's, or the question has a zero or the wrong length. param_name asks
+                for a local size, and size is not that of 1 to 3 values.
             OverflowError: A number in param_name or size does not fit its C type.
             kernelbind.errors.NotAvailableError: The driver would overlook the kernel's required
                 subgroup size. The device has no subgroups.
@@ -686,6 +689,7 @@ class Kernel(rt.Handle):
         c_input_value = None if input_value is None else rt.readable(input_value, "input_value")
         input_value_size = 0 if c_input_value is None else c_input_value.nbytes
         hooks.subgroups.check_input(self, device, param_name, c_input_value)
+        hooks.subgroups.check_answer_size(param_name, size)
         routed = hooks.subgroups.entry_point(device)
 
         def call(c_size: Any, c_answer: Any, c_answered: Any) -> int:
@@ -812,7 +816,8 @@ class Kernel(rt.Handle):
     def local_size_for_sub_group_count(
         self, device: cl.Device, count: int, *, work_dim: int = 1
     ) -> list[int]:
-        """A local size that gives so many subgroups, or zeros if there is none.
+        """A local size in 1 to 3 dimensions that gives so many subgroups, or zeros if there is
+        none.
 
         Args:
             device: One of the devices that the kernel was built for.
@@ -820,7 +825,8 @@ class Kernel(rt.Handle):
             work_dim: How many values to return.
 
         Returns:
-            A local size that gives so many subgroups, or zeros if there is none.
+            A local size in 1 to 3 dimensions that gives so many subgroups, or zeros if there is
+            none.
 
         Raises:
             kernelbind.cl.InvalidDeviceError: No device is given, and the kernel has several.

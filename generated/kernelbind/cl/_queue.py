@@ -147,6 +147,8 @@ class CommandQueue(rt.Handle):
             TypeError: The type of context, device or properties is wrong.
             ValueError: The properties have ON_DEVICE.
             OverflowError: A number in properties does not fit its C type.
+            kernelbind.errors.NotAvailableError: The driver would hang with
+                THREAD_LOCAL_EXEC_ENABLE_INTEL.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps context and device alive.
@@ -160,6 +162,7 @@ class CommandQueue(rt.Handle):
         c_device = rt.use(device, cl.Device, "device", lib)
         properties = rt.member(properties, "properties", cl.CommandQueueProperties, rt.uint64)
         hooks.queues.check_on_host(properties)
+        hooks.queues.check_thread_local(device, properties)
         c_errcode_ret = ffi.new("cl_int *")
         result = lib.clCreateCommandQueue(
             c_context.pointer, c_device.pointer, properties, c_errcode_ret
@@ -505,6 +508,8 @@ class CommandQueue(rt.Handle):
                 region has a zero, or passes the image's edge. The pixels pass the buffer's
                 end.
             OverflowError: A number in region, src_offset or dst_origin does not fit its C type.
+            kernelbind.errors.NotAvailableError: The queue is a sub-device's, where PoCL would
+                crash.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
@@ -530,6 +535,7 @@ class CommandQueue(rt.Handle):
         num_events_in_wait_list = len(c_event_wait_list)
         hooks.images.in_image(dst_image, c_dst_origin, c_region)
         hooks.images.buffer_pixels(dst_image, c_region, src_buffer, src_offset)
+        hooks.images.check_queue(self)
         _command = api.pending.begin(
             cl.Event,
             c_command_queue,
@@ -600,6 +606,8 @@ class CommandQueue(rt.Handle):
                 region has more than 3 items. The region has a zero, or passes the image's
                 edge.
             OverflowError: A number in region, src_origin or dst_origin does not fit its C type.
+            kernelbind.errors.NotAvailableError: The queue is a sub-device's, where PoCL would
+                crash.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
@@ -629,6 +637,7 @@ class CommandQueue(rt.Handle):
         num_events_in_wait_list = len(c_event_wait_list)
         hooks.images.in_image(src_image, c_src_origin, c_region)
         hooks.images.in_image(dst_image, c_dst_origin, c_region)
+        hooks.images.check_queue(self)
         _command = api.pending.begin(
             cl.Event,
             c_command_queue,
@@ -700,6 +709,8 @@ class CommandQueue(rt.Handle):
                 region has a zero, or passes the image's edge. The pixels pass the buffer's
                 end.
             OverflowError: A number in region, src_origin or dst_offset does not fit its C type.
+            kernelbind.errors.NotAvailableError: The queue is a sub-device's, where PoCL would
+                crash.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
@@ -725,6 +736,7 @@ class CommandQueue(rt.Handle):
         num_events_in_wait_list = len(c_event_wait_list)
         hooks.images.in_image(src_image, c_src_origin, c_region)
         hooks.images.buffer_pixels(src_image, c_region, dst_buffer, dst_offset)
+        hooks.images.check_queue(self)
         _command = api.pending.begin(
             cl.Event,
             c_command_queue,
@@ -880,6 +892,7 @@ class CommandQueue(rt.Handle):
                 has a zero, or passes the image's edge.
             OverflowError: A number in fill_color, region or origin does not fit its C type.
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.2.
+                The queue is a sub-device's, where PoCL would crash.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
@@ -901,6 +914,7 @@ class CommandQueue(rt.Handle):
         num_events_in_wait_list = len(c_event_wait_list)
         c_fill_color = hooks.images.fill_color(image, fill_color)
         hooks.images.in_image(image, c_origin, c_region)
+        hooks.images.check_queue(self)
         _command = api.pending.begin(
             cl.Event,
             c_command_queue,
@@ -1077,6 +1091,8 @@ class CommandQueue(rt.Handle):
             ValueError: origin has more than 3 items. region has more than 3 items. The region
                 has a zero, or passes the image's edge.
             OverflowError: A number in map_flags, region or origin does not fit its C type.
+            kernelbind.errors.NotAvailableError: The queue is a sub-device's, where PoCL would
+                crash.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The memory is given up once it is closed or collected, and nothing uses
@@ -1100,6 +1116,7 @@ class CommandQueue(rt.Handle):
         num_events_in_wait_list = len(c_event_wait_list)
         with api.lock:
             hooks.images.in_image(image, c_origin, c_region)
+            hooks.images.check_queue(self)
             hooks.mappings.await_unmap(self, image, c_origin, blocking)
             c_image_row_pitch = ffi.new("size_t *")
             c_image_slice_pitch = ffi.new("size_t *")
@@ -2158,6 +2175,8 @@ class CommandQueue(rt.Handle):
                 image's edge. The host memory is too small for the region.
             OverflowError: A number in region, origin, row_pitch or slice_pitch does not fit its
                 C type.
+            kernelbind.errors.NotAvailableError: The queue is a sub-device's, where PoCL would
+                crash.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
@@ -2184,6 +2203,7 @@ class CommandQueue(rt.Handle):
         row_pitch = hooks.images.row_pitch(image, row_pitch, slice_pitch)
         hooks.images.in_image(image, c_origin, c_region)
         hooks.images.host_pixels(image, c_region, row_pitch, slice_pitch, c_ptr)
+        hooks.images.check_queue(self)
         _command = api.pending.begin(
             cl.Event,
             c_command_queue,
@@ -2653,7 +2673,7 @@ class CommandQueue(rt.Handle):
         c_event_wait_list = rt.use_all(event_wait_list, cl.Event, "event_wait_list", lib)
         num_events_in_wait_list = len(c_event_wait_list)
         with api.lock:
-            c_mapping = hooks.mappings.surrender_svm(self, mapping)
+            c_mapping = hooks.mappings.surrender_svm(self, mapping, event_wait_list)
             _command = api.pending.begin(
                 cl.Event,
                 c_command_queue,
@@ -2790,7 +2810,7 @@ class CommandQueue(rt.Handle):
         c_event_wait_list = rt.use_all(event_wait_list, cl.Event, "event_wait_list", lib)
         num_events_in_wait_list = len(c_event_wait_list)
         with api.lock:
-            c_mapping = hooks.mappings.surrender(mapping, memobj)
+            c_mapping = hooks.mappings.surrender(mapping, memobj, self, event_wait_list)
             _command = api.pending.begin(
                 cl.Event,
                 c_command_queue,
@@ -2841,6 +2861,7 @@ class CommandQueue(rt.Handle):
         c_event_list = rt.use_all(event_list, cl.Event, "event_list", lib)
         num_events = len(c_event_list)
         hooks.events.note_untracked(self)
+        hooks.events.watch(self, event_list)
         status = lib.clEnqueueWaitForEvents(
             c_command_queue.pointer, num_events, rt.pointers(c_event_list)
         )
@@ -3130,6 +3151,8 @@ class CommandQueue(rt.Handle):
                 The host memory is too small for the region.
             OverflowError: A number in region, origin, input_row_pitch or input_slice_pitch does
                 not fit its C type.
+            kernelbind.errors.NotAvailableError: The queue is a sub-device's, where PoCL would
+                crash.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
@@ -3156,6 +3179,7 @@ class CommandQueue(rt.Handle):
         input_row_pitch = hooks.images.row_pitch(image, input_row_pitch, input_slice_pitch)
         hooks.images.in_image(image, c_origin, c_region)
         hooks.images.host_pixels(image, c_region, input_row_pitch, input_slice_pitch, c_ptr)
+        hooks.images.check_queue(self)
         _command = api.pending.begin(
             cl.Event,
             c_command_queue,

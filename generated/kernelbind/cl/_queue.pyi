@@ -132,6 +132,8 @@ class CommandQueue(rt.Handle):
             TypeError: The type of context, device or properties is wrong.
             ValueError: The properties have ON_DEVICE.
             OverflowError: A number in properties does not fit its C type.
+            kernelbind.errors.NotAvailableError: The driver would hang with
+                THREAD_LOCAL_EXEC_ENABLE_INTEL.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps context and device alive.
@@ -333,6 +335,8 @@ class CommandQueue(rt.Handle):
                 region has a zero, or passes the image's edge. The pixels pass the buffer's
                 end.
             OverflowError: A number in region, src_offset or dst_origin does not fit its C type.
+            kernelbind.errors.NotAvailableError: The queue is a sub-device's, where PoCL would
+                crash.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
@@ -385,6 +389,8 @@ class CommandQueue(rt.Handle):
                 region has more than 3 items. The region has a zero, or passes the image's
                 edge.
             OverflowError: A number in region, src_origin or dst_origin does not fit its C type.
+            kernelbind.errors.NotAvailableError: The queue is a sub-device's, where PoCL would
+                crash.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
@@ -438,6 +444,8 @@ class CommandQueue(rt.Handle):
                 region has a zero, or passes the image's edge. The pixels pass the buffer's
                 end.
             OverflowError: A number in region, src_origin or dst_offset does not fit its C type.
+            kernelbind.errors.NotAvailableError: The queue is a sub-device's, where PoCL would
+                crash.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
@@ -533,6 +541,7 @@ class CommandQueue(rt.Handle):
                 has a zero, or passes the image's edge.
             OverflowError: A number in fill_color, region or origin does not fit its C type.
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.2.
+                The queue is a sub-device's, where PoCL would crash.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
@@ -635,6 +644,8 @@ class CommandQueue(rt.Handle):
             ValueError: origin has more than 3 items. region has more than 3 items. The region
                 has a zero, or passes the image's edge.
             OverflowError: A number in map_flags, region or origin does not fit its C type.
+            kernelbind.errors.NotAvailableError: The queue is a sub-device's, where PoCL would
+                crash.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The memory is given up once it is closed or collected, and nothing uses
@@ -1191,6 +1202,8 @@ class CommandQueue(rt.Handle):
                 image's edge. The host memory is too small for the region.
             OverflowError: A number in region, origin, row_pitch or slice_pitch does not fit its
                 C type.
+            kernelbind.errors.NotAvailableError: The queue is a sub-device's, where PoCL would
+                crash.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as
@@ -1687,6 +1700,8 @@ class CommandQueue(rt.Handle):
                 The host memory is too small for the region.
             OverflowError: A number in region, origin, input_row_pitch or input_slice_pitch does
                 not fit its C type.
+            kernelbind.errors.NotAvailableError: The queue is a sub-device's, where PoCL would
+                crash.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result. What the command uses is kept alive for as

@@ -16,8 +16,8 @@ class KernelSubGroupInfo(rt.OpenEnum):
         MAX_SUB_GROUP_SIZE_FOR_NDRANGE: The size of the largest subgroup in a work-group of
             the given size.
         SUB_GROUP_COUNT_FOR_NDRANGE: How many subgroups a work-group of the given size has.
-        LOCAL_SIZE_FOR_SUB_GROUP_COUNT: A local size that gives so many subgroups, or zeros
-            if there is none.
+        LOCAL_SIZE_FOR_SUB_GROUP_COUNT: A local size in 1 to 3 dimensions that gives so many
+            subgroups, or zeros if there is none.
         MAX_SUB_GROUP_SIZE_FOR_NDRANGE_KHR: The same as max_sub_group_size_for_ndrange,
             under the extension's name. Part of cl_khr_subgroups.
         SUB_GROUP_COUNT_FOR_NDRANGE_KHR: The same as sub_group_count_for_ndrange, under the

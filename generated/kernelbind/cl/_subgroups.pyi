@@ -19,7 +19,9 @@ class KernelSubGroupInfo(rt.OpenEnum):
     SUB_GROUP_COUNT_FOR_NDRANGE = 0x2034
     """How many subgroups a work-group of the given size has."""
     LOCAL_SIZE_FOR_SUB_GROUP_COUNT = 0x11B8
-    """A local size that gives so many subgroups, or zeros if there is none."""
+    """A local size in 1 to 3 dimensions that gives so many subgroups, or zeros if there is
+    none.
+    """
     MAX_SUB_GROUP_SIZE_FOR_NDRANGE_KHR = 0x2033
     """The same as max_sub_group_size_for_ndrange, under the extension's name. Part of
     cl_khr_subgroups.
