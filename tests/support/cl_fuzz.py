@@ -4,6 +4,7 @@ From the folder tests: `../.drivers/python -m support.cl_fuzz intel 0 200` tries
 """
 
 import argparse
+import contextlib
 import os
 import signal
 import subprocess
@@ -294,10 +295,10 @@ def run_program(*arguments, seconds=120):
         except subprocess.TimeoutExpired:
             # This signal makes faulthandler say where each thread is.
             child.send_signal(signal.SIGABRT)
-            try:
-                return f"It hung.\n{child.communicate(timeout=10)[1]}", ""
-            finally:
-                child.kill()
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                child.wait(10)
+            child.kill()
+            return f"It hung.\n{child.communicate()[1]}", ""
     if child.returncode or stderr:
         return f"It exited with {child.returncode}, and stderr had:\n{stderr}", printed
     return "", printed

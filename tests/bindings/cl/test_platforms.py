@@ -3,7 +3,7 @@ import pytest
 
 from kernelbind import cl
 from kernelbind.errors import NotAvailableError
-from support import coverage
+from support import coverage, machine
 from support.memory import eventually
 
 DEVICE_PROPERTIES = [name for name, value in vars(cl.Device).items() if isinstance(value, property)]
