@@ -283,3 +283,9 @@ def test_onednns_spec_runs(released, tmp_path, old):
     assert (
         run_with(shutil.copytree(released[old] / "spec/dnnl", tmp_path / "dnnl"), program) == "True"
     )
+
+
+def test_a_blank_field_still_opens_with_a_warning(toy):
+    edit(toy.manifest, "format: 3", "format: 2")
+    edit(toy.overlay, "spare: int32_t", "spare:")
+    assert any("it has no value" in problem.message for problem in load_api(toy.spec).stale)

@@ -97,9 +97,10 @@ def load_api(folder: Path, changes: Changes | None = None) -> Api:
             layers.stale.append(sources.problem(path, message))
     derived.derive(merged, manifest.status if manifest else None, layers)
     unmeant = [slip for document in sources.documents for slip in document.slips]
-    unmeant += [*layers.slips, *layers.blank_parts(), *slips.unread_files(folder)]
-    # Format 1 let these pass, and what it opened must go on opening.
+    unmeant += [*layers.slips, *slips.unread_files(folder)]
+    # Earlier formats let these pass, and what they opened must go on opening.
     (layers.stale if manifest and manifest.format == 1 else problems).extend(unmeant)
+    (layers.stale if manifest and manifest.format <= 2 else problems).extend(layers.blank_parts())
     definitions = validated(Definitions, merged, sources, problems, broken)
     if manifest is None or definitions is None or not is_whole:
         raise InputError(problems)
