@@ -100,6 +100,9 @@ class Tracker:
                 )
                 if needed:
                     event.keep_each(needed, None)
+                if may_be_cancelled:
+                    # The adapter may have to ask the waited events whether they have failed.
+                    event.keep_each([thing for thing in things if type(thing) is list], None)
                 self.record(queue, own, event)
         return made
 

@@ -255,7 +255,7 @@ print(bool(launches))
     assert machine.run_python(SET_UP + program, runtime.name) == "True"
 
 
-@pytest.mark.live_device
+@pytest.mark.executes
 def test_sharing_with_pyopencl(runtime):
     pyopencl = pytest.importorskip("pyopencl")
     context = pyopencl.Context.from_int_ptr(int(runtime.context))

@@ -47,11 +47,13 @@ cdef class CommandQueueTracker(QueueTracker):
     cdef await_event(self, Resource event)
     @cython.locals(last=Resource)
     cpdef bint wait_for_last(self) except -1
+    cdef bint _is_cancelled(self, Resource event) except -1
     cdef await_idle(self, Resource queue)
     @cython.locals(event=Resource)
     cdef Resource _last_event(self)
 
 
+cdef int _state_of(CommandQueueTracker own, Resource event) except? -2
 cdef Block _listed(Resource event)
 cdef _Events _events_of(Resource held)
 cpdef Tracker pending()

@@ -22,6 +22,7 @@ from kernelbind.runtime.waits import Polled, hand_over, poll
 
 # For how many nanoseconds a wait polls. On a CPU that takes time from the kernels.
 _SPIN_ON_A_GPU, _SPIN_ON_A_CPU, _SPIN_WITH_AN_IDLE_CORE = 2_000_000, 300_000, 18_000
+_CANCELLING_NS = 1_000_000_000
 _IS_NOTED = object()
 _platforms: dict[object, _Events] = {}
 _queues: weakref.WeakSet[Resource] = weakref.WeakSet()
@@ -117,7 +118,17 @@ class CommandQueueTracker(QueueTracker):
 
     def state(self, event: Resource) -> int:
         state = self._events.state(event)
+        if self.wait_hides_failures and event.may_be_cancelled and self._is_cancelled(event):
+            return state or -1
         return self._events.wait_for(event) if self._status_hides_failures and not state else state
+
+    def _is_cancelled(self, event: Resource) -> bool:
+        for thing in list((event._kept or {}).values()):  # noqa: SLF001
+            is_event = isinstance(thing, Resource) and thing.has_type(self._events.c_type)
+            waited: Any = thing
+            if is_event and (waited.fact(_IS_NOTED) or self.state(waited) < 0):
+                return True
+        return False
 
     def is_done(self, event: Resource) -> bool:
         state = self.state(event)
@@ -175,6 +186,12 @@ class CommandQueueTracker(QueueTracker):
         if has_wait_list or self.is_shared or self.has_running_commands():
             return False
         return not (self._wakes_slowly if is_main_thread() else is_serial)
+
+    def await_cancelled(self) -> None:
+        """Comes after clFinish, which may return before a cancelled command's status shows that."""
+        for event in self.inflight_events.copy():
+            if event.may_be_cancelled and 0 < event.serial <= self.completed:
+                poll(self._events, event, _CANCELLING_NS, True)
 
     def note_doomed(self, description: str) -> None:
         """The queue's next wait raises, though the driver will report nothing."""
@@ -281,6 +298,10 @@ def _tracker_of_event(event: Resource) -> CommandQueueTracker | None:
     return queue.tracker if isinstance(queue.tracker, CommandQueueTracker) else None
 
 
+def _state_of(own: CommandQueueTracker | None, event: Resource) -> int:
+    return _events_of(event).state(event) if own is None else own.state(event)
+
+
 def note_waited(events: Sequence[cl.Event]) -> None:
     for handle in events:
         # Another thread may have closed it meanwhile.
@@ -289,7 +310,7 @@ def note_waited(events: Sequence[cl.Event]) -> None:
             continue
         own, description = _tracker_of_event(event), ""
         is_doubted = own is None or own.wait_hides_failures
-        has_failed = is_doubted and _events_of(event).state(event) < 0
+        has_failed = is_doubted and _state_of(own, event) < 0
         if own is not None:
             description = own.take_failure(event, has_failed, own.is_in_order)
         elif has_failed:
@@ -320,6 +341,8 @@ def note_finished(queue: cl.CommandQueue) -> None:
     if held is not None:
         own = held.tracker
         own.completed = own.awaited.pop(thread_id(), own.completed)
+        if own.wait_hides_failures and len(own.inflight_events):
+            own.await_cancelled()
         own.pending.settle(held, not own.is_in_order)
         own.pending.sweep()
         own.check(None, "clFinish")

@@ -62,7 +62,7 @@ class Quirks(NamedTuple):
     thread_local_queues_cannot_wait: bool = False
     """Intel's 2026.2 takes that property without listing it, and then hangs on a user event."""
     wait_hides_failures: bool = False
-    """It reports success for a user event that has failed."""
+    """It reports success for a user event that has failed, and at times for what waits for one."""
     events_are_slow: bool = False
     """An event costs the device microseconds."""
     unpinned_transfers_are_slow: bool = False
