@@ -16,6 +16,7 @@ from numpy.typing import DTypeLike, NDArray
 from kernelbind import runtime as rt
 from kernelbind.kernels import c_types, is_native
 from kernelbind.kernels.records import require_unmasked
+from kernelbind.runtime.buffers import view_of
 from kernelbind.runtime.cdata import ffi
 
 Array = NDArray[Any]
@@ -53,7 +54,7 @@ def view(value: Any, name: str, detaches: bool = False) -> Array:
         array = _of_ctypes(value, name)
     else:
         try:
-            array = np.asarray(memoryview(value))
+            array = np.asarray(view_of(value))
         except TypeError:
             raise rt.wrong_type(name, "an array, a DLPack tensor or a buffer", value) from None
     if array.dtype.hasobject:

@@ -196,7 +196,7 @@ def _difference(declared: ValueType, given: bytes, name: object) -> str | None:
 def _require_format(declared: ValueType, value: Any, name: str) -> None:
     """For a buffer that is not NumPy's. The caller reports a size that differs."""
     try:
-        with memoryview(value) as view:
+        with buffers.view_of(value) as view:
             code, width, nbytes = view.format.lstrip("@=<>"), view.itemsize, view.nbytes
             exporter: Any = view.obj
     except (TypeError, ValueError):

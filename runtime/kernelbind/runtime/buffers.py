@@ -6,7 +6,7 @@ import sys
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
 from kernelbind.runtime.cdata import ffi
-from kernelbind.runtime.primitives import Block, Lease, lease, new_block
+from kernelbind.runtime.primitives import Block, Exporter, Lease, lease, new_block
 from kernelbind.runtime.spans import Span, span_in
 from kernelbind.runtime.values import size, text, wrong_type
 
@@ -55,9 +55,20 @@ def _read_only(name: str) -> ValueError:
     return ValueError(f"{name} is read-only, and this call writes to it")
 
 
+def view_of(value: Any) -> memoryview:
+    """The buffer slot of ``buffer_slot`` can't pass an exception on, so this asks for it again."""
+    try:
+        return memoryview(value)
+    except SystemError:
+        if not isinstance(value, Exporter):
+            raise
+    exporter: Any = value
+    return memoryview(exporter.__buffer__(0))
+
+
 def _check_layout(value: Any, name: str, will_write: bool) -> None:
     try:
-        view = memoryview(value)
+        view = view_of(value)
     except TypeError:
         raise wrong_type(name, "a buffer, such as bytes or a NumPy array", value) from None
     except ValueError as failure:

@@ -213,3 +213,20 @@ def test_intel_gets_no_thread_local_queue(both_runtimes):
         new_queue(runtime, flag)
     with pytest.raises(NotAvailableError, match="THREAD_LOCAL"):
         runtime.context.create_command_queue_with_properties(runtime.device, properties=flag | 2)
+
+
+def test_a_failed_mapping_raises_its_failure_as_an_argument_without_the_extension(runtime):
+    program = """
+import sys, pytest
+from kernelbind import cl
+from support.opencl import Runtime
+runtime = Runtime(sys.argv[1])
+gate, buffer = runtime.context.create_user_event(), runtime.buffer(bytes(4))
+mapping = runtime.queue.map_buffer(buffer, cl.MapFlags.READ, blocking=False, event_wait_list=[gate])
+gate.set_user_event_status(-5)
+kernel = runtime.kernel("kernel void f(uchar4 x) {}", "f")
+for use in runtime.buffer, lambda value: kernel.set_arg(0, value):
+    with pytest.raises(cl.ExecStatusErrorForEventsInWaitListError):
+        use(mapping)
+"""
+    machine.run_python(program, runtime.name, KERNELBIND_NATIVE=0)
