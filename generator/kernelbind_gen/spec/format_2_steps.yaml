@@ -86,6 +86,7 @@ packages:
           guards: [platforms.before_start(in_device)]
           after: [platforms.after_start(in_device), ...]
           failed: *keep_signals
+        clEnqueueBarrier: {guards: [events.note_untracked(command_queue)]}
         clEnqueueCommandBufferKHR: {after: ["events.note_enqueued(command_buffer, queues, event)", ...]}
         clEnqueueCopy*Image*|clEnqueueFillImage|clEnqueueReadImage|clEnqueueWriteImage:
           guards: [images.check_queue(command_queue)]

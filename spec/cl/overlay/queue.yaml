@@ -41,6 +41,7 @@ functions:
   clEnqueueBarrier:
     summary: Make later commands wait for all earlier ones.
     holds: null
+    guards: [events.note_untracked(command_queue)]
   clEnqueueBarrierWithWaitList: Make later commands wait for the given events, or else for all earlier commands.
   clEnqueueWaitForEvents:
     summary: Make later commands wait for the given events.

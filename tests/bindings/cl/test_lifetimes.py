@@ -329,3 +329,23 @@ def test_threads_map_and_unmap_one_buffer(runtime):
     count = machine.run_python(SET_UP + textwrap.dedent(program), runtime.name)
     # Intel's runtime miscounts, also for C in one thread.
     assert count == "0" or runtime.name == "intel"
+
+
+def test_a_dropped_queue_keeps_its_sub_device_while_its_commands_run(runtime):
+    """PoCL's queue doesn't retain the device, which the release of each of its events reads."""
+    if runtime.device.partition_max_sub_devices < 2:
+        pytest.skip("the device can't be split")
+    part = runtime.device.create_sub_devices(equally=1)[0]
+    context = runtime.context if runtime.name == "pocl" else cl.Context([part])
+    queue, device = cl.CommandQueue(context, part), weakref.ref(rt.resource(part))
+    gate = context.create_user_event()
+    # A command of the raw layer has no record, which would hold the queue itself.
+    c_queue, c_gate = rt.resource(queue).pointer, rt.resource(gate).pointer
+    assert cl.raw.lib.clEnqueueMarkerWithWaitList(c_queue, 1, [c_gate], cl.raw.ffi.NULL) == 0
+    queue.enqueue_barrier()
+    del part, queue, context
+    is_held = device() is not None
+    gate.set_user_event_status()
+    del gate
+    rt.api_of(cl.Event).pending.drain()
+    assert is_held and device() is None

@@ -113,7 +113,7 @@ class CommandQueueTracker(QueueTracker):
             leaves_core_idle = self.quirks.runs_kernels_on_the_waiting_thread
             self._spin_ns = _SPIN_WITH_AN_IDLE_CORE if leaves_core_idle else _SPIN_ON_A_CPU
         if queue.destroy is not None:
-            queue.destroy = partial(self._destroy, queue.lib, queue.destroy)
+            queue.destroy = partial(self._destroy, queue.lib, [*queue.parents], queue.destroy)
         _queues.add(queue)
 
     def state(self, event: Resource) -> int:
@@ -253,10 +253,11 @@ class CommandQueueTracker(QueueTracker):
             self.flush()
             self.pending.record(queue, self, marker)
 
-    def _destroy(self, lib: Any, release: Any, pointer: Any) -> None:
+    def _destroy(self, lib: Any, parents: list[Any], release: Any, pointer: Any) -> None:
+        """The marker holds the parents, since PoCL's queue does not retain a sub-device."""
         try:
             if not sys.is_finalizing():
-                self.record_running(new_resource(0, None, lib, []))
+                self.record_running(new_resource(0, None, lib, parents))
         finally:
             self._address = 0
             release(pointer)
