@@ -87,7 +87,9 @@ packages:
           after: [platforms.after_start(in_device), ...]
           failed: *keep_signals
         clEnqueueBarrier: {guards: [events.note_untracked(command_queue)]}
-        clEnqueueCommandBufferKHR: {after: ["events.note_enqueued(command_buffer, queues, event)", ...]}
+        clEnqueueCommandBufferKHR:
+          guards: ["events.check_run(command_buffer, queues, event_wait_list)"]
+          after: ["events.note_enqueued(command_buffer, queues, event)", ...]
         clEnqueueCopy*Image*|clEnqueueFillImage|clEnqueueReadImage|clEnqueueWriteImage:
           guards: [images.check_queue(command_queue)]
         clEnqueueMapBuffer:

@@ -26,6 +26,7 @@ functions:
     params:
       command_buffer: {handle: {lock: true}}
   clEnqueueCommandBufferKHR:
+    guards: ["events.check_run(command_buffer, queues, event_wait_list)"]
     after: ["events.note_enqueued(command_buffer, queues, event)"]
     summary: Run the recorded commands.
     params:

@@ -230,3 +230,22 @@ for use in runtime.buffer, lambda value: kernel.set_arg(0, value):
         use(mapping)
 """
     machine.run_python(program, runtime.name, KERNELBIND_NATIVE=0)
+
+
+@pytest.mark.stand_in
+@pytest.mark.parametrize("properties", [0, cl.CommandQueueProperties.OUT_OF_ORDER_EXEC_MODE_ENABLE])
+def test_a_command_buffers_wait_list_is_looked_after_too(runtime, properties):
+    queue, buffer = new_queue(runtime, properties), runtime.buffer(bytes(4))
+    for _ in range(20):
+        recording, gate = cl.CommandBufferKHR([queue]), runtime.context.create_user_event()
+        recording.command_fill_buffer_khr(buffer, b"\1")
+        recording.command_fill_buffer_khr(buffer, b"\2")
+        recording.finalize_khr()
+        recording.enqueue_khr(event_wait_list=[gate])
+        gate.close()
+        with pytest.raises(Failed):
+            queue.finish()
+        failed = runtime.context.create_user_event()
+        failed.set_user_event_status(-5)
+        with pytest.raises(Failed, match="event_wait_list"):
+            recording.enqueue_khr(event_wait_list=[failed])

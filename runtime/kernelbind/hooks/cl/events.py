@@ -356,9 +356,18 @@ def note_untracked(queue: cl.CommandQueue) -> None:
 
 
 def watch(queue: cl.CommandQueue, waited: Sequence[cl.Event]) -> None:
-    """A wait in a queue gives no event, so a marker with the same list is tracked in its place."""
+    """For a command that the queue's tracker doesn't see, it gets a marker with the same list."""
     if waited and tracker_of(queue).quirks.failure_crashes_unordered_queues:
         queue.enqueue_marker_with_wait_list(event_wait_list=waited)
+
+
+def check_run(
+    recording: cl.CommandBufferKHR, queues: Sequence[cl.CommandQueue], waited: Sequence[cl.Event]
+) -> None:
+    """The queues' trackers would not see the wait list of a command buffer's run."""
+    for queue in (queues or recording.queues_khr) if waited else ():
+        tracker_of(queue).check_wait_list([*map(resource, waited)])
+        watch(queue, waited)
 
 
 def note_enqueued(
