@@ -1288,6 +1288,7 @@ class CommandBufferKHR(rt.Handle):
         num_queues = len(c_queues)
         num_events_in_wait_list = len(c_event_wait_list)
         with c_command_buffer.lock:
+            hooks.events.check_run(self, queues, event_wait_list)
             _command = api.pending.begin(
                 cl.Event,
                 c_command_buffer,

@@ -189,7 +189,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Handles', 'event_wait_list', 'cl.Event', False, True, None, False),
             ('Count', 'num_queues', 'num_queues', 'items', False, ('queues', False)),
             ('Count', 'num_events_in_wait_list', 'num_events_in_wait_list', 'items', False, ('event_wait_list', False)),
-            ('Locked', False, ('c_command_buffer',), (('Begin', 'cl.Event', 'c_command_buffer', ('c_queues', 'c_event_wait_list'), 'c_event', True, None, False), ('Call', '<status>', 'clEnqueueCommandBufferKHR', ('num_queues', 'c_queues', 'c_command_buffer', 'num_events_in_wait_list', 'c_event_wait_list', 'c_event'), True, False), ('Check', (0,), (('Apply', None, '<command>.withdraw'), ('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clEnqueueCommandBufferKHR'), ('value', ())), ('Raise', '<error>'))), ('Apply', 'event out', '<command>.issue'), ('Apply', None, 'hooks.events.note_enqueued', 'self', 'queues', 'event out'))),
+            ('Locked', False, ('c_command_buffer',), (('Apply', None, 'hooks.events.check_run', 'self', 'queues', 'event_wait_list'), ('Begin', 'cl.Event', 'c_command_buffer', ('c_queues', 'c_event_wait_list'), 'c_event', True, None, False), ('Call', '<status>', 'clEnqueueCommandBufferKHR', ('num_queues', 'c_queues', 'c_command_buffer', 'num_events_in_wait_list', 'c_event_wait_list', 'c_event'), True, False), ('Check', (0,), (('Apply', None, '<command>.withdraw'), ('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clEnqueueCommandBufferKHR'), ('value', ())), ('Raise', '<error>'))), ('Apply', 'event out', '<command>.issue'), ('Apply', None, 'hooks.events.note_enqueued', 'self', 'queues', 'event out'))),
         ),
         "CommandBufferKHR.finalize_khr": (
             ('call', 'clFinalizeCommandBufferKHR', '', ('command_buffer',), (), ()),
@@ -3267,6 +3267,7 @@ PLANS: dict[str, dict[str, Any]] = {
         "CommandQueue.enqueue_barrier": (
             ('call', 'clEnqueueBarrier', '', ('command_queue',), (), ()),
             ('Self', 'command_queue'),
+            ('Apply', None, 'hooks.events.note_untracked', 'self'),
             ('Call', '<status>', 'clEnqueueBarrier', ('c_command_queue',), True, False),
             ('Check', (0,), (('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clEnqueueBarrier'), ('value', ())), ('Raise', '<error>'))),
         ),

@@ -186,6 +186,7 @@ class CommandQueue(rt.Handle):
         """
         c_command_queue = self._use()
         lib = c_command_queue.lib
+        hooks.events.note_untracked(self)
         status = lib.clEnqueueBarrier(c_command_queue.pointer)
         if status != cl.Status.SUCCESS:
             raise cl.Error._for(status, "clEnqueueBarrier")
