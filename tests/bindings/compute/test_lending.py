@@ -90,20 +90,31 @@ def test_an_array_that_the_driver_refuses_is_copied(integrated, monkeypatch):
 def test_a_second_ctrl_c_ends_a_call_and_what_it_lent_stays_held(target, earlier_calls):
     if target.device.api != "cl":
         pytest.skip("our stand-in driver runs a kernel as it is appended")
+    if target.is_like_a_gpu and target.name != "integrated-stand-in":
+        pytest.skip("a discrete GPU works on copies, so nothing is lent")
     fresh = type(target)(target.name)
-    kernel, (turns, result) = (
-        fresh.kernel(SLOW, "slow"),
-        (placed(np.ones(32, "u4"), 0) for _ in "ab"),
-    )
-    for _ in range(earlier_calls):
-        kernel(turns, result, global_size=1)
-    turns[0], seen = LONG[fresh.device.kind], weakref.ref(result.base)
-    with ended_by_ctrl_c(0.05, times=2):
-        kernel(turns, result, global_size=1)
-        time.sleep(10)
-    del result
-    gc.collect()
-    assert seen() is not None
+    kernel = fresh.kernel(SLOW, "slow")
+    # On a busy machine Ctrl-C may come too early, or the kernel may end before the test looks.
+    for longer in 1, 2, 4, 8:
+        turns, result = (placed(np.ones(32, "u4"), 0) for _ in "ab")
+        for _ in range(earlier_calls):
+            kernel(turns, result, global_size=1)
+        turns[0], seen = longer * LONG[fresh.device.kind], weakref.ref(result.base)
+        with ended_by_ctrl_c(0.05 * longer, times=2) as interrupt:
+            kernel(turns, result, global_size=1)
+            time.sleep(10)
+        was_given_up = hasattr(interrupt.value, "__notes__")
+        marker = fresh.device.queue.enqueue_marker_with_wait_list()
+        fresh.device.queue.flush()
+        del result, interrupt
+        gc.collect()
+        is_held = seen() is not None
+        if was_given_up and marker.command_execution_status > 0:
+            break
+        fresh.device.finish()
+    else:
+        pytest.fail("No call was given up while its kernel ran.")
+    assert is_held
     assert eventually(lambda: [fresh.device.finish(), seen()][1] is None)
 
 
