@@ -13,7 +13,7 @@ class Quirks(NamedTuple):
 
     crashes_on_a_sampler_typedef: bool = False
     merges_a_native_kernels_buffers: bool = False
-    """It hands over each buffer once, and its relatives too, whatever the list says."""
+    """The driver hands over each buffer once, and its relatives too, whatever the list says."""
     link_drops_argument_info: bool = False
     """That is, unless the link asks for it too. Intel's runtime refuses the option there."""
     argument_info_needs_parameters: bool = False
@@ -52,17 +52,17 @@ class Quirks(NamedTuple):
     runs_kernels_on_the_waiting_thread: bool = False
     """So a thread that polls leaves its core without work."""
     fails_late_only_for_wait_lists: bool = False
-    """It reports any other failure when the command is queued, or in clFinish."""
+    """The driver reports any other failure when the command is queued, or in clFinish."""
     status_hides_failures: bool = False
     """A command that was cancelled counts as complete, and only a wait for it fails."""
     failure_crashes_unordered_queues: bool = False
-    """It frees a cancelled command of such a queue too early."""
+    """The driver frees a cancelled command of an out-of-order queue too early."""
     second_failure_crashes_a_command: bool = False
     """Intel's 2026.2 cancels and releases a command once for each of its events that fails."""
     thread_local_queues_cannot_wait: bool = False
-    """Intel's 2026.2 takes that property without listing it, and then hangs on a user event."""
+    """Intel's 2026.2 takes THREAD_LOCAL_EXEC_ENABLE_INTEL unlisted, then hangs on a user event."""
     wait_hides_failures: bool = False
-    """It reports success for a user event that has failed, and at times for what waits for one."""
+    """A wait succeeds for a user event that has failed, and at times for what waits for one."""
     events_are_slow: bool = False
     """An event costs the device microseconds."""
     unpinned_transfers_are_slow: bool = False
