@@ -93,10 +93,16 @@ release-gpu:
 		.drivers/gpu/$$name -m pytest -q --require-drivers -m 'release or not release' $(ON_GPU) || exit; \
 	done
 
+# For example platform-rusticl. Without an argument, the script lists the names.
+PLATFORMS := $(BIN)/python tests/drivers/platforms.py
+platform-%: drivers
+	$(PLATFORMS) $*
+
 test-release: drivers docs .drivers/release/installed .drivers/benchmarks/installed
 	$(BIN)/python tests/drivers/install.py python-3.11 python-3.12 python-3.13 intel-gpu-newest \
 		vulkan cuda darktable chromium
-	$(MAKE) SIDE_BY_SIDE=1 --jobs=2 --output-sync --keep-going release-others release-builds release-gpu
+	$(MAKE) SIDE_BY_SIDE=1 --jobs=2 --output-sync --keep-going --assume-old=drivers \
+		release-others release-builds release-gpu $$($(PLATFORMS) | sed 's/[^ ]\+/platform-&/g')
 
 bench: drivers .drivers/benchmarks/installed
 	PYTHONPATH=tests:.drivers/benchmarks .drivers/python -m benchmarks $(GROUPS)

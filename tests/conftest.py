@@ -24,6 +24,11 @@ def pytest_addoption(parser):
         help="run the OpenCL tests on the platform whose name holds NAME, instead of on ours",
     )
     parser.addoption(
+        "--per-driver",
+        action="store_true",
+        help="run only the tests that are repeated for each driver",
+    )
+    parser.addoption(
         "--ze-hardware",
         action="store_true",
         help="run the Level Zero tests on the machine's own drivers, instead of on the test driver",
@@ -51,6 +56,8 @@ def _unsuitable(config):
 def pytest_collection_modifyitems(config, items):
     unsuitable = _unsuitable(config)
     left_out = {item for item in items if unsuitable & {m.name for m in item.iter_markers()}}
+    if config.getoption("--per-driver"):
+        left_out |= {item for item in items if {"runtime", "target"}.isdisjoint(item.fixturenames)}
     config.hook.pytest_deselected(items=list(left_out))
     items[:] = [item for item in items if item not in left_out]
     items.sort(key=lambda item: item.path.name == "test_coverage.py")

@@ -4,25 +4,26 @@ Usage: install.py [LIBRARY...]. With no name, it installs all of them.
 """
 
 import asyncio
+import fcntl
 import hashlib
 import platform
 import shlex
 import shutil
 import subprocess
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 import debian
 import intel_gpu
 import rattler
 import spec_header
+from hosting import DRIVERS, ROOT
 from launchers import on_loader, write_script
 from level_zero import entry_points
 
 from kernelbind_gen.spec.loading import load_api
 
-ROOT = Path(__file__).resolve().parents[2]
-DRIVERS = ROOT / ".drivers"
 PINS = Path(__file__).parent / "pins"
 
 
@@ -86,11 +87,15 @@ SHARED += [f"{DEBIAN_13}/libdnnl.so.3.6", "pocl/lib/libgomp.so.1"]
 ZE_DRIVER = DRIVERS / "own/libze_test_driver.so"
 
 
-def install(name: str) -> None:
-    installer, driver = (LIBRARIES | FOR_RELEASES)[name]
+def fetch(name: str, installer: Callable[[Path, Path], None]) -> None:
+    """Fills .drivers/NAME from pins/NAME.txt, unless that is done."""
     prefix, pins = DRIVERS / name, PINS / f"{name}.txt"
-    stamp, wanted = prefix / "installed.txt", f"{prefix}\n{pins.read_text()}"
-    if not (stamp.exists() and stamp.read_text() == wanted):
+    with pins.open() as file:
+        # Two of make's jobs may need the same library.
+        fcntl.flock(file, fcntl.LOCK_EX)
+        stamp, wanted = prefix / "installed.txt", f"{prefix}\n{file.read()}"
+        if stamp.exists() and stamp.read_text() == wanted:
+            return
         print(f"Installing {name} in .drivers/{name}", flush=True)
         shutil.rmtree(prefix, ignore_errors=True)
         try:
@@ -98,9 +103,14 @@ def install(name: str) -> None:
         except debian.VersionGoneError as gone:
             print(f"{gone}: its tests will skip.")
         stamp.write_text(wanted)
+
+
+def install(name: str) -> None:
+    installer, driver = (LIBRARIES | FOR_RELEASES)[name]
+    fetch(name, installer)
     if driver:
         (DRIVERS / "vendors").mkdir(exist_ok=True)
-        (DRIVERS / "vendors" / f"{name}.icd").write_text(f"{prefix / driver}\n")
+        (DRIVERS / "vendors" / f"{name}.icd").write_text(f"{DRIVERS / name / driver}\n")
 
 
 def build_level_zero_driver() -> None:

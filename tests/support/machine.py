@@ -16,6 +16,8 @@ drivers_required = False
 # Which set-up of Intel's GPU drivers this Python has, if any. See drivers/intel_gpu.py.
 GPU = os.environ.get("KERNELBIND_TEST_GPU", "")
 IS_DISCRETE, IS_OLD_GPU = GPU.endswith("discrete"), GPU == "bookworm"
+# Which entry of drivers/platforms.py is being tested, if any.
+PLATFORM = os.environ.get("KERNELBIND_TEST_PLATFORM", "")
 # It also fills each new block, so it does not suit tests that ask for huge ones.
 SPOIL_FREED_MEMORY = {"GLIBC_TUNABLES": "glibc.malloc.tcache_count=0:glibc.malloc.perturb=165"}
 
