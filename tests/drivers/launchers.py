@@ -1,13 +1,17 @@
 """Shell scripts that start the project's Python among other libraries than the machine's."""
 
+import os
 import shlex
 import sys
 from pathlib import Path
 
 
 def write_script(path: Path, lines: list[str]) -> None:
-    path.write_text("".join(f"{line}\n" for line in ["#!/bin/sh", *lines]))
-    path.chmod(0o755)
+    """Replaces the file in one step, since another of make's jobs may be starting it."""
+    draft = path.with_name(f"{path.name}.{os.getpid()}")
+    draft.write_text("".join(f"{line}\n" for line in ["#!/bin/sh", *lines]))
+    draft.chmod(0o755)
+    draft.replace(path)
 
 
 def on_loader(name: str, loader: Path, folders: list[Path], preload: Path | None = None) -> Path:

@@ -10,10 +10,12 @@ import sys
 from pathlib import Path
 
 import install
+import opencl_drivers
 from hosting import DRIVERS, ROOT, CannotHostError, Platform
 from launchers import write_script
 
 PLATFORMS: dict[str, Platform] = {}
+PLATFORMS |= opencl_drivers.PLATFORMS
 
 
 def set_up(name: str) -> Path:
