@@ -18,7 +18,7 @@ kernel void five(global const float *x, global const float *y, global float *z, 
 }"""
 FUNCTIONS = """SetKernelArg EnqueueNDRangeKernel CreateBuffer EnqueueWriteBuffer EnqueueReadBuffer
 EnqueueMapBuffer EnqueueUnmapMemObject EnqueueMarker WaitForEvents Flush Finish ReleaseEvent
-ReleaseMemObject GetDeviceInfo SetKernelArgSVMPointer"""
+ReleaseMemObject GetDeviceInfo SetKernelArgSVMPointer CreateSubBuffer"""
 
 
 @functools.cache

@@ -19,6 +19,7 @@ static struct {
     int (*release_event)(void *), (*release_buffer)(void *);
     int (*ask)(void *, uint32_t, size_t, void *, size_t *);
     int (*lend)(void *, uint32_t, void *);
+    void *(*slice)(void *, uint64_t, uint32_t, const size_t *, int *);
 } cl;
 
 void use_functions(void **functions) { memcpy(&cl, functions, sizeof cl); }
@@ -37,6 +38,29 @@ int five(long count, void **p) {
         TRY(cl.launch(p[0], p[1], 1, NULL, &size, &size, 0, NULL, p[2] ? &event : NULL));
         TRY(p[2] && cl.release_event(event));
     }
+    return 0;
+}
+
+/* queue, kernel, whether to have events, a slice's bytes, the count of steps, the steps of launchers.py */
+int launches(long count, void **p) {
+    enum { BYTES, SVM, SLICE, LAUNCH, REGION = 0x1220, MOST_SLICES = 16 };
+    const struct { size_t what, index, size; void *address; } *steps = p[5], *step;
+    void *slices[MOST_SLICES], *event;
+    for (int made = 0; count--;)
+        for (step = steps; step < steps + (size_t)p[4]; step++) {
+            if (step->what == BYTES) {
+                TRY(cl.set(p[1], step->index, step->size, step->address));
+            } else if (step->what == SVM) {
+                TRY(cl.lend(p[1], step->index, step->address));
+            } else if (step->what == SLICE) {
+                slices[made] = cl.slice(step->address, 0, REGION, (size_t[]){step->size, (size_t)p[3]}, NULL);
+                TRY(!slices[made] || cl.set(p[1], step->index, sizeof *slices, slices + made++));
+            } else {
+                TRY(cl.launch(p[0], p[1], step->index, NULL, (size_t *)step->size, step->address, 0, NULL, p[2] ? &event : NULL));
+                TRY(p[2] && cl.release_event(event));
+                while (made) TRY(cl.release_buffer(slices[--made]));
+            }
+        }
     return 0;
 }
 

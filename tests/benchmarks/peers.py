@@ -18,11 +18,29 @@ DTYPES = {"saxpy": [None, None, np.float32], "relax": [None, None, np.int32]}
 FLAGS = pyopencl.mem_flags
 
 
+def label(device):
+    first = device.handle.platform.name.split()[0].removesuffix("(R)")
+    return "PoCL" if first == "Portable" else first
+
+
+def matching_devices(names):
+    """Returns the OpenCL devices whose platform has one of some names. No name means all."""
+    devices = compute.devices("cl")
+    titles = [f"{device.handle.platform.name} {label(device)}" for device in devices]
+    found = [
+        device
+        for device, title in zip(devices, titles, strict=True)
+        if any(name in title for name in names or [""])
+    ]
+    if not found:
+        raise SystemExit(f"No platform matches {names}. There are: {titles}")
+    return found
+
+
 class Peers:
     def __init__(self, index):
         self.index, self.ours = index, compute.open_device("cl", index=index)
-        first = self.ours.handle.platform.name.split()[0].removesuffix("(R)")
-        self.label = "PoCL" if first == "Portable" else first
+        self.label = label(self.ours)
         self.program = self.ours.program(SOURCE)
         self.device = pyopencl.Device.from_int_ptr(int(self.ours.handle))
         self.context = pyopencl.Context([self.device])

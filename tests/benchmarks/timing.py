@@ -93,6 +93,11 @@ def fastest(times, names):
     return min(names, key=lambda name: statistics.median(times[name]))
 
 
+def ratio(ours, theirs):
+    """Returns the median of the rounds' ratios."""
+    return statistics.median(a / b for a, b in zip(ours, theirs, strict=True))
+
+
 def report(work, ours, theirs, target, kind="time"):
     """``kind`` is time or speed for a ratio, and ns for a difference. ``target`` may be None."""
     compare = {
