@@ -1,9 +1,9 @@
 #include "spinning.h"
 
 #include "copies.h"
-#include <pthread.h>
 #include <stdatomic.h>
-#ifdef __SSE2__
+#if defined(__SSE2__) || defined(_M_X64)
+#define HAS_SSE2
 #include <emmintrin.h>
 #endif
 
@@ -11,6 +11,7 @@ enum { MOST_COPIERS = 11, PIECE_BYTES = 128 << 10 };
 
 typedef struct {
     PyThread_type_lock wakeup;
+    Thread *thread;
     atomic_bool is_asleep;
 } Copier;
 
@@ -34,7 +35,7 @@ static struct {
 
 static void copy_bytes(char *target, const char *source, size_t nbytes, bool skips_caches) {
     size_t done = 0;
-#ifdef __SSE2__
+#ifdef HAS_SSE2
     for (; skips_caches && done + 16 <= nbytes; done += 16)
         _mm_stream_si128((void *)(target + done), _mm_loadu_si128((const void *)(source + done)));
     _mm_sfence();
@@ -64,7 +65,7 @@ static bool copy_a_piece_of_the_oldest(void) {
     return false;
 }
 
-static void *keep_copying(void *given) {
+static void keep_copying(void *given) {
     for (Copier *copier = given;;) {
         for (int64_t start = now_ns(); may_spin(start, LINGER_NS);)
             while (copy_a_piece_of_the_oldest())
@@ -72,17 +73,16 @@ static void *keep_copying(void *given) {
         copier->is_asleep = true;
         PyThread_acquire_lock(copier->wakeup, WAIT_LOCK);
     }
-    return NULL;
 }
 
 static void forget_threads(void) { memset(&pool, 0, sizeof pool); }
 
 static bool start_copier(Copier *copier) {
-    pthread_t thread;
-    if (copier == pool.copiers && pthread_atfork(NULL, NULL, forget_threads))
+    if (copier == pool.copiers && !after_fork(forget_threads))
         return false;
     copier->wakeup = copier->wakeup ? copier->wakeup : new_wakeup();
-    return copier->wakeup && !pthread_create(&thread, NULL, keep_copying, copier);
+    copier->thread = copier->wakeup ? start_thread(keep_copying, copier, false) : NULL;
+    return copier->thread != NULL;
 }
 
 bool acquire_copy_pool(int threads) {

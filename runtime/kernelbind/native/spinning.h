@@ -1,12 +1,10 @@
-/* What the threads that run without Python share: a clock, and the way in which they spin. */
+/* What the threads that run without Python share: the way in which they spin and sleep. */
 
 #pragma once
 
 #include <Python.h>
-#include <sched.h>
-#include <stdbool.h>
-#include <stdint.h>
-#include <time.h>
+
+#include "system.h"
 
 enum {
     CACHE_LINE = 64,
@@ -16,17 +14,11 @@ enum {
     UNYIELDING_NS = 40000,
 };
 
-static inline int64_t now_ns(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
-}
-
 /* This is the condition of a loop that began at `start`. */
 static inline bool may_spin(int64_t start, int64_t spin_ns) {
     int64_t spent = now_ns() - start;
     if (spent > UNYIELDING_NS)
-        sched_yield();
+        yield_core();
     return spent < spin_ns;
 }
 

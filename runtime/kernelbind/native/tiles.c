@@ -1,10 +1,9 @@
 /* Runs matmul's tile loop on the OpenMP threads that oneDNN uses. Nothing here calls Python. */
 #include "tiles.h"
 
-#include <pthread.h>
+#include "system.h"
 #include <stdatomic.h>
 #include <stdbool.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* At -O2, GCC does not vectorize a loop whose length it doesn't know. */
@@ -47,20 +46,14 @@ static size_t whole_lines(size_t bytes) { return ceil_div(bytes, LINE_BYTES) * L
 
 static size_t tile_size(const TileJob *job) { return job->depth * job->columns * job->item_size; }
 
-static pthread_key_t scratch_key;
-
-static void create_scratch_key(void) { pthread_key_create(&scratch_key, free); }
-
 /* Each thread reuses its scratch memory, because new memory costs a fault for each page. The
  * allocation's first cache line holds its capacity. */
 static char *thread_scratch(size_t bytes) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, create_scratch_key);
-    size_t *capacity = pthread_getspecific(scratch_key);
+    size_t *capacity = thread_block();
     if (!capacity || *capacity < bytes) {
-        free(capacity);
-        capacity = aligned_alloc(LINE_BYTES, LINE_BYTES + bytes);
-        pthread_setspecific(scratch_key, capacity);
+        free_aligned(capacity);
+        capacity = allocate_aligned(LINE_BYTES, LINE_BYTES + bytes);
+        set_thread_block(capacity);
         if (!capacity)
             return NULL;
         *capacity = bytes;
@@ -249,11 +242,12 @@ int multiply_tiles(const TileJob *job, char *operands[TILE_OPERANDS]) {
     product.chunks = ceil_div(job->k, job->depth);
     size_t items = product.panels * (job->m ? ceil_div(job->m, job->rows) : product.chunks);
     if (job->workers == 1) {
-        product.ranges = &(WorkRange){.end = items};
+        WorkRange everything = {.end = items};
+        product.ranges = &everything;
         run_worker(&product, 0);
         return atomic_load(&product.status);
     }
-    product.ranges = aligned_alloc(_Alignof(WorkRange), job->workers * sizeof(WorkRange));
+    product.ranges = allocate_aligned(_Alignof(WorkRange), job->workers * sizeof(WorkRange));
     if (!product.ranges)
         return (int)job->out_of_memory_status;
     for (size_t i = 0; i < job->workers; i++) {
@@ -261,6 +255,6 @@ int multiply_tiles(const TileJob *job, char *operands[TILE_OPERANDS]) {
         product.ranges[i].end = items * (i + 1) / job->workers;
     }
     job->parallel(run_team_member, &product, (unsigned)job->team_size, 0);
-    free(product.ranges);
+    free_aligned(product.ranges);
     return atomic_load(&product.status);
 }
