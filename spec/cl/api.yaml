@@ -205,6 +205,7 @@ refusals:
   programs.require_spirv: {NotAvailableError: A device does not take SPIR-V.}
   queues.check_on_host: {ValueError: The properties have ON_DEVICE.}
   queues.check_thread_local: {NotAvailableError: The driver would hang with THREAD_LOCAL_EXEC_ENABLE_INTEL.}
+  queues.require_device_queues: {NotAvailableError: "properties has ON_DEVICE, and the device has no such queues."}
   queues.require_mutable_properties: {NotAvailableError: The platform is newer than OpenCL 1.0.}
   samplers.check_modes: {ValueError: A mode is unknown.}
   samplers.check_properties: {ValueError: A mode is unknown.}

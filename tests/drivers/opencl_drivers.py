@@ -51,8 +51,10 @@ def oclgrind(library: str) -> list[str]:
 
 def intels_loader() -> list[str]:
     """The wheel brings an OpenCL 3.1 loader, which passes on functions that older ones lack."""
-    python, driver = Path(sys.executable).with_name("python"), DRIVERS / "vendors/intel.icd"
-    return script(python, driver, LD_LIBRARY_PATH=DRIVERS / "intel/lib")
+    python, folder = Path(sys.executable).with_name("python"), DRIVERS / "intel/lib"
+    # This loader takes OCL_ICD_VENDORS only for a folder of .icd files, and there is none in it.
+    driver = folder / "libintelocl.so"
+    return script(python, driver, OCL_ICD_FILENAMES=driver, LD_LIBRARY_PATH=folder)
 
 
 def from_debian(suite: str, library: str, set_up, cl_platform: str) -> Platform:

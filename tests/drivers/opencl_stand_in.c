@@ -41,6 +41,7 @@ INFO(clGetKernelInfo) { return SELF; }
 
 INFO(clGetDeviceInfo) {
     switch (name) {
+    case 0x1000: return answer(&(uint64_t){4}, 8, room, out, size);
     case 0x102B: return TEXT("Stand-in \xff");
     case 0x102F: return VERSION;
     case 0x1030: return TEXT(self == platforms ? "cl_khr_subgroups" : "");

@@ -31,7 +31,7 @@ _NOT_INTEL = """
 CommandQueue.enqueue_mem_advise_intel Context.create_program_with_built_in_kernels
 """
 _NOT_POCL = """
-CommandQueue.enqueue_memset_intel CommandQueue.enqueue_wait_for_events CommandQueue.size
+CommandQueue.enqueue_memset_intel CommandQueue.size
 CommandQueue.get_kernel_suggested_local_work_size Context.create_pipe
 Context.set_default_device_command_queue Kernel.compile_sub_group_size_intel
 Mem.get_pipe_info Mem.pipe_max_packets Mem.pipe_packet_size Mem.pipe_properties

@@ -70,6 +70,7 @@ packages:
                 convert: mem.buffer_memory(context, host_ptr, flags)
                 python: Buffer | Allocation
         clCreateCommandQueue|clCreateCommandQueueWithProperties: {guards: ["queues.check_thread_local(device, properties)"]}
+        clCreateCommandQueueWithProperties: {guards: ["queues.require_device_queues(device, properties)"]}
         clCreateContext:
           guards: [platforms.before_start(devices)]
           after: [platforms.after_start(devices), ...]
@@ -128,6 +129,7 @@ packages:
       images.check_queue: {NotAvailableError: "The queue is a sub-device's, where PoCL would crash."}
       mem.buffer_memory: {ValueError: "host_ptr is too small or not contiguous, is another context's SVM, or comes with an extension's flags."}
       queues.check_thread_local: {NotAvailableError: The driver would hang with THREAD_LOCAL_EXEC_ENABLE_INTEL.}
+      queues.require_device_queues: {NotAvailableError: "properties has ON_DEVICE, and the device has no such queues."}
       subgroups.check_answer_size: {ValueError: "param_name asks for a local size, and size is not that of 1 to 3 values."}
       user_events.check_status: {NotAvailableError: The driver would crash in a command that waits for the event.}
 

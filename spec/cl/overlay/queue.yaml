@@ -14,7 +14,7 @@ functions:
     statuses: {unsupported: [CL_INVALID_QUEUE_PROPERTIES]}
   clCreateCommandQueueWithProperties:
     summary: Create a queue, with the host or with the device.
-    guards: ["queues.check_thread_local(device, properties)"]
+    guards: ["queues.check_thread_local(device, properties)", "queues.require_device_queues(device, properties)"]
     params:
       properties:
         keys:

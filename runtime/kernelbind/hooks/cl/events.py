@@ -104,7 +104,7 @@ class CommandQueueTracker(QueueTracker):
         self._failed = self._failures.by_thread
         # For each thread that is finishing the queue, how much had been submitted when it began.
         self.awaited: dict[int, int] = {}
-        self._is_on_a_cpu, self._spin_ns = self.quirks.maps_in_place, _SPIN_ON_A_GPU
+        self._is_on_a_cpu, self._spin_ns = self.quirks.runs_on_host_cores, _SPIN_ON_A_GPU
         self._status_hides_failures = self.quirks.status_hides_failures
         self.wait_hides_failures = self.quirks.wait_hides_failures
         self._events_are_slow = self.quirks.events_are_slow

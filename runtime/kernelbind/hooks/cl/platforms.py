@@ -1,7 +1,8 @@
 """Gives each platform its own functions, and only those that are safe to call on it.
 
 The loader passes any core call on through the platform's table, whether or not the table is
-that long. And a driver may hand out the address of an extension that it can't run.
+that long or the slot is filled. And a driver may hand out the address of an extension
+that it can't run.
 """
 
 from __future__ import annotations
@@ -13,7 +14,7 @@ from typing import Any
 from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.errors import NotAvailableError
-from kernelbind.hooks.cl import signals, versions
+from kernelbind.hooks.cl import dispatch_tables, signals, substitutes, versions
 from kernelbind.hooks.cl.versions import Version
 
 # For each type of handle: the query, its selector, and the type of the answer.
@@ -52,24 +53,36 @@ def locate(pointer: Any) -> Any:
 
 
 def load(pointer: Any, symbol: rt.Symbol) -> Any:
-    # Finding an extension's function takes a call of OpenCL 1.2.
-    since = "1.2" if symbol.extension else symbol.since
-    if since not in ("", "1.0"):
-        platform = rt.borrow(cl.Platform, pointer)
-        if versions.parse(platform.version) < versions.parse(since):
-            raise NotAvailableError(
-                f"{symbol.name} needs OpenCL {since}, and {platform.name} is {platform.version}"
-            )
-        if symbol.extension and not any(
-            has_extension(device, symbol.extension) for device in platform.devices()
-        ):
-            oldest = _OLDEST_REVISION.get(symbol.extension)
-            wanted = f"{symbol.extension} {oldest} or later" if oldest else symbol.extension
-            raise NotAvailableError(f"{symbol.name} needs {wanted}, which {platform.name} lacks")
-    function = getattr(cl.raw.for_platform(pointer), symbol.name)
+    driver = cl.raw.for_platform(pointer)
+    if symbol.name == "clGetPlatformInfo":
+        # The checks below call it.
+        return driver.clGetPlatformInfo
+    platform = rt.borrow(cl.Platform, pointer)
+    _require_promised(platform, symbol)
+    if substitute := substitutes.replacing(platform, symbol.name):
+        return substitute
+    function = getattr(driver, symbol.name)
+    if dispatch_tables.is_left_out(platform, symbol.name):
+        raise NotAvailableError(f"{platform.name} does not implement {symbol.name}")
     if symbol.name == "clGetDeviceIDs":
         _count_once(function, pointer, cl.DeviceType.ALL)
-    return function
+    return substitutes.amended(platform, symbol.name, function)
+
+
+def _require_promised(platform: cl.Platform, symbol: rt.Symbol) -> None:
+    """Raises unless the platform's version, or one of its extensions, has the function."""
+    # Finding an extension's function takes a call of OpenCL 1.2.
+    since = "1.2" if symbol.extension else symbol.since
+    if since and versions.parse(platform.version) < versions.parse(since):
+        raise NotAvailableError(
+            f"{symbol.name} needs OpenCL {since}, and {platform.name} is {platform.version}"
+        )
+    if symbol.extension and not any(
+        has_extension(device, symbol.extension) for device in platform.devices()
+    ):
+        oldest = _OLDEST_REVISION.get(symbol.extension)
+        wanted = f"{symbol.extension} {oldest} or later" if oldest else symbol.extension
+        raise NotAvailableError(f"{symbol.name} needs {wanted}, which {platform.name} lacks")
 
 
 @functools.cache

@@ -17,12 +17,27 @@ def check_on_host(properties: int) -> None:
         raise ValueError("properties: ON_DEVICE needs create_command_queue_with_properties")
 
 
-def check_thread_local(device: cl.Device, properties: int | Sequence[int] | None) -> None:
+def _flags(properties: int | Sequence[int] | None) -> int:
     """``properties`` is the flags themselves, or a list of keys and values."""
-    if not isinstance(properties, int):
-        listed = properties or ()
-        properties = dict(zip(listed[::2], listed[1::2], strict=False)).get(_PROPERTIES, 0)
-    if int(properties) & _THREAD_LOCAL and quirks.of_device(device).thread_local_queues_cannot_wait:
+    if isinstance(properties, int):
+        return int(properties)
+    listed = properties or ()
+    return int(dict(zip(listed[::2], listed[1::2], strict=False)).get(_PROPERTIES, 0))
+
+
+def require_device_queues(device: cl.Device, properties: Sequence[int] | None) -> None:
+    """PoCL up to 6.0 ends the process when it is asked for one."""
+    is_wanted = _flags(properties) & (_Lib.CL_QUEUE_ON_DEVICE | _Lib.CL_QUEUE_ON_DEVICE_DEFAULT)
+    is_old = versions.parse(device.version) < versions.Version.of(2, 0)
+    if is_wanted and (is_old or not device.max_on_device_queues):
+        raise NotAvailableError(f"{device.name} has no queues on the device")
+
+
+def check_thread_local(device: cl.Device, properties: int | Sequence[int] | None) -> None:
+    if (
+        _flags(properties) & _THREAD_LOCAL
+        and quirks.of_device(device).thread_local_queues_cannot_wait
+    ):
         raise NotAvailableError(
             f"{device.name} does not offer THREAD_LOCAL_EXEC_ENABLE_INTEL, and may hang with it"
         )

@@ -11,6 +11,8 @@ from kernelbind import runtime as rt
 class Quirks(NamedTuple):
     """The defaults are those of an unknown driver that keeps to the specification."""
 
+    runs_on_host_cores: bool = False
+    """A thread that polls takes time from the kernels. This holds for any driver's CPU."""
     crashes_on_a_sampler_typedef: bool = False
     merges_a_native_kernels_buffers: bool = False
     """The driver hands over each buffer once, and its relatives too, whatever the list says."""
@@ -32,7 +34,11 @@ class Quirks(NamedTuple):
     searches_working_folder_first: bool = False
     """Its compiler looks for includes there before it looks in the folders of -I."""
     maps_in_place: bool = False
-    """A map points into the object's own storage, and the kernels run on the host's cores."""
+    """A map points into the object's own storage, which stays where it is after the unmap."""
+    works_on_host_arrays: bool = False
+    """A device that shares the host's memory does not copy a buffer that lies on an array."""
+    suggestion_needs_an_offset: bool = False
+    """Asked for a local size, rusticl 25.0 refuses a null global_work_offset."""
     confuses_maps_of_one_address: bool = False
     """PoCL 7.1 crashes if an unmap takes a pending map's record. Intel's 2026.2 loses a third.
 
@@ -75,7 +81,8 @@ class _Driver(NamedTuple):
     seen_in: str
     """The versions that were tried. A quirk holds for later ones until one is seen without it."""
     quirks: Quirks
-    on_a_cpu: Quirks
+    in_this_process: Quirks
+    """For a device that runs its kernels on this process's own threads and memory."""
 
 
 _POCL = Quirks(
@@ -98,24 +105,28 @@ _NVIDIA = Quirks(
     confuses_maps_of_one_address=True,
     loses_an_unmap_behind_a_map=True,
 )
+_RUSTICL = Quirks(suggestion_needs_an_offset=True)
+_UNKNOWN = _Driver("", "none", Quirks(), Quirks())
 _DRIVERS = (
     _Driver(
         "Portable Computing Language",
-        "3.1, 5.0 and 7.1",
+        "3.1, 5.0, 6.0 and 7.1",
         _POCL,
         _POCL._replace(
             maps_in_place=True,
+            works_on_host_arrays=True,
             confuses_maps_of_one_address=True,
             crashes_if_first_use_cannot_allocate=True,
             blocking_calls_wake_slowly=True,
         ),
     ),
     _Driver(
-        "Intel",
-        "the CPU runtime 2026.2",
-        Quirks(),
+        "Intel(R) OpenCL",
+        "the CPU runtime 2026.2, and the GPU driver 22.43 and 26.27",
+        Quirks(works_on_host_arrays=True),
         Quirks(
             maps_in_place=True,
+            works_on_host_arrays=True,
             runs_kernels_on_the_waiting_thread=True,
             fails_late_only_for_wait_lists=True,
             status_hides_failures=True,
@@ -127,15 +138,18 @@ _DRIVERS = (
         ),
     ),
     _Driver("NVIDIA", "580", _NVIDIA, _NVIDIA),
+    _Driver("rusticl", "25.0 and 26.2, on llvmpipe", _RUSTICL, _RUSTICL),
 )
 
 
 @rt.remembered
 def of_device(device: cl.Device) -> Quirks:
-    for driver in _DRIVERS:
-        if device.platform.name.startswith(driver.platform):
-            return driver.on_a_cpu if device.type & cl.DeviceType.CPU else driver.quirks
-    return Quirks()
+    name, is_a_cpu = device.platform.name, cl.DeviceType.CPU in device.type
+    driver = next((each for each in _DRIVERS if name.startswith(each.platform)), _UNKNOWN)
+    # A CPU that PoCL reaches over a network, or through another driver, can call none of our code.
+    is_here = is_a_cpu and cl.DeviceExecCapabilities.NATIVE_KERNEL in device.execution_capabilities
+    known = driver.in_this_process if is_here else driver.quirks
+    return known._replace(runs_on_host_cores=is_a_cpu)
 
 
 @rt.remembered
