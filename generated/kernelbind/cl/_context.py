@@ -459,7 +459,8 @@ class Context(rt.Handle):
             TypeError: The type of device, properties or size is wrong.
             OverflowError: A number in properties or size does not fit its C type.
             kernelbind.errors.NotAvailableError: The library or the driver is older than 2.0.
-                The driver would hang with THREAD_LOCAL_EXEC_ENABLE_INTEL.
+                The driver would hang with THREAD_LOCAL_EXEC_ENABLE_INTEL. properties has
+                ON_DEVICE, and the device has no such queues.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object and device alive.
@@ -476,6 +477,12 @@ class Context(rt.Handle):
         )
         c_size_key = None if size is None else rt.uint32(size, "size")
         hooks.queues.check_thread_local(
+            device,
+            rt.property_list(
+                Lib.CL_QUEUE_PROPERTIES, c_properties_key, Lib.CL_QUEUE_SIZE, c_size_key
+            ),
+        )
+        hooks.queues.require_device_queues(
             device,
             rt.property_list(
                 Lib.CL_QUEUE_PROPERTIES, c_properties_key, Lib.CL_QUEUE_SIZE, c_size_key

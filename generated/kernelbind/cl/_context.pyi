@@ -295,7 +295,8 @@ class Context(rt.Handle):
             TypeError: The type of device, properties or size is wrong.
             OverflowError: A number in properties or size does not fit its C type.
             kernelbind.errors.NotAvailableError: The library or the driver is older than 2.0.
-                The driver would hang with THREAD_LOCAL_EXEC_ENABLE_INTEL.
+                The driver would hang with THREAD_LOCAL_EXEC_ENABLE_INTEL. properties has
+                ON_DEVICE, and the device has no such queues.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The caller owns the result, which keeps this object and device alive.

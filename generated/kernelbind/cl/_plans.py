@@ -337,6 +337,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Apply', 'c_properties list', 'rt.property_list', 'Lib.CL_QUEUE_PROPERTIES', 'properties', 'Lib.CL_QUEUE_SIZE', 'size', ('keyword', 'is_never_null', False)),
             ('Argument', 'c_properties list', 'properties'),
             ('Apply', None, 'hooks.queues.check_thread_local', 'device', 'c_properties list'),
+            ('Apply', None, 'hooks.queues.require_device_queues', 'device', 'c_properties list'),
             ('Room', 'c_errcode_ret', ('c', 'cl_int')),
             ('Call', '<result>', 'clCreateCommandQueueWithProperties', ('c_context', 'c_device', 'c_properties list', 'c_errcode_ret'), True, False),
             ('Read', '<status>', 'c_errcode_ret', 'raw', ('c', 'cl_int')),
