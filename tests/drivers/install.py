@@ -18,6 +18,7 @@ import debian
 import intel_gpu
 import rattler
 import spec_header
+import wheels
 from hosting import DRIVERS, ROOT
 from launchers import on_loader, write_script
 from level_zero import entry_points
@@ -27,16 +28,21 @@ from kernelbind_gen.spec.loading import load_api
 PINS = Path(__file__).parent / "pins"
 
 
-def from_conda_forge(pins: Path, prefix: Path) -> None:
+def from_conda_forge(pins: Path, prefix: Path, subdir: str = "linux-64") -> None:
+    system = rattler.Subdir(subdir)
+
     async def install() -> None:
         cache = DRIVERS / "cache"
         records = await rattler.solve(
             ["conda-forge"],
             pins.read_text().splitlines(),
+            platforms=[system, rattler.Subdir("noarch")],
             gateway=rattler.Gateway(cache_dir=cache / "repodata"),
             virtual_packages=rattler.VirtualPackage.detect(),
         )
-        await rattler.install(records, prefix, cache_dir=cache / "packages", show_progress=False)
+        await rattler.install(
+            records, prefix, cache_dir=cache / "packages", platform=system, show_progress=False
+        )
 
     asyncio.run(install())
 
@@ -79,6 +85,8 @@ FOR_RELEASES |= {"vulkan": (from_conda_forge, None), "cuda": (from_pypi, None)}
 FOR_RELEASES["intel-gpu-newest"] = intel_gpu.from_debian_sid, None
 FOR_RELEASES["darktable"] = from_debian_13, None
 FOR_RELEASES["chromium"] = from_own_debian, None
+FOR_RELEASES |= {"manylinux-gcc": (from_conda_forge, None), "actionlint": (from_conda_forge, None)}
+FOR_RELEASES["wheel-tools"] = wheels.install_tools, None
 # These stand in front of the system's: conda-forge's builds need a newer C++ library.
 SHARED = ["pocl/lib/libstdc++.so.6", "pocl/lib/libgcc_s.so.1", "pocl/lib/libOpenCL.so.1"]
 SHARED += [f"level-zero/lib/libze_{part}.so.1" for part in ("loader", "validation_layer")]

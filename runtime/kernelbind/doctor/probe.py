@@ -57,7 +57,9 @@ def _file(raw: Any, function: str) -> str:
     """The library is loaded by a bare name, and only the system knows which file that was."""
     getattr(raw.lib, function)
     if sys.platform == "win32":
-        return str(raw.library.path)
+        import _winapi
+
+        return _winapi.GetModuleFileName(ctypes.WinDLL(raw.library.path)._handle)
     found = (ctypes.c_char_p * 4)()
     ctypes.CDLL(None).dladdr(getattr(ctypes.CDLL(raw.library.path), function), found)
     return os.path.realpath(os.fsdecode(found[0] or raw.library.path))

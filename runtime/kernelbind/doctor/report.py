@@ -20,12 +20,15 @@ from kernelbind import native
 from kernelbind.doctor.probe import MARK, PROBES
 
 Findings = dict[str, Any]
+# On Windows a crash ends a process with the code of its exception.
+_FIRST_WINDOWS_EXCEPTION = 0x80000000
 
 
 def examine(timeout: float) -> Findings:
     with ThreadPoolExecutor() as pool:
         apis = dict(zip(PROBES, pool.map(lambda api: _probe(api, timeout), PROBES), strict=True))
-    if apis["cl"]["status"] in ("crashed", "hung"):
+    # On Windows the loader starts every driver in the registry, whatever the environment says.
+    if apis["cl"]["status"] in ("crashed", "hung") and sys.platform != "win32":
         _try_each_driver(apis["cl"], timeout)
     return {
         "kernelbind": version("kernelbind"),
@@ -63,7 +66,12 @@ def _probe(api: str, timeout: float, environment: dict[str, str] | None = None) 
 
 def _ending(done: subprocess.CompletedProcess[bytes]) -> str:
     code = done.returncode
-    how = f"signal {-code} ({signal.strsignal(-code)})" if code < 0 else f"exit status {code}"
+    if code < 0:
+        how = f"signal {-code} ({signal.strsignal(-code)})"
+    elif code >= _FIRST_WINDOWS_EXCEPTION:
+        how = f"exception 0x{code:08X}"
+    else:
+        how = f"exit status {code}"
     last_words = done.stderr.decode(errors="replace").strip().splitlines()[-1:]
     return ": ".join([f"the probe ended with {how}", *last_words])
 

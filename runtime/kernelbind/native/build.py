@@ -1,5 +1,6 @@
 """Builds the extension. It runs as a script for make, and as a hook when a wheel is built."""
 
+import importlib
 import os
 import runpy
 import shlex
@@ -44,33 +45,78 @@ def _manifest() -> str:
     return "\n".join([LOADER["digest"](sources), *rows])
 
 
-def _compile(folder: Path, scratch: Path) -> None:
-    cc = [*shlex.split(os.environ.get("CC") or "cc"), "-fPIC", "-O2", "-fvisibility=hidden"]
-    cc += ["-DNDEBUG", "-fno-plt", "-fwrapv", "-pthread", f"-I{sysconfig.get_path('include')}"]
-    cc += [f"-I{FOLDER}", *shlex.split(os.environ.get("CFLAGS", ""))]
-    cython = [sys.executable, "-m", "cython", "-3"]
+class _UnixCompiler:
+    """Runs the compiler that CC names, by default cc."""
 
-    def of_c(source: Path, *flags: str) -> Path:
-        target = scratch / f"{source.stem}.o"
-        subprocess.run([*cc, *flags, "-c", source, "-o", target], check=True)
+    def __init__(self, scratch: Path) -> None:
+        cc = [*shlex.split(os.environ.get("CC") or "cc"), "-fPIC", "-O2", "-fvisibility=hidden"]
+        cc += ["-DNDEBUG", "-fno-plt", "-fwrapv", "-pthread", f"-I{sysconfig.get_path('include')}"]
+        self._cc = [*cc, f"-I{FOLDER}", *shlex.split(os.environ.get("CFLAGS", ""))]
+        self._scratch = scratch
+
+    def compile(self, source: Path, *flags: str) -> str:
+        target = str(self._scratch / f"{source.stem}.o")
+        subprocess.run([*self._cc, *flags, "-c", source, "-o", target], check=True)
         return target
 
-    def of_module(name: str, source: Path) -> Path:
+    def link(self, objects: list[str], target: Path) -> None:
+        undefined = ["-undefined", "dynamic_lookup"] if sys.platform == "darwin" else []
+        subprocess.run([*self._cc, "-shared", *undefined, *objects, "-o", target], check=True)
+
+
+class _WindowsCompiler:
+    """Has setuptools find and run MSVC, or else mingw if CC names a gcc."""
+
+    def __init__(self, scratch: Path) -> None:
+        # Importing setuptools puts its own distutils in place.
+        importlib.import_module("setuptools")
+        is_mingw = "gcc" in Path(os.environ.get("CC", "")).name
+        new_compiler = importlib.import_module("distutils.ccompiler").new_compiler
+        self._cc = new_compiler(compiler="mingw32" if is_mingw else "msvc")
+        self._cc.set_include_dirs([sysconfig.get_path("include"), str(FOLDER)])
+        self._cc.add_library_dir(os.path.join(sys.base_prefix, "libs"))
+        # On Windows, Python with the GIL and Python without it share one pyconfig.h.
+        is_free_threaded = bool(sysconfig.get_config_var("Py_GIL_DISABLED"))
+        if is_free_threaded:
+            self._cc.define_macro("Py_GIL_DISABLED", "1")
+        suffix = "t" if is_free_threaded else ""
+        self._cc.add_library(f"python{sys.version_info.major}{sys.version_info.minor}{suffix}")
+        if is_mingw:
+            self._flags = ["-O2", "-DNDEBUG", "-DMS_WIN64", "-fwrapv"]
+            self._link_flags = ["-static-libgcc"]
+        else:
+            # MSVC has <stdatomic.h> from Visual Studio 2022 17.5 on.
+            self._flags, self._link_flags = ["/std:c11", "/experimental:c11atomics"], []
+        self._flags += os.environ.get("CFLAGS", "").split()
+        self._scratch = scratch
+
+    def compile(self, source: Path, *flags: str) -> str:
+        options = {"output_dir": str(self._scratch), "extra_postargs": [*self._flags, *flags]}
+        return str(self._cc.compile([str(source)], **options)[0])
+
+    def link(self, objects: list[str], target: Path) -> None:
+        self._cc.link_shared_object(objects, str(target), extra_postargs=self._link_flags)
+
+
+def _compile(folder: Path, scratch: Path) -> None:
+    cc = _WindowsCompiler(scratch) if sys.platform == "win32" else _UnixCompiler(scratch)
+    cython = [sys.executable, "-m", "cython", "-3"]
+
+    def of_module(name: str, source: Path) -> str:
         symbol = LOADER["symbol"](name)
         c_file = scratch / f"{symbol}.c"
         directives = _DIRECTIVES + (_FOR_PYTHON if source.suffix == ".py" else "")
         options = ["-I", str(ROOT.parent), "-X", directives, "--module-name", name]
         subprocess.run([*cython, *options, str(source), "-o", c_file], check=True)
-        return of_c(c_file, f"-DPyInit_{name.rpartition('.')[2]}=PyInit_{symbol}")
+        return cc.compile(c_file, f"-DPyInit_{name.rpartition('.')[2]}=PyInit_{symbol}")
 
     # These come first, so that a machine without a compiler or headers is spared Cython's work.
-    objects = [of_c(source) for source in sorted(FOLDER.glob("*.c"))]
+    objects = [cc.compile(source) for source in sorted(FOLDER.glob("*.c"))]
     runner_first = sorted(modules().items(), key=lambda item: item[1].suffix != ".pyx")
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         jobs = [pool.submit(of_module, name, source) for name, source in runner_first]
         objects += [job.result() for job in jobs]
-    undefined = ["-undefined", "dynamic_lookup"] if sys.platform == "darwin" else []
-    subprocess.run([*cc, "-shared", *undefined, *objects, "-o", folder / NAMES[0]], check=True)
+    cc.link(objects, folder / NAMES[0])
 
 
 def build_extension(folder: Path) -> bool:
@@ -81,7 +127,8 @@ def build_extension(folder: Path) -> bool:
     with tempfile.TemporaryDirectory() as scratch:
         try:
             _compile(folder, Path(scratch))
-        except (OSError, subprocess.CalledProcessError) as failure:
+        # Which class setuptools raises for a missing compiler changes with its version.
+        except Exception as failure:
             print(f"The extension was not built, so cffi serves: {failure}", file=sys.stderr)
             return False
     (folder / NAMES[1]).write_text(manifest, "utf-8")
@@ -92,7 +139,7 @@ class Extension(BuildHookInterface[Any]):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         self._scratch = tempfile.TemporaryDirectory()
         folder = Path(self._scratch.name)
-        if version != "editable" and sys.platform != "win32" and build_extension(folder):
+        if version != "editable" and build_extension(folder):
             for name in NAMES:
                 build_data["force_include"][str(folder / name)] = f"kernelbind/native/{name}"
             build_data.update(pure_python=False, infer_tag=True)

@@ -14,15 +14,25 @@ from kernelbind.errors import ForkError, LibraryNotFoundError, MissingSymbolErro
 from kernelbind.runtime import process
 from kernelbind.runtime.primitives import Function
 
-if sys.platform == "win32":
-    # LOAD_LIBRARY_SEARCH_DEFAULT_DIRS leaves out the working directory, as dlopen does anyway.
-    _LOAD_FLAGS = 0x1000
-else:
-    # cffi would otherwise unload the library at exit, under the driver's running threads.
-    _LOAD_FLAGS = os.RTLD_NOW | os.RTLD_NODELETE
 _SYSTEM = {"win32": "windows", "darwin": "macos"}.get(sys.platform, "linux")
 
 _IS_TRACING = os.environ.get("KERNELBIND_TRACE") == "1"
+
+
+def _open_file(ffi: Any, name: str) -> Any:
+    """The library stays loaded. cffi would unload it at exit, under a driver's running threads."""
+    if sys.platform == "win32":
+        import ctypes
+
+        # ctypes leaves out the working directory, and finds a library's needs beside the library.
+        try:
+            handle = ctypes.WinDLL(name)._handle
+        except FileNotFoundError:
+            raise OSError(f"{name}, or a library that it needs, was not found") from None
+        except OSError as failure:
+            raise OSError(f"{name}: {failure}") from None
+        return ffi.dlopen(ffi.cast("void *", handle))
+    return ffi.dlopen(name, os.RTLD_NOW | os.RTLD_NODELETE)
 
 
 class Symbol:
@@ -159,7 +169,7 @@ class Library:
         chosen = os.environ.get(self._variable)
         if chosen:
             return [chosen]
-        own_folder = os.path.join(sys.prefix, "Library/bin" if _SYSTEM == "windows" else "lib")
+        own_folder = os.path.join(sys.prefix, r"Library\bin" if _SYSTEM == "windows" else "lib")
         bare = [name for name in self._names if not os.path.isabs(name)]
         return [*self._names, *(os.path.join(own_folder, name) for name in bare)]
 
@@ -183,7 +193,7 @@ class Library:
         failures = []
         for candidate in self._candidates():
             try:
-                loaded = self.ffi.dlopen(candidate, _LOAD_FLAGS)
+                loaded = _open_file(self.ffi, candidate)
             except OSError as failure:
                 failures.append(f"  {failure}\n")
                 continue

@@ -7,8 +7,10 @@ uninterruptible. Other threads need none of this, and call the driver.
 from __future__ import annotations
 
 import _thread
+import functools
 import os
 import sys
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -22,15 +24,18 @@ from kernelbind.runtime.primitives import (
 )
 from kernelbind.runtime.process import is_main_thread
 
-if sys.platform != "win32":
+if sys.platform == "win32":
+    _give_way = functools.partial(time.sleep, 0)
+else:
     import resource
+
+    _give_way = os.sched_yield
 
 # The main thread wakes this often to look for a signal.
 _LOOK_NS = 20_000_000
 # Debian 12's Level Zero driver takes nanoseconds for microseconds, and must still return in time.
 _FIRST_SLICE_NS = 100_000
 _NO_LIMIT = 2**64 - 1
-_give_way: Callable[[], None] = getattr(os, "sched_yield", lambda: None)
 
 
 class Polled:
@@ -65,7 +70,7 @@ def hand_over(wait: Function, first: int, second: int, held: object, spin_ns: in
 
 
 def _main_stack_size() -> int:
-    """A driver may run kernels on the thread that waits. native/waiter.c follows the same rule."""
+    """A driver may run kernels on the thread that waits. native/system.h has the same rule."""
     if sys.platform == "win32":
         # Zero stands for the size that the executable names, which the main thread has too.
         return 0

@@ -7,6 +7,7 @@ import codecs
 import functools
 import os
 import re
+import sys
 from pathlib import Path
 
 from kernelbind.kernels.includes import included, with_includes_replaced
@@ -67,7 +68,13 @@ def _is_unspellable(path: Path) -> bool:
 @functools.cache
 def _link_to(folder: Path) -> Path:
     link = _private_folder() / "folder"
-    link.symlink_to(folder, target_is_directory=True)
+    if sys.platform == "win32":
+        import _winapi
+
+        # A symbolic link needs a privilege that most users of Windows lack.
+        _winapi.CreateJunction(str(folder), str(link))
+    else:
+        link.symlink_to(folder, target_is_directory=True)
     return link
 
 
