@@ -10,6 +10,8 @@ from kernelbind.compute.devices.buffers import Buffer, Transfer
 from kernelbind.compute.devices.device import Device, Program, devices, open_device
 from kernelbind.compute.devices.events import Event
 from kernelbind.compute.devices.kernel import Kernel
+from kernelbind.compute.devices.profiles import Command, Profile
+from kernelbind.compute.devices.streams import Stream
 from kernelbind.compute.loom import LoomKernel
 from kernelbind.kernels import LocalMemory
 from kernelbind.runtime.api import INTERFACE, lazy_exports
@@ -36,13 +38,16 @@ else:
 __all__ = [
     "Brgemm",
     "Buffer",
+    "Command",
     "Device",
     "Event",
     "Kernel",
     "LocalMemory",
     "LoomKernel",
     "PackedBatch",
+    "Profile",
     "Program",
+    "Stream",
     "Transfer",
     "Weights",
     "devices",

@@ -42,6 +42,7 @@ from kernelbind.runtime.extents import (
     require_range,
 )
 from kernelbind.runtime.facts import Fact, remembered
+from kernelbind.runtime.foreign_memory import describe_memory_with, hold_owner, require_within
 from kernelbind.runtime.handles import Handle, pointers, require_state, require_states, use, use_all
 from kernelbind.runtime.hooking import (
     adopt,
@@ -211,6 +212,7 @@ __all__ = [
     "check",
     "contents",
     "decode",
+    "describe_memory_with",
     "device_span",
     "disown",
     "enumeration",
@@ -226,6 +228,7 @@ __all__ = [
     "held_array",
     "held_pointer",
     "held_view",
+    "hold_owner",
     "hooks_of",
     "int8",
     "int16",
@@ -270,6 +273,7 @@ __all__ = [
     "require_range",
     "require_state",
     "require_states",
+    "require_within",
     "resource",
     "resources_in",
     "same_length",

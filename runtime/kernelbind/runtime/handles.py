@@ -11,7 +11,7 @@ from kernelbind.runtime.primitives import Registry, instance_of
 from kernelbind.runtime.references import Reference, resource
 from kernelbind.runtime.resources import Destroy, Resource, flattened, new_resource
 from kernelbind.runtime.spans import address
-from kernelbind.runtime.values import size, wrong_type
+from kernelbind.runtime.values import boolean, size, wrong_type
 
 if TYPE_CHECKING:
     from kernelbind.runtime.api import Api
@@ -66,6 +66,19 @@ class HandleType:
         handle = self.new_handle()
         self.register(handle, held)
         return handle
+
+    def adopt(self, held: Resource) -> None:
+        """Takes over the reference of whoever gave the address of what :meth:`borrow` returned."""
+        kind = self._main
+        if kind._retain:
+            # The resource has a reference of its own by now, so the caller's is given up.
+            release = held.destroy and kind.destructor(held.lib, [], "")
+            if release is not None:
+                release(held.pointer)
+        elif held.destroy is not None:
+            raise ValueError(f"This {self.cls.__name__} has an owner already, so use retain=True")
+        else:
+            held.destroy = kind.destructor(held.lib, held.parents, "")
 
     def join_context(self, handle: Handle, held: Resource) -> None:
         """Another library's object is asked for its context, so that it mixes with no other."""
@@ -141,17 +154,24 @@ class Handle(Reference):
             cls._type.known = known
 
     @classmethod
-    def from_address(cls, address: int, parent: Handle | None = None) -> Self:
+    def from_address(
+        cls, address: int, parent: Handle | None = None, *, retain: bool = True
+    ) -> Self:
         """Wraps a handle that another library made. **Unsafe**: the address is trusted.
 
         Where the API counts references this takes its own; otherwise the other library stays
-        the owner. ``parent`` is kept alive, and tells which driver the handle belongs to.
+        the owner. With ``retain=False`` it takes over the caller's reference, or the object itself
+        where there is no count. ``parent`` is kept alive, and tells which driver the handle
+        belongs to.
         """
         address = size(address, "address")
         if address == 0:
             raise ValueError("address is null")
         origin = None if parent is None else use(parent, Handle, "parent")
+        is_adopted = not boolean(retain, "retain")
         handle: Self = cls._type.borrow(address, origin and origin.lib, [origin] if origin else [])
+        if is_adopted:
+            cls._type.adopt(resource(handle))
         cls._type.join_context(handle, resource(handle))
         return handle
 
@@ -242,7 +262,7 @@ _R = TypeVar("_R", bound=Reference)
 
 def use(value: Any, cls: type[_R], name: str, lib: Any = None) -> Resource:
     """Checks a handle argument. ``lib`` is that of the call's first handle."""
-    if not (isinstance(value, cls) or (cls._alias_of and isinstance(value, cls._alias_of))):
+    if not (isinstance(value, cls) or _stands_in(value, cls)):
         raise wrong_type(name, cls.__name__, value)
     held = resource(value, name)
     other = held.lib
@@ -250,6 +270,13 @@ def use(value: Any, cls: type[_R], name: str, lib: Any = None) -> Resource:
         noun = lib._noun if other._root is lib._root else lib._root._noun
         raise ValueError(f"{name} belongs to another {noun} than the rest of this call")
     return held
+
+
+def _stands_in(value: object, cls: type[Reference]) -> bool:
+    """A reference of a higher layer may share the resource of a handle, and then counts as that."""
+    if isinstance(value, Reference):
+        value = getattr(value, "_stands_for", value)
+    return isinstance(value, (cls, cls._alias_of or cls))
 
 
 def use_all(handles: Iterable[object], cls: type[_R], name: str, lib: Any = None) -> list[Resource]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from kernelbind.runtime.cdata import ffi
 from kernelbind.runtime.facts import Fact
@@ -13,6 +13,9 @@ from kernelbind.runtime.references import Reference, resource
 from kernelbind.runtime.resources import Resource, new_resource
 from kernelbind.runtime.spans import Span, span_at
 from kernelbind.runtime.values import size
+
+if TYPE_CHECKING:
+    from kernelbind.runtime.handles import Handle
 
 VOID_POINTER = ffi.typeof("void *")
 _DLPACK_CPU = (1, 0)
@@ -94,6 +97,20 @@ class Allocation(_Memory, Exporter):
     """
 
     __slots__ = ()
+
+    @staticmethod
+    def from_address(
+        address: int, nbytes: int, context: Handle, *, owner: object = None, retain: bool = True
+    ) -> Allocation:
+        """Wraps memory that another library allocated in ``context``, such as SVM or USM.
+
+        **Unsafe**: the address and the size are trusted as far as the driver can't be asked. The
+        other library stays the owner, and ``owner`` is kept alive for as long as the memory is
+        used. With ``retain=False`` the memory becomes ours to free.
+        """
+        from kernelbind.runtime import foreign_memory
+
+        return foreign_memory.allocation_at(address, nbytes, context, owner, retain)
 
     @property
     def host_accessible(self) -> bool:

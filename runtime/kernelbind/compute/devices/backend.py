@@ -45,6 +45,24 @@ class Launch(NamedTuple):
     with_event: Callable[[], Any]
 
 
+Report = Callable[[str, str, int, Any], None]
+"""Is given a command's kind, its kernel's name, the bytes that it moves, and its event."""
+
+
+class Recorder(Protocol):
+    """A profile, as a back end sees it."""
+
+    def _record(self, backend: Backend, kind: str, name: str, nbytes: int, event: Any) -> None: ...
+
+
+def reporter(backend: Backend, profiles: tuple[Recorder, ...]) -> Report | None:
+    def report(kind: str, name: str, nbytes: int, event: Any) -> None:
+        for profile in profiles:
+            profile._record(backend, kind, name, nbytes, event)
+
+    return report if profiles else None
+
+
 class Mover(Protocol):
     """Takes the arrays of one ``kernel(...)`` to the device and back, and waits once."""
 
@@ -70,14 +88,25 @@ class Mover(Protocol):
 
 
 class Backend(Protocol):
-    """Commands run in the order in which they were given. ``Any`` is the API's own handle."""
+    """One queue, whose commands run in the order in which they were given.
+
+    ``Any`` is the API's own handle.
+    """
 
     api: str
     name: str
     kind: str
     device: Any
     context: Any
+    plain_queue: Any
     queue: Any
+    """Takes all commands. While they are profiled or need barriers, it is a subclass's handle."""
+    queue_address: int
+    branches: list[Any]
+    """What the device keeps of its streams."""
+    profiles: tuple[Recorder, ...]
+    clock_period: float
+    """After so many nanoseconds the timestamps start again from zero. It is 0 if they never do."""
     limits: Limits
     timed: bool
     shares_memory: bool
@@ -94,6 +123,12 @@ class Backend(Protocol):
 
     def start(self, timed: bool) -> None:
         """Creates the context and the queue. ``timed`` says whether events measure time."""
+
+    def branch(self) -> Backend:
+        """Returns a back end on the same device and context, with a queue of its own."""
+
+    def observe(self, profiles: tuple[Recorder, ...]) -> None:
+        """From now on these are told of each command, and no others."""
 
     def share_queue(self) -> None:
         """The program has asked for the queue, so another library may use it too."""
@@ -133,6 +168,9 @@ class Backend(Protocol):
     def allocate_copy(self, data: Any) -> Any:
         """Returns memory that starts as ``data``, or ``None`` if that takes a transfer."""
 
+    def adopt(self, memory: Any, name: str) -> tuple[Any, int, int]:
+        """Checks the typed layer's memory. Returns a new reference, an offset in it, and a size."""
+
     def another(self, memory: Any, nbytes: int) -> Any:
         """Returns another reference to at least the first ``nbytes`` of it, to be closed apart."""
 
@@ -161,9 +199,21 @@ class Backend(Protocol):
     def mover(self, spans: list[rt.Span], uses_device_memory: bool) -> Mover:
         """Comes before these arrays are lent or copied, and waits if that could overtake a read."""
 
-    def fill(self, memory: Any, offset: int, pattern: bytes, nbytes: int) -> None: ...
+    def before_write(self, data: Any) -> None:
+        """Waits if a :meth:`write` could read ``data`` before an earlier command has filled it."""
 
-    def copy(self, target: Any, to: int, source: Any, start: int, nbytes: int) -> None: ...
+    def fill(self, memory: Any, offset: int, pattern: bytes, nbytes: int, wants_event: bool) -> Any:
+        """Returns the event, if that is wanted. So does :meth:`copy`."""
+
+    def copy(
+        self, target: Any, to: int, source: Any, start: int, nbytes: int, wants_event: bool
+    ) -> Any: ...
+
+    def event_to_follow(self, event: Any, name: str) -> Any:
+        """Checks an item of ``wait_for``, sees that its command starts, and returns its handle."""
+
+    def follow(self, events: list[Any]) -> None:
+        """Has all later commands wait for these."""
 
     def mark(self) -> Any:
         """Returns the event of a command that does nothing."""
@@ -172,6 +222,9 @@ class Backend(Protocol):
 
     def is_done(self, event: Any) -> bool: ...
 
-    def nanoseconds(self, event: Any) -> int: ...
+    def is_timed(self, event: Any) -> bool: ...
+
+    def timestamps(self, event: Any) -> tuple[int, int]:
+        """Returns the start and the end of a command that is done, in nanoseconds."""
 
     def finish(self) -> None: ...

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import enum
-from collections.abc import Callable
-from typing import Any, Self
+from typing import Any, Literal, Self, overload
 
 import numpy as np
 from numpy.typing import DTypeLike
 
 from kernelbind import runtime as rt
 from kernelbind.compute import arrays
+from kernelbind.compute.devices import streams
 from kernelbind.compute.devices.backend import Backend
 from kernelbind.compute.devices.events import Event, await_transfer
+from kernelbind.compute.devices.streams import Stream, WaitList
+from kernelbind.compute.devices.timelines import Link
 from kernelbind.kernels.records import require_unmasked
 from kernelbind.runtime.references import Reference, if_open, resource
 
@@ -50,9 +52,13 @@ def require_room(backend: Backend, nbytes: int, label: str) -> int:
 class Buffer(Reference):
     """An array in a device's memory, in C order.
 
-    It comes from :meth:`Device.empty`, :meth:`Device.zeros` or :meth:`Device.buffer`. An index or a
-    slice of its first axis, :meth:`view` and :meth:`reshape` share that memory, and each keeps it
-    alive. Its commands run in order with the device's others, and wait only where they say so.
+    It comes from :meth:`Device.empty`, :meth:`Device.zeros`, :meth:`Device.buffer` or
+    :meth:`Device.wrap`. An index or a slice of its first axis, :meth:`view` and :meth:`reshape`
+    share that memory, and each keeps it alive.
+
+    Its commands run in order with the device's others, or with those of their ``stream``, and
+    after the events in ``wait_for``. With ``blocking=False`` a command returns its :class:`Event`
+    at once. The array that it copies must be left alone until that event is done.
     """
 
     __slots__ = (
@@ -61,6 +67,7 @@ class Buffer(Reference):
         "_dtype",
         "_handle",
         "_layout",
+        "_link",
         "_memory",
         "_nbytes",
         "_offset",
@@ -86,6 +93,7 @@ class Buffer(Reference):
         """The kernel argument that it is for, unless another is named."""
         self._pin: Any = None
         self._transfers = 0
+        self._link: Link | None = None
         self._address, self._dtype, self._nbytes = int(memory) + offset, layout.dtype, layout.nbytes
         self._handle = None if offset else memory
 
@@ -113,9 +121,9 @@ class Buffer(Reference):
             self = cls._allocate(backend, array.shape, array.dtype, label)
             self._pin = None if data is None else backend.pin(data)
             if self._pin:
-                await_transfer(self._start(backend.write, array, self._pin), array)
+                await_transfer(self._start(backend, array, False, self._pin), array)
             else:
-                self._move(arrays.plain(array))
+                self._move(backend, arrays.plain(array))
         self._array, self._transfer, self.name = array, transfer, name
         self._origin = origin
         return self
@@ -198,47 +206,130 @@ class Buffer(Reference):
             shape = (*shape[:-1], shape[-1] * self.dtype.itemsize // size)
         return self._sharing(arrays.layout(shape, dtype), self._offset)
 
-    def fill(self, value: Any) -> Self:
-        """Sets each item to ``value``."""
+    @overload
+    def fill(
+        self,
+        value: Any,
+        *,
+        blocking: Literal[False],
+        stream: Stream | None = None,
+        wait_for: WaitList = None,
+    ) -> Event: ...
+
+    @overload
+    def fill(
+        self,
+        value: Any,
+        *,
+        blocking: Literal[True] | None = None,
+        stream: Stream | None = None,
+        wait_for: WaitList = None,
+    ) -> Self: ...
+
+    def fill(
+        self,
+        value: Any,
+        *,
+        blocking: bool | None = None,
+        stream: Stream | None = None,
+        wait_for: WaitList = None,
+    ) -> Self | Event:
+        """Sets each item to ``value``. It waits only with ``blocking=True``."""
         self._require_open()
         require_unmasked(value, "value")
+        wants_event = _is_given(blocking)
         item = np.zeros((), self.dtype)
         item[()] = value.item() if isinstance(value, np.number) else value
         pattern = item.tobytes() if any(item.tobytes()) else b"\0"
+        backend, followed = self._begin(stream, wait_for, None)
         if len(pattern) not in _PATTERN_BYTES or self._offset % len(pattern):
-            self._start(self._backend.write, np.full(self.shape, item))
-            return self
-        return self._repeat(pattern)
+            handle = self._start(backend, np.full(self.shape, item), False, None).handle
+        else:
+            handle = self._repeat(backend, pattern, wants_event)
+        return self._end(backend, followed, handle, blocking)
 
-    def copy_from(self, source: Any) -> Self:
-        """Copies a buffer, which may overlap it, or an array. It waits only for an array.
+    @overload
+    def copy_from(
+        self,
+        source: Any,
+        *,
+        blocking: Literal[False],
+        stream: Stream | None = None,
+        wait_for: WaitList = None,
+    ) -> Event: ...
+
+    @overload
+    def copy_from(
+        self,
+        source: Any,
+        *,
+        blocking: Literal[True] | None = None,
+        stream: Stream | None = None,
+        wait_for: WaitList = None,
+    ) -> Self: ...
+
+    def copy_from(
+        self,
+        source: Any,
+        *,
+        blocking: bool | None = None,
+        stream: Stream | None = None,
+        wait_for: WaitList = None,
+    ) -> Self | Event:
+        """Copies a buffer, which may overlap it, or an array. By default it waits for an array.
 
         The source has the same shape and dtype.
         """
         self._require_open()
-        source = source if isinstance(source, Buffer) else arrays.view(source, "source")
-        if arrays.native(source.dtype) != self.dtype:
-            raise TypeError(f"source must hold {self.dtype}, not {source.dtype}")
-        if source.shape != self.shape:
-            raise ValueError(f"source must have the shape {self.shape}, not {source.shape}")
+        wants_event = _is_given(blocking)
+        source = self._counterpart(source, "source")
         if not isinstance(source, Buffer):
-            self._move(arrays.plain(source))
-        elif source._backend is not self._backend:
-            self._move(source.numpy())
-        elif source._use("source") and self.nbytes:
-            is_same = int(source._memory) == int(self._memory)
-            if is_same and abs(source._offset - self._offset) < self.nbytes:
-                source = Buffer._allocate(self._backend, self.shape, self.dtype).copy_from(source)
-            ends = self._memory, self._offset, source._memory, source._offset
-            self._backend.copy(*ends, self.nbytes)
-        return self
+            return self._upload(source, blocking, stream, wait_for)
+        if source._backend is not self._backend:
+            if wait_for is not None:
+                self._ordered(stream, wait_for).finish()
+            return self._upload(source.numpy(), blocking, stream, None)
+        source._use("source")
+        backend, followed = self._begin(stream, wait_for, source._link)
+        memory, start, nbytes, handle = source._memory, source._offset, self._nbytes, None
+        if int(memory) == int(self._memory) and abs(start - self._offset) < nbytes:
+            memory, start = backend.pool.allocate(nbytes), 0
+            backend.copy(memory, 0, source._memory, source._offset, nbytes, False)
+        if nbytes:
+            handle = backend.copy(self._memory, self._offset, memory, start, nbytes, wants_event)
+        return self._end(backend, followed, handle, blocking)
 
-    def numpy(self) -> arrays.Array:
-        """Waits for the device, and returns a copy of the items."""
+    def copy_to(
+        self,
+        target: Any,
+        *,
+        blocking: bool = True,
+        stream: Stream | None = None,
+        wait_for: WaitList = None,
+    ) -> Event:
+        """Copies it to an array of its shape and dtype. One that is not in C order always blocks."""
+        self._require_open()
+        is_blocking, array = rt.boolean(blocking, "blocking"), self._counterpart(target, "target")
+        if isinstance(array, Buffer):
+            event = array.copy_from(self, blocking=False, stream=stream, wait_for=wait_for)
+            return event.wait() if is_blocking else event
+        arrays.require_writable(array, "target")
+        arrays.mark_written(target)
+        return self._download(array, is_blocking, stream, wait_for, None)
+
+    def numpy(self, *, stream: Stream | None = None, wait_for: WaitList = None) -> arrays.Array:
+        """Waits for the earlier commands of its queue, and returns a copy of the items."""
         self._require_open()
         target = np.empty(self._layout.shape, self._layout.dtype)
-        self._move(target, is_read=True)
+        self._move(self._ordered(stream, wait_for), target, is_read=True)
         return target
+
+    def to_pyopencl(self) -> Any:
+        """Returns a ``pyopencl.array.Array`` on the same memory, and on the device's own queue."""
+        from kernelbind.compute.devices import foreign
+
+        self._require_open()
+        return foreign.pyopencl_bridge(self._backend).export_array(self)
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> arrays.Array:
         if copy is False:
@@ -253,7 +344,7 @@ class Buffer(Reference):
         self._require_open()
         wants_host = options.get("dl_device") == _DLPACK_CPU and copy is None
         if self._backend.shares_memory and not copy and self.nbytes:
-            shared = self._backend.shared(self._memory, self._offset, self.nbytes)
+            shared = self._ordered(None, None).shared(self._memory, self._offset, self.nbytes)
             return np.frombuffer(shared, self.dtype).reshape(self.shape).__dlpack__(**options)
         if copy or wants_host:
             return arrays.export_copy(self.numpy(), options)
@@ -261,27 +352,27 @@ class Buffer(Reference):
             return self.numpy().__dlpack__(**options)
         raise BufferError(f"The host can't reach the memory of {self._backend.name}: use numpy()")
 
-    def write(self, *, blocking: bool = True) -> Event:
-        """Copies its array to the device. Without ``blocking``, leave that alone meanwhile."""
+    def write(
+        self, *, blocking: bool = True, stream: Stream | None = None, wait_for: WaitList = None
+    ) -> Event:
+        """Copies its array to the device."""
         self._require(Transfer.WRITE)
         is_blocking, array = rt.boolean(blocking, "blocking"), self.array
-        if (host := arrays.plain(array)) is array:
+        if arrays.is_plain(array):
             self._pin_if_reused(array)
-        event = self._start(self._backend.write, host, self._pin)
+        event = self._start_upload(array, stream, wait_for, self._pin)
         return await_transfer(event, array) if is_blocking else event
 
-    def read(self, *, blocking: bool = True) -> Event:
+    def read(
+        self, *, blocking: bool = True, stream: Stream | None = None, wait_for: WaitList = None
+    ) -> Event:
         """Copies the device's data to its array. One that is not in C order always blocks."""
         self._require(Transfer.READ)
         is_blocking, array = rt.boolean(blocking, "blocking"), self.array
         arrays.mark_written(self._origin)
         if arrays.is_plain(array):
             self._pin_if_reused(array)
-            event = self._start(self._backend.read, array, self._pin)
-            return await_transfer(event, array) if is_blocking else event
-        event = self._start(self._backend.read, target := np.empty(self.shape, self.dtype)).wait()
-        array[...] = target
-        return event
+        return self._download(array, is_blocking, stream, wait_for, self._pin)
 
     @property
     def closed(self) -> bool:
@@ -321,12 +412,98 @@ class Buffer(Reference):
     def _sharing(self, layout: arrays.Array, offset: int) -> Buffer:
         self._require_open()
         memory = self._backend.another(self._memory, self._offset + (self.nbytes or 1))
-        return Buffer(self._backend, layout, memory, offset)
+        found = Buffer(self._backend, layout, memory, offset)
+        found._link = self._link
+        return found
 
-    def _repeat(self, pattern: bytes) -> Self:
-        if nbytes := self.nbytes:
-            self._backend.fill(self._memory, self._offset, pattern, nbytes)
+    def _counterpart(self, other: Any, name: str) -> Any:
+        """Returns the other end of a copy, as a buffer or as an array."""
+        if type(other) is not np.ndarray and not isinstance(other, Buffer):
+            from kernelbind.compute.devices import foreign
+
+            other = foreign.as_argument(self._backend, other, name)
+        other = other if isinstance(other, Buffer) else arrays.view(other, name)
+        if arrays.native(other.dtype) != self.dtype:
+            raise TypeError(f"{name} must hold {self.dtype}, not {other.dtype}")
+        if other.shape != self.shape:
+            raise ValueError(f"{name} must have the shape {self.shape}, not {other.shape}")
+        return other
+
+    def _begin(
+        self, stream: Stream | None, wait_for: WaitList, other: Link | None
+    ) -> tuple[Backend, streams.Followed]:
+        """Returns the back end for a command, which has been told what to wait for."""
+        if stream is None and wait_for is None and self._link is None and other is None:
+            return self._backend, ()
+        backend = streams.choose(self._backend, stream, wait_for)
+        return backend, streams.before_linked(backend, (self._link, other))
+
+    def _ordered(self, stream: Stream | None, wait_for: WaitList) -> Backend:
+        """Like :meth:`_begin`, for a command that is waited for and so needs no :meth:`_end`."""
+        return self._begin(stream, wait_for, None)[0]
+
+    def _end(
+        self, backend: Backend, followed: streams.Followed, handle: Any, blocking: bool | None
+    ) -> Self | Event:
+        """``handle`` is the command's event, or ``None`` if there was nothing to do."""
+        if followed:
+            streams.after_linked(backend, followed)
+        if blocking is None:
+            return self
+        event = Event(backend, backend.mark() if handle is None else handle)
+        if blocking:
+            event.wait()
+        return self if blocking else event
+
+    def _upload(
+        self, array: arrays.Array, blocking: bool | None, stream: Stream | None, wait_for: WaitList
+    ) -> Self | Event:
+        if blocking is not None and not blocking:
+            return self._start_upload(array, stream, wait_for, None)
+        backend = self._ordered(stream, wait_for)
+        if wait_for is not None:
+            # The array may be read at once, and the events may be those that fill it.
+            backend.finish()
+        self._move(backend, arrays.plain(array))
         return self
+
+    def _start_upload(
+        self, array: arrays.Array, stream: Stream | None, wait_for: WaitList, pin: Any
+    ) -> Event:
+        backend, followed = self._begin(stream, wait_for, None)
+        if wait_for is not None and not arrays.is_plain(array):
+            backend.finish()
+        event = self._start(backend, arrays.plain(array), False, pin)
+        if followed:
+            streams.after_linked(backend, followed)
+        return event
+
+    def _download(
+        self,
+        array: arrays.Array,
+        blocking: bool,
+        stream: Stream | None,
+        wait_for: WaitList,
+        pin: Any,
+    ) -> Event:
+        backend, followed = self._begin(stream, wait_for, None)
+        if not arrays.is_plain(array):
+            event = self._start(
+                backend, host := np.empty(self.shape, self.dtype), True, None
+            ).wait()
+            array[...] = host
+            return event
+        event = self._start(backend, array, True, pin)
+        if blocking:
+            await_transfer(event, array)
+        elif followed:
+            streams.after_linked(backend, followed)
+        return event
+
+    def _repeat(self, backend: Backend, pattern: bytes, wants_event: bool) -> Any:
+        if not self._nbytes:
+            return None
+        return backend.fill(self._memory, self._offset, pattern, self._nbytes, wants_event)
 
     def _require(self, way: Transfer) -> None:
         self._require_open()
@@ -338,14 +515,25 @@ class Buffer(Reference):
         if self._transfers == _TRANSFERS_TO_PIN and not self._pin:
             self._pin = self._backend.pin(arrays.as_bytes(array), is_reused=True)
 
-    def _move(self, array: arrays.Array, is_read: bool = False) -> None:
+    def _move(self, backend: Backend, array: arrays.Array, is_read: bool = False) -> None:
         if array.size:
-            self._backend.move(self._memory, self._offset, array, is_read)
+            backend.move(self._memory, self._offset, array, is_read)
         else:
-            self._backend.finish()
+            backend.finish()
 
-    def _start(self, transfer: Callable[..., Any], array: arrays.Array, pin: Any = None) -> Event:
-        backend, data = self._backend, arrays.as_bytes(array)
+    def _start(self, backend: Backend, array: arrays.Array, is_read: bool, pin: Any) -> Event:
+        data = arrays.as_bytes(array)
         if not data.size:
             return Event(backend, backend.mark())
-        return Event(backend, transfer(self._memory, self._offset, data, pin or backend.pin(data)))
+        pin = pin or backend.pin(data)
+        if is_read:
+            return Event(backend, backend.read(self._memory, self._offset, data, pin))
+        if not pin:
+            backend.before_write(data)
+        return Event(backend, backend.write(self._memory, self._offset, data, pin))
+
+
+def _is_given(blocking: bool | None) -> bool:
+    if blocking is not None:
+        rt.boolean(blocking, "blocking")
+    return blocking is not None

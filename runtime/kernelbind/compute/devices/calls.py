@@ -2,39 +2,50 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable
+from typing import Any
 
+import numpy as np
+
+from kernelbind.compute.devices import foreign, streams
 from kernelbind.compute.devices.arguments import Passed, arrays_among
 from kernelbind.compute.devices.backend import Backend
-from kernelbind.compute.devices.buffers import require_room
-from kernelbind.compute.devices.definitions import Definition
+from kernelbind.compute.devices.buffers import Buffer, require_room
+from kernelbind.compute.devices.launchers import Launcher
 from kernelbind.compute.devices.pool import Pool
 from kernelbind.runtime.references import Reference
 from kernelbind.runtime.waits import wait_past_interrupt
 
-if TYPE_CHECKING:
-    from kernelbind.compute.devices.kernel import Kernel
+_NDARRAY = np.ndarray
 
 
-def run(definition: Definition, scratch_kernel: Kernel, values: list[Any]) -> None:
+def run(
+    backend: Backend, scratch_kernel: Launcher, values: list[Any], wait_for: Iterable[Any] | None
+) -> None:
     """``scratch_kernel`` has the call's geometry, and no other call uses it meanwhile."""
-    backend, passed = definition.backend, arrays_among(definition.checks, values)
+    _join_others_arrays(backend, scratch_kernel, values)
+    if wait_for is not None:
+        streams.follow(backend, wait_for)
+    passed = arrays_among(scratch_kernel._checks, values)
+    if passed and wait_for is not None:
+        # The call may read its arrays at once, and the events may be those that fill them.
+        backend.finish()
     if not passed:
         scratch_kernel._set_each(values)
-        backend.launch_and_wait(scratch_kernel._launch_on(backend.queue))
+        backend.launch_and_wait(scratch_kernel._launch_on(backend, backend.queue))
         return
     spans, uses_device_memory = [], False
     for each in passed:
         spans.append(each.bounds() if each.span is None else each.span)
     for value in values:
         uses_device_memory = uses_device_memory or isinstance(value, Reference)
-    pool, alignment = backend.pool, definition.lending_alignment
+    pool, alignment = backend.pool, scratch_kernel._definition.lending_alignment
     mover, is_launched = backend.mover(spans, uses_device_memory), False
     try:
         for each in passed:
             _place(backend, alignment, pool, each, values)
         scratch_kernel._set_each(values)
-        launch = scratch_kernel._launch_on(mover.queue)
+        launch = scratch_kernel._launch_on(backend, mover.queue)
         for each in passed:
             each.mark_written()
             if each.block is not None and each.span.nbytes:
@@ -60,6 +71,20 @@ def run(definition: Definition, scratch_kernel: Kernel, values: list[Any]) -> No
     for each in passed:
         if each.writer and each.host is not each.array:
             each.array[...] = each.host
+
+
+def _join_others_arrays(backend: Backend, launcher: Launcher, values: list[Any]) -> None:
+    """Puts buffers in the place of PyOpenCL's arrays, and has the queue wait for their events."""
+    for position in range(len(values)):
+        check, value = launcher._checks[position], values[position]
+        if type(value) is _NDARRAY or not (check.is_pointer or check.is_unknown):
+            continue
+        if not (value is None or isinstance(value, Reference)):
+            value = values[position] = foreign.as_argument(launcher._backend, value, check.name)
+        if isinstance(value, Buffer):
+            buffer = value
+            if buffer._link is not None and not buffer._link.is_settled(backend):
+                buffer._link.before(backend)
 
 
 def _written_in_place(passed: list[Passed]) -> str:

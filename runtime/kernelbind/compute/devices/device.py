@@ -13,11 +13,14 @@ from typing import Any
 from numpy.typing import DTypeLike
 
 from kernelbind import runtime as rt
-from kernelbind.compute.devices import cache, source_files
+from kernelbind.compute.devices import cache, foreign, source_files, streams
 from kernelbind.compute.devices.backend import Backend
 from kernelbind.compute.devices.buffers import Buffer, Transfer
 from kernelbind.compute.devices.definitions import Definition
+from kernelbind.compute.devices.events import Event
 from kernelbind.compute.devices.kernel import Kernel
+from kernelbind.compute.devices.profiles import Profile
+from kernelbind.compute.devices.streams import Stream, WaitList
 from kernelbind.errors import ClosedError, ForkError, NotAvailableError
 from kernelbind.kernels import read_module
 
@@ -30,10 +33,23 @@ _KINDS = ("gpu", "accelerator", "cpu")
 
 
 class Device:
-    """One device with a context and an in-order queue of its own, from :func:`open_device`."""
+    """One device with a context and a queue, from :func:`open_device` or :meth:`from_queue`."""
 
     def __init__(self, backend: Backend) -> None:
         self._backend, self._lock, self._is_started = backend, threading.Lock(), False
+
+    @classmethod
+    def from_queue(cls, queue: Any) -> Device:
+        """Works in the context and on the queue of another library, or of the typed layer.
+
+        ``queue`` is a ``pyopencl.CommandQueue``, a ``cl.CommandQueue`` or an immediate
+        ``ze.CommandList``. Each command runs after all that the queue was given before it, and
+        before all that the queue is given later, even if the queue is out of order.
+        """
+        api, handle = foreign.as_queue(queue)
+        device = cls(importlib.import_module(_BACKENDS[api]).on_queue(handle))
+        device._is_started = True
+        return device
 
     @property
     def api(self) -> str:
@@ -66,7 +82,7 @@ class Device:
         backend = self._started()
         with contextlib.suppress(ClosedError, ForkError):
             backend.share_queue()
-        return backend.queue
+        return backend.plain_queue
 
     def program(self, code: str | bytes | os.PathLike[str], options: str = "") -> Program:
         """Builds OpenCL C from a ``str``, SPIR-V from ``bytes``, or either from a ``Path``.
@@ -93,7 +109,12 @@ class Device:
 
     def zeros(self, shape: int | Sequence[int], dtype: DTypeLike = float) -> Buffer:
         """Returns an array in its memory, whose bytes are all zero."""
-        return self.empty(shape, dtype)._repeat(b"\0")
+        buffer, backend = self.empty(shape, dtype), self._backend
+        buffer._repeat(backend, b"\0", False)
+        if backend.branches:
+            # The program has no event of this fill, so no stream may overtake it.
+            streams.hold_back_streams(backend)
+        return buffer
 
     def buffer(
         self, array: Any, transfer: Transfer = Transfer.READ_WRITE, name: str | None = None
@@ -101,9 +122,37 @@ class Device:
         """Returns device memory that starts as a copy of an array or of a CPU DLPack tensor."""
         return Buffer._of_array(self._started(), array, transfer, name, "array")
 
+    def wrap(
+        self, memory: Any, shape: int | Sequence[int] | None = None, dtype: DTypeLike | None = None
+    ) -> Buffer:
+        """Returns a buffer on memory of the device's context, without a copy. It holds the owner.
+
+        ``memory`` is a ``pyopencl.array.Array``, a ``cl.Mem``, an allocation, or PyOpenCL's buffer
+        or SVM. Unless it has its own, ``dtype`` defaults to bytes and ``shape`` to all that fit.
+        Commands on a wrapped array wait for its pending events, and the array waits for them.
+        """
+        return foreign.wrap(self._started(), memory, shape, dtype)
+
+    def stream(self) -> Stream:
+        """Returns a further in-order queue, whose commands may overlap those of the others."""
+        return Stream(self._started())
+
+    def mark(self, wait_for: WaitList = None) -> Event:
+        """Returns an event that is done once its own queue's commands and ``wait_for`` are."""
+        backend = streams.choose(self._started(), None, wait_for)
+        return Event(backend, backend.mark())
+
+    def profile(self) -> Profile:
+        """Returns a context manager that records each launch, fill and copy, on all streams."""
+        return Profile(self._started())
+
     def finish(self) -> None:
-        """Waits for all of its commands."""
-        self._started().finish()
+        """Waits for all of its commands, also those of its streams."""
+        backend = self._started()
+        if backend.branches:
+            streams.finish_all(backend)
+        else:
+            backend.finish()
 
     def __repr__(self) -> str:
         return f"<Device {self.name!r} ({self.api}, {self.kind})>"

@@ -3,79 +3,49 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
-import numpy as np
-
 from kernelbind import runtime as rt
-from kernelbind.compute.devices import arguments, geometry
-from kernelbind.compute.devices.backend import Launch, Size
+from kernelbind.compute.devices import arguments, streams
 from kernelbind.compute.devices.buffers import Buffer, Transfer, require_transfer
 from kernelbind.compute.devices.calls import run
 from kernelbind.compute.devices.claims import Claims
 from kernelbind.compute.devices.definitions import Definition
 from kernelbind.compute.devices.events import Event, new_event
 from kernelbind.compute.devices.geometry import sizes
-from kernelbind.kernels import KernelArgument, LocalMemory, pack_value
+from kernelbind.compute.devices.launchers import UNKNOWN, Launcher
+from kernelbind.compute.devices.streams import Stream
+from kernelbind.kernels import KernelArgument
 from kernelbind.runtime.primitives import locked, thread_serial
 from kernelbind.runtime.references import Reference, resource
 
 if TYPE_CHECKING:
     from kernelbind import loomc
 
-# For an argument whose setting was interrupted, so that it is unknown what the driver has.
-_UNKNOWN = object()
-_UNCHANGING = bytes, np.number, LocalMemory
+# How a call with arguments ends.
+_WAITS, _RETURNS, _GIVES_EVENT = 0, 1, 2
 
 
-class Kernel(Reference):
-    """A kernel from :meth:`Program.kernel`. Call it with arrays, or set it up and dispatch it.
+class Kernel(Launcher):
+    """A kernel from :meth:`Program.kernel`. Call it with arrays, or dispatch it with buffers.
 
     The methods that set something return the kernel. Give each thread its own :meth:`copy`: if
     another thread changes what this one has set, :meth:`dispatch` raises ``InUseError``.
     """
 
-    __slots__ = (
-        "_backend",
-        "_binder",
-        "_checks",
-        "_claimant",
-        "_claims",
-        "_definition",
-        "_global",
-        "_handle",
-        "_is_shared",
-        "_launch",
-        "_launch_queue",
-        "_local",
-        "_mode",
-        "_offset",
-        "_scratch_kernels",
-        "_setter",
-        "_values",
-    )
+    __slots__ = ("_claimant", "_claims", "_mode", "_scratch_kernels")
 
     def __init__(self, definition: Definition) -> None:
         if self._is_built():
             return
-        self._definition, self._backend = definition, definition.backend
-        self._handle, self._checks = definition.create(), definition.checks
-        self._setter, self._binder = self._backend.setters(self._handle)
-        self._values: list[Any] = [_UNKNOWN] * len(self._checks)
-        self._global: Size | None = None
-        self._local: Size | None = None
-        self._offset: Size | None = None
-        self._is_shared = False
         # The last thread to set something, until it dispatches. Earlier ones are in the claims.
         self._claimant = 0
         self._claims: Claims | None = None
         self._mode: Transfer | None = None
-        self._launch: Launch | None = None
-        self._launch_queue: Any = None
         # The kernel objects that calls borrow, so that a call changes nothing on this one.
-        self._scratch_kernels: list[Kernel] = []
-        self._resource, self._address = resource(self._handle), int(self._handle)
+        self._scratch_kernels: list[Launcher] = []
+        Launcher.__init__(self, definition)
 
     @property
     def name(self) -> str:
@@ -106,20 +76,18 @@ class Kernel(Reference):
         global_size: int | Sequence[int] | None = None,
         local_size: int | Sequence[int] | None = None,
         global_offset: int | Sequence[int] | None = None,
+        stream: Stream | None = None,
+        wait_for: Iterable[Any] | None = None,
         **named: Any,
     ) -> None:
         """Copies the arrays in, runs the kernel, and copies back those that it may write.
 
-        An array may have any layout: the kernel sees its items in C order. A :class:`Buffer`
-        is used as it is. The sizes default to those that were set. This changes nothing on the
-        kernel object, so several threads may call it.
+        An array may have any layout: the kernel sees its items in C order. A :class:`Buffer` or
+        a PyOpenCL array is used as it is. The sizes default to those that were set. This changes
+        nothing on the kernel object, so several threads may call it.
         """
-        resource(self)
-        try:
-            scratch_kernel = self._scratch_kernels.pop()
-        except IndexError:
-            scratch_kernel = Kernel(self._definition)
-        _call(self, scratch_kernel, values, named, global_size, local_size, global_offset)
+        sized = global_size, local_size, global_offset
+        _call(self, values, named, sized, stream, wait_for, _WAITS)
 
     def global_size(self, *size: int | Sequence[int]) -> Self:
         """Sets the work-items in each of one to three dimensions. With a zero, nothing runs."""
@@ -173,7 +141,7 @@ class Kernel(Reference):
         return self
 
     def set_args(self, *values: Any) -> Self:
-        """Sets all arguments in order. With :meth:`dispatch` this is the fast way to launch."""
+        """Sets all arguments in order. They stay for each later :meth:`dispatch`."""
         if len(values) != len(self._checks):
             arguments.in_order(self.name, self.arguments, values, {})
         locked(resource(self).own_lock(), _set_all, self, values)
@@ -208,18 +176,52 @@ class Kernel(Reference):
         """:meth:`set_buffer`, and then :meth:`enqueue_buffer`."""
         return self.set_buffer(buffer, argument).enqueue_buffer(buffer, blocking=blocking)
 
-    def dispatch(self) -> Self:
-        """Launches the kernel. This neither copies nor waits."""
-        locked(resource(self).own_lock(), _dispatch, self, False)
+    def dispatch(
+        self,
+        /,
+        *values: Any,
+        global_size: int | Sequence[int] | None = None,
+        local_size: int | Sequence[int] | None = None,
+        global_offset: int | Sequence[int] | None = None,
+        stream: Stream | None = None,
+        wait_for: Iterable[Any] | None = None,
+        **named: Any,
+    ) -> Self:
+        """Launches the kernel. This neither copies nor waits.
+
+        It takes the arguments and sizes of a call, with all arrays on the device. That form changes
+        nothing on the kernel object, so several threads may use it. Without arguments, it launches
+        with those that were set.
+
+        The launch goes to ``stream`` or to the device's own queue, and starts once the events in
+        ``wait_for`` are done.
+        """
+        _start(self, values, named, global_size, local_size, global_offset, stream, wait_for, False)
         return self
 
-    def launch(self) -> Event:
+    def launch(
+        self,
+        /,
+        *values: Any,
+        global_size: int | Sequence[int] | None = None,
+        local_size: int | Sequence[int] | None = None,
+        global_offset: int | Sequence[int] | None = None,
+        stream: Stream | None = None,
+        wait_for: Iterable[Any] | None = None,
+        **named: Any,
+    ) -> Event:
         """Like :meth:`dispatch`, but returns the launch's event."""
-        return new_event(self._backend, locked(resource(self).own_lock(), _dispatch, self, True))
+        event: Event = _start(
+            self, values, named, global_size, local_size, global_offset, stream, wait_for, True
+        )
+        return event
 
     def finish(self) -> Self:
-        """Waits for all of the device's commands."""
-        self._backend.finish()
+        """Waits for all of the device's commands, also those of its streams."""
+        if self._backend.branches:
+            streams.finish_all(self._backend)
+        else:
+            self._backend.finish()
         return self
 
     def suggest_local_size(self, *global_size: int | Sequence[int]) -> tuple[int, ...]:
@@ -245,10 +247,10 @@ class Kernel(Reference):
         twin._global, twin._local, twin._mode = self._global, self._local, self._mode
         twin._offset = self._offset
         for position, value in enumerate(values):
-            if value is not _UNKNOWN and isinstance(bound := slots.get(position), rt.Resource):
+            if value is not UNKNOWN and isinstance(bound := slots.get(position), rt.Resource):
                 # It may be closed by now, and the kernel still holds what it referred to.
                 twin._pass(position, value, _reopened(value, bound))
-            elif value is not _UNKNOWN:
+            elif value is not UNKNOWN:
                 twin._set(position, value)
         return twin
 
@@ -261,7 +263,7 @@ class Kernel(Reference):
         is_ours = held is not None and held.process.is_current
         with held.lock if held and is_ours else contextlib.nullcontext():
             Reference.close(self)
-            self._values[:] = [_UNKNOWN] * len(self._values)
+            self._values[:] = [UNKNOWN] * len(self._values)
         self._launch = None
         self._scratch_kernels.clear()
         self._handle.close()
@@ -270,15 +272,6 @@ class Kernel(Reference):
         listed = ", ".join(f"{a.type_name} {a.name}".strip() for a in self.arguments)
         state = "closed" if self.closed else f"on {self._backend.name}"
         return f"<Kernel {self.name}({listed}) {state}>"
-
-    def _take_geometry(self, owner: Kernel, size: Any, local: Any, offset: Any) -> None:
-        """What is not given is ``owner``'s. While nothing changes, the launch stays prepared."""
-        size = owner._global if size is None else sizes((size,), "global_size")
-        offset = owner._offset if offset is None else sizes((offset,), "global_offset")
-        local = owner._local if local is None else sizes((local,), "local_size")
-        if size != self._global or local != self._local or offset != self._offset:
-            self._local, self._launch = local and self._definition.check_local(local), None
-            self._global, self._offset = size, offset
 
     def _claim(self, setting: str, is_change: bool) -> None:
         """The caller has the lock, and is about to set something."""
@@ -292,63 +285,8 @@ class Kernel(Reference):
 
     def _set_claimed(self, position: int, value: Any) -> None:
         check, before = self._checks[position], self._values[position]
-        self._claim(check.name, before is not value and before is not _UNKNOWN)
+        self._claim(check.name, before is not value and before is not UNKNOWN)
         self._set(position, value)
-
-    def _set_each(self, values: list[Any]) -> None:
-        """For a scratch kernel, which only one thread has."""
-        for position in range(len(values)):
-            self._set(position, values[position])
-
-    def _set(self, position: int, value: Any) -> None:
-        """A kernel keeps its arguments, so the driver hears only changes."""
-        check, passed = self._checks[position], value
-        is_unchanged = self._values[position] is value and not self._is_shared
-        if isinstance(value, Buffer) and (check.is_pointer or check.is_unknown):
-            buffer = value
-            passed = buffer._for_kernel(self._backend, check.name)
-            if is_unchanged:
-                return
-            check.require_suits(buffer._dtype, buffer._nbytes, buffer._layout)
-        elif check.is_pointer:
-            if not (value is None or isinstance(value, Reference)):
-                raise rt.wrong_type(check.name, "a Buffer from Device.buffer()", value)
-        elif type(value) is float or type(value) is int or isinstance(value, _UNCHANGING):
-            if is_unchanged:
-                return
-            if check.is_local or (check.is_unknown and isinstance(value, LocalMemory)):
-                self._launch = None
-        elif check.argument.kind == "value" and check.argument.value_type:
-            # Its owner may change it, and copy() needs what it held now.
-            passed = value = pack_value(check.argument.value_type, value, check.name)
-        self._pass(position, value, passed)
-
-    def _pass(self, position: int, value: Any, passed: Any) -> None:
-        if self._binder is None:
-            self._pass_in_python(position, passed)
-        else:
-            self._binder.set(resource(self._handle), position, passed)
-        self._values[position] = value
-
-    def _pass_in_python(self, position: int, passed: Any) -> None:
-        before, self._values[position] = self._values[position], _UNKNOWN
-        try:
-            self._setter(self._handle, position, passed)
-        except Exception:
-            self._values[position] = before
-            raise
-
-    def _forget_memory(self) -> None:
-        """The next call sets these arguments again, before the driver could follow them."""
-        for position in range(len(self._values)):
-            if isinstance(self._values[position], Reference):
-                self._values[position] = _UNKNOWN
-                resource(self).bind(position, None)
-
-    def _size(self) -> Size:
-        if self._global is None:
-            raise ValueError(f"{self.name} has no global size yet")
-        return self._global
 
     def _subgroups(self, given: Sequence[Any]) -> tuple[int, int]:
         definition = self._definition
@@ -360,36 +298,6 @@ class Kernel(Reference):
             raise ValueError(f"{self.name} has no local size yet, and its subgroups depend on that")
         return definition.subgroups(local)
 
-    def _launch_on(self, queue: Any) -> Launch:
-        launch = self._launch
-        return (
-            launch if launch is not None and self._launch_queue is queue else self._prepare(queue)
-        )
-
-    def _prepare(self, queue: Any) -> Launch:
-        """Makes the checks that hold until the geometry or the local memory changes."""
-        is_set, size = resource(self).slots, self._size()
-        backend, facts = self._definition.backend, self._definition.facts
-        if unset := [argument for argument in self.arguments if argument.position not in is_set]:
-            raise ValueError(arguments.missing(self.name, unset))
-        sized = (value for value in self._values if isinstance(value, LocalMemory))
-        needed = facts.static_local_memory + sum(value.nbytes for value in sized)
-        if needed > backend.limits.local_memory:
-            raise ValueError(
-                f"{self.name} needs {needed} bytes of local memory, "
-                f"and the device has {backend.limits.local_memory}"
-            )
-        local = self._local or facts.required_local_size
-        local = geometry.fitted(local, size, backend.limits.uneven_groups) if local else None
-        if self._offset and len(self._offset) != len(size):
-            raise ValueError(f"The global offset {self._offset} must be as long as the size {size}")
-        idle = Launch(lambda: None, backend.mark)
-        made = (
-            backend.prepare(queue, self._handle, size, local, self._offset) if all(size) else idle
-        )
-        self._launch, self._launch_queue = made, queue
-        return made
-
 
 def _set_all(kernel: Kernel, values: tuple[Any, ...]) -> None:
     for position in range(len(values)):
@@ -399,31 +307,86 @@ def _set_all(kernel: Kernel, values: tuple[Any, ...]) -> None:
             kernel._set_claimed(position, values[position])
 
 
-def _dispatch(kernel: Kernel, wants_event: bool) -> Any:
-    thread, launch = thread_serial(), kernel._launch
-    if kernel._claims is not None:
-        kernel._claims.end(thread, kernel.name)
-        kernel._claims = kernel._claims if kernel._claims.overtaken else None
-    if kernel._claimant == thread:
-        kernel._claimant = 0
-    submit, with_event = kernel._prepare(kernel._backend.queue) if launch is None else launch
-    return with_event() if wants_event else submit()
-
-
-def _call(
-    owner: Kernel,
-    scratch_kernel: Kernel,
+def _start(
+    kernel: Kernel,
     values: tuple[Any, ...],
     named: dict[str, Any],
     size: Any,
     local: Any,
     offset: Any,
-) -> None:
+    stream: Any,
+    wait_for: Any,
+    wants_event: bool,
+) -> Any:
+    if values or named:
+        ending = _GIVES_EVENT if wants_event else _RETURNS
+        return _call(kernel, values, named, (size, local, offset), stream, wait_for, ending)
+    lock = resource(kernel).own_lock()
+    if size is None and local is None and offset is None and stream is None and wait_for is None:
+        return locked(lock, _dispatch, kernel, wants_event)
+    with lock:
+        kept = kernel._global, kernel._local, kernel._offset
+        try:
+            kernel._take_geometry(kernel, size, local, offset)
+            _end_claim(kernel)
+            return _submit(
+                kernel, streams.backend_of(kernel._backend, stream), wait_for, wants_event
+            )
+        finally:
+            if kept != (kernel._global, kernel._local, kernel._offset):
+                kernel._launch = None
+                kernel._global, kernel._local, kernel._offset = kept
+
+
+def _end_claim(kernel: Kernel) -> None:
+    thread = thread_serial()
+    if kernel._claims is not None:
+        kernel._claims.end(thread, kernel.name)
+        kernel._claims = kernel._claims if kernel._claims.overtaken else None
+    if kernel._claimant == thread:
+        kernel._claimant = 0
+
+
+def _dispatch(kernel: Kernel, wants_event: bool) -> Any:
+    _end_claim(kernel)
+    return _submit(kernel, kernel._backend, None, wants_event)
+
+
+def _submit(launcher: Launcher, backend: Any, wait_for: Any, wants_event: bool) -> Any:
+    handle = launcher._submit(backend, wait_for, wants_event)
+    return new_event(backend, handle) if wants_event else None
+
+
+def _call(
+    owner: Kernel,
+    values: tuple[Any, ...],
+    named: dict[str, Any],
+    sized: tuple[Any, Any, Any],
+    stream: Any,
+    wait_for: Any,
+    ending: int,
+) -> Any:
+    """Launches with a borrowed kernel object."""
+    resource(owner)
+    if named or len(values) != len(owner._checks):
+        for argument in owner.arguments[len(values) :]:
+            if argument.name == "stream" and stream is not None:
+                named["stream"], stream = stream, None
+            elif argument.name == "wait_for" and wait_for is not None:
+                named["wait_for"], wait_for = wait_for, None
+        values = tuple(arguments.in_order(owner.name, owner.arguments, values, named))
+    backend = owner._backend if stream is None else streams.backend_of(owner._backend, stream)
     try:
-        scratch_kernel._take_geometry(owner, size, local, offset)
-        if named or len(values) != len(owner._checks):
-            values = tuple(arguments.in_order(owner.name, owner.arguments, values, named))
-        run(owner._definition, scratch_kernel, list(values))
+        scratch_kernel = owner._scratch_kernels.pop()
+    except IndexError:
+        scratch_kernel = Launcher(owner._definition)
+    try:
+        scratch_kernel._take_geometry(owner, sized[0], sized[1], sized[2])
+        if ending == _WAITS:
+            run(backend, scratch_kernel, list(values), wait_for)
+            return None
+        scratch_kernel._set_each(values)
+        return _submit(scratch_kernel, backend, wait_for, ending == _GIVES_EVENT)
     finally:
         scratch_kernel._forget_memory()
         owner._scratch_kernels.append(scratch_kernel)

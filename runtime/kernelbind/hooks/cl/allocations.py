@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.errors import NotAvailableError
+from kernelbind.hooks.cl import platforms
 from kernelbind.runtime.validation import ValidationCache
 
 SVM, USM = "clSVMFree", "clMemFreeINTEL"
@@ -48,6 +49,23 @@ def require_granted(allocation: rt.Allocation) -> None:
             "clSVMAlloc",
             "The size, the alignment or the flags were refused.",
         )
+
+
+def _describe(context: cl.Context, memory: rt.Allocation, is_whole: bool) -> tuple[str, bool]:
+    """Only Intel's extension can tell about an address. What it doesn't know is taken for SVM."""
+    kinds, devices = cl.UnifiedSharedMemoryTypeINTEL, context.devices
+    if any(platforms.has_extension(each, "cl_intel_unified_shared_memory") for each in devices):
+        rt.resource(memory).origin = rt.Origin(USM, int(context), memory.nbytes, False)
+        kind = context.mem_alloc_type_intel(memory)
+        if kind in (kinds.HOST_INTEL, kinds.DEVICE_INTEL, kinds.SHARED_INTEL):
+            base = context.mem_alloc_base_ptr_intel(memory)
+            rt.require_within(memory, base, context.mem_alloc_size_intel(memory), is_whole)
+            return USM, kind != kinds.DEVICE_INTEL
+    require_svm(context, 0)
+    return SVM, False
+
+
+rt.describe_memory_with("cl_context", _describe)
 
 
 def free_nothing() -> rt.Span:

@@ -100,12 +100,13 @@ def host_memory(value: Any, flags: int) -> rt.Span:
 
 
 def buffer_memory(context: cl.Context, value: Any, flags: int) -> rt.Span:
-    """A buffer may also lie on shared virtual memory that the host can't reach without a map."""
+    """A buffer may also lie on SVM or USM that the host can't reach without a map or a copy."""
     if not (isinstance(value, rt.Allocation) and _uses_host_memory(flags)) or value.host_accessible:
         return host_memory(value, flags)
     _require_core_flags(flags)
     span = rt.device_span(value, "host_ptr", resource(context).lib)
-    rt.require_freed_by(span, "host_ptr", allocations.SVM, int(context))
+    free = allocations.USM if rt.freed_by(span.owner) == allocations.USM else allocations.SVM
+    rt.require_freed_by(span, "host_ptr", free, int(context))
     return span
 
 

@@ -20,6 +20,8 @@ from kernelbind.runtime.tracker import Tracker
 _RESET_SECONDS = 1.0
 _IN_ORDER = 2
 _SIGNALLED = rt.Fact[list[bool]]()
+ORDER = rt.Fact[tuple[bool, bool]]()
+"""Whether an immediate list that we created is in order, and whether it is synchronous."""
 
 tracker: Tracker = queues.tracker
 
@@ -53,6 +55,7 @@ def note_queue(queue: ze.CommandQueue, device: ze.Device, desc: rt.Span) -> None
 def note_immediate(commands: ze.CommandList, desc: rt.Span) -> None:
     held, c = resource(commands), desc.pointer
     is_in_order = c.flags & _IN_ORDER
+    held.facts()[ORDER] = bool(is_in_order), c.mode == held.lib.ZE_COMMAND_QUEUE_MODE_SYNCHRONOUS
     if c.mode == held.lib.ZE_COMMAND_QUEUE_MODE_SYNCHRONOUS:
         held.tracker = CommandQueueTracker(held, None, is_synchronous=True)
     elif not is_in_order and quirks.of(commands).reports_a_timeout_as_success:

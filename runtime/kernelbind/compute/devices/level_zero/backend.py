@@ -4,15 +4,26 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from typing import Any
 
 from kernelbind import runtime as rt
 from kernelbind import ze
 from kernelbind.compute.arrays import CACHE_LINE, as_bytes
-from kernelbind.compute.devices.backend import Built, KernelFacts, Launch, Limits, Size
+from kernelbind.compute.devices.backend import (
+    Built,
+    KernelFacts,
+    Launch,
+    Limits,
+    Recorder,
+    Size,
+    reporter,
+)
 from kernelbind.compute.devices.events import Event, await_transfer
+from kernelbind.compute.devices.level_zero import observed
+from kernelbind.compute.devices.level_zero.event_source import EventSource
 from kernelbind.compute.devices.pool import Pool
+from kernelbind.compute.devices.timelines import Timeline
 from kernelbind.errors import NotAvailableError
 from kernelbind.hooks.ze import interface
 from kernelbind.kernels.opencl_c import WIDEST_VECTOR
@@ -23,28 +34,29 @@ _KINDS = {ze.DeviceType.GPU: "gpu", ze.DeviceType.CPU: "cpu"}
 _HAD_OFFSET = rt.Fact[bool]()
 # Intel's compiler makes this up to carry a module's table of functions.
 _NO_KERNEL = "Intel_Symbol_Table_Void_Program"
-# To create a pool takes Intel's driver longer than a launch and its wait.
-_EVENTS_IN_POOL = 64
 # The most bytes that the host writes to a discrete GPU, and reads from one, in a small copy.
 _SMALL_WRITE, _SMALL_READ = 10 << 20, 64 << 10
-
-
-@cache
-def _event_descs() -> list[ze.EventDesc]:
-    host = ze.EventScopeFlags.HOST
-    return [ze.EventDesc(index=index, signal=host) for index in range(_EVENTS_IN_POOL)]
 
 
 def discover() -> list[LevelZero]:
     return [LevelZero(driver, device) for driver in ze.drivers() for device in driver.devices()]
 
 
-class LevelZero:
+def on_queue(queue: ze.CommandList) -> LevelZero:
+    """Returns a back end that has started on a list which its owner goes on using."""
+    origin = interface.origin_of_immediate(queue)
+    backend = LevelZero(origin.driver, origin.device)
+    backend.is_synchronous, backend.needs_barriers = origin.is_synchronous, not origin.is_in_order
+    backend.start_on(origin.context, rt.handle_of(ze.CommandList, rt.resource(queue)), True)
+    return backend
+
+
+class LevelZero(Timeline):
     api = "ze"
     working_folder_last = ""
     shares_memory, dlpack_device = False, (14, 0)
     context: ze.Context
-    queue: ze.CommandList
+    needs_barriers = False
     limits: Limits
 
     def __init__(self, driver: ze.Driver, device: ze.Device) -> None:
@@ -53,23 +65,35 @@ class LevelZero:
         self.kind = _KINDS.get(ze.DeviceType(self.properties.type), "accelerator")
 
     def start(self, timed: bool) -> None:
-        self.timed, computes = timed, ze.CommandQueueGroupPropertyFlags.COMPUTE
+        self._start_in(ze.Context(self.driver), timed)
+
+    def branch(self) -> LevelZero:
+        other = LevelZero(self.driver, self.device)
+        other._start_in(self.context, self.timed)
+        return other
+
+    def _start_in(self, context: ze.Context, timed: bool) -> None:
+        computes = ze.CommandQueueGroupPropertyFlags.COMPUTE
         groups = enumerate(self.device.get_command_queue_group_properties())
         ordinal = next((ordinal for ordinal, group in groups if group.flags & computes), 0)
-        quirks = interface.quirks_of(self.driver)
         # Without in-order lists, each command waits.
-        self.is_synchronous = quirks.lacks_in_order_lists
-        is_discrete = not self.properties.flags & ze.DevicePropertyFlags.INTEGRATED
-        self._small_copies_wait = quirks.waits_in_a_small_copy and is_discrete
-        self._reads_wait = quirks.waits_in_a_staged_read
+        self.is_synchronous = interface.quirks_of(self.driver).lacks_in_order_lists
         desc = ze.CommandQueueDesc(ordinal=ordinal, mode=ze.CommandQueueMode.SYNCHRONOUS)
         if not self.is_synchronous:
             desc.flags, desc.mode = ze.CommandQueueFlags.IN_ORDER, ze.CommandQueueMode.ASYNCHRONOUS
-        self._places: list[tuple[ze.EventPool, ze.EventDesc]] = []
-        self.context = ze.Context(self.driver)
+        self.start_on(context, context.command_list_create_immediate(self.device, desc), timed)
+
+    def start_on(self, context: ze.Context, queue: ze.CommandList, timed: bool) -> None:
+        self.context, self.timed = context, timed
+        self._start_timeline(queue)
+        self.observe(())
+        quirks = interface.quirks_of(self.driver)
+        is_discrete = not self.properties.flags & ze.DevicePropertyFlags.INTEGRATED
+        self._lists_can_wait = not quirks.lacks_in_order_lists
+        self._small_copies_wait = quirks.waits_in_a_small_copy and is_discrete
+        self._reads_wait = quirks.waits_in_a_staged_read
         own, version = self.properties, self.driver.get_properties().driver_version
         self.identity = f"{own.name} {own.vendor_id} {own.device_id} {version}"
-        self.queue = self.context.command_list_create_immediate(self.device, desc)
         most = self.device.get_compute_properties()
         self.max_counts = most.max_group_count_x, most.max_group_count_y, most.max_group_count_z
         self.limits = Limits(
@@ -88,6 +112,13 @@ class LevelZero:
         lends = is_near and access & ze.MemoryAccessCapFlags.RW
         self.lending_alignment = WIDEST_VECTOR if lends else 0
         self.lending_unit = 1 if access & ze.MemoryAccessCapFlags.CONCURRENT else CACHE_LINE
+
+    def observe(self, profiles: tuple[Recorder, ...]) -> None:
+        queue = self.plain_queue
+        self._events = events = EventSource(self.context, self.timed or bool(profiles))
+        if profiles or self.needs_barriers:
+            queue = observed.list_of(queue, self.needs_barriers, events, reporter(self, profiles))
+        self.queue, self.profiles = queue, profiles
 
     def share_queue(self) -> None:
         pass
@@ -170,30 +201,24 @@ class LevelZero:
         if offset or _HAD_OFFSET.get(kernel):
             _HAD_OFFSET.set(kernel, True)
             kernel.set_global_offset_exp(*(*(offset or ()), 0, 0, 0)[:3])
-        append = partial(ze.CommandList.append_launch_kernel, queue, kernel, counts)
+        # The class of the list's handle decides whether its commands are observed.
+        append = partial(type(queue).append_launch_kernel, queue, kernel, counts)
         return Launch(append, partial(self._with_event, append))
 
     def launch_and_wait(self, launch: Launch) -> None:
         launch.submit()
         self.finish()
 
-    def _with_event(self, append: Callable[..., None], *arguments: Any) -> ze.Event:
-        append(*arguments, signal_event=(event := self._new_event()))
+    def _with_event(self, append: Callable[..., None], *given: Any, **options: Any) -> ze.Event:
+        append(*given, signal_event=(event := self._events.take()), **options)
         return event
-
-    def _new_event(self) -> ze.Event:
-        """Each place in a pool is used once, so no event is reset under a command or its owner."""
-        try:
-            pool, desc = self._places.pop()
-        except IndexError:
-            flags = ze.EventPoolFlags.HOST_VISIBLE | ze.EventPoolFlags.KERNEL_TIMESTAMP * self.timed
-            pool = ze.EventPool(self.context, ze.EventPoolDesc(flags=flags, count=_EVENTS_IN_POOL))
-            desc, *others = _event_descs()
-            self._places += [(pool, each) for each in others]
-        return ze.Event(pool, desc)
 
     def allocate_copy(self, data: Any) -> None:
         """Level Zero has no such call."""
+
+    def adopt(self, memory: Any, name: str) -> tuple[ze.Allocation, int, int]:
+        rt.use(memory, ze.Allocation, name, rt.resource(self.context).lib)
+        return self.another(memory, memory.nbytes), 0, memory.nbytes
 
     def another(self, memory: ze.Allocation, nbytes: int) -> ze.Allocation:
         return rt.allocation_of(rt.resource(memory), nbytes)
@@ -203,6 +228,9 @@ class LevelZero:
 
     def shared(self, memory: ze.Allocation, offset: int, nbytes: int) -> memoryview:
         return memory.part(offset, nbytes).view()
+
+    def before_write(self, data: Any) -> None:
+        pass
 
     def write(self, memory: ze.Allocation, offset: int, data: Any, pin: None = None) -> ze.Event:
         return self._start_copy(self.part(memory, offset, data.nbytes), data, data.nbytes, False)
@@ -233,8 +261,8 @@ class LevelZero:
 
     def _start_copy(self, target: Any, source: Any, nbytes: int, is_read: bool) -> ze.Event:
         """Behind running commands, the copy takes a route on which the driver never waits."""
-        queue, event = self.queue, self._new_event()
-        if not self._may_wait(nbytes, is_read) or queue.host_synchronize(0) == ze.Result.SUCCESS:
+        queue, event = self.queue, self._events.take()
+        if not self._may_wait(nbytes, is_read) or self._is_idle():
             queue.append_memory_copy(target, source, size=nbytes, signal_event=event)
         elif self._is_small(nbytes, is_read):
             row = ze.CopyRegion(width=nbytes, height=1)
@@ -247,9 +275,12 @@ class LevelZero:
             )
         return event
 
+    def _is_idle(self) -> bool:
+        return self._lists_can_wait and self.queue.host_synchronize(0) == ze.Result.SUCCESS
+
     @cached_property
     def _signalled(self) -> ze.Event:
-        event = self._new_event()
+        event = self._events.take()
         event.host_signal()
         return event
 
@@ -286,14 +317,34 @@ class LevelZero:
     def end(self) -> None:
         pass
 
-    def fill(self, memory: ze.Allocation, offset: int, pattern: bytes, nbytes: int) -> None:
-        self.queue.append_memory_fill(self.part(memory, offset, nbytes), pattern, size=nbytes)
+    def fill(
+        self, memory: ze.Allocation, offset: int, pattern: bytes, nbytes: int, wants_event: bool
+    ) -> Any:
+        fill, part = self.queue.append_memory_fill, self.part(memory, offset, nbytes)
+        if wants_event:
+            return self._with_event(fill, part, pattern, size=nbytes)
+        return fill(part, pattern, size=nbytes)
 
     def copy(
-        self, target: ze.Allocation, to: int, source: ze.Allocation, start: int, nbytes: int
-    ) -> None:
+        self,
+        target: ze.Allocation,
+        to: int,
+        source: ze.Allocation,
+        start: int,
+        nbytes: int,
+        wants_event: bool,
+    ) -> Any:
         ends = self.part(target, to, nbytes), self.part(source, start, nbytes)
-        self.queue.append_memory_copy(*ends, size=nbytes)
+        if wants_event:
+            return self._with_event(self.queue.append_memory_copy, *ends, size=nbytes)
+        return self.queue.append_memory_copy(*ends, size=nbytes)
+
+    def event_to_follow(self, event: Any, name: str) -> Any:
+        rt.use(event, ze.Event, name, rt.resource(self.context).lib)
+        return event
+
+    def follow(self, events: list[ze.Event]) -> None:
+        self.queue.append_wait_on_events(events)
 
     def mark(self) -> ze.Event:
         return self._with_event(self.queue.append_barrier)
@@ -304,14 +355,28 @@ class LevelZero:
     def is_done(self, event: ze.Event) -> bool:
         return event.query_status() == ze.Result.SUCCESS
 
-    def nanoseconds(self, event: ze.Event) -> int:
-        ticks = event.query_kernel_timestamp()[1].context
-        period = 1 << self.properties.kernel_timestamp_valid_bits
-        elapsed = (ticks.kernel_end - ticks.kernel_start) % period
-        return round(elapsed * 1e9 / self.device.timer_frequency)
+    def is_timed(self, event: ze.Event) -> bool:
+        return self.timed or interface.has_timestamps(event)
+
+    @property
+    def clock_period(self) -> float:
+        return (1e9 / self.device.timer_frequency) * self._ticks_in_period
+
+    @property
+    def _ticks_in_period(self) -> int:
+        return 1 << self.properties.kernel_timestamp_valid_bits
+
+    def timestamps(self, event: ze.Event) -> tuple[int, int]:
+        """All lists share the global clock. The context's own leaves out other programs' turns."""
+        ticks, per_tick = event.query_kernel_timestamp()[1], 1e9 / self.device.timer_frequency
+        elapsed = (ticks.context.kernel_end - ticks.context.kernel_start) % self._ticks_in_period
+        start = round(ticks.global_.kernel_start * per_tick)
+        return start, start + round(elapsed * per_tick)
 
     def finish(self) -> None:
-        if self.is_synchronous:
+        if not (self.is_synchronous or self._lists_can_wait):
+            self.wait(self.mark())
+        if self.is_synchronous or not self._lists_can_wait:
             rt.api_of(self.queue).pending.settle(rt.resource(self.queue))
         else:
             self.queue.host_synchronize()

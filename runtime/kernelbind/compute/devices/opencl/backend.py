@@ -10,7 +10,17 @@ from typing import Any
 
 from kernelbind import cl
 from kernelbind import runtime as rt
-from kernelbind.compute.devices.backend import Built, KernelFacts, Launch, Limits, Size
+from kernelbind.compute.devices import foreign
+from kernelbind.compute.devices.backend import (
+    Built,
+    KernelFacts,
+    Launch,
+    Limits,
+    Recorder,
+    Size,
+    reporter,
+)
+from kernelbind.compute.devices.opencl import observed, others_memory
 from kernelbind.compute.devices.opencl.transfers import Transfers
 from kernelbind.errors import NotAvailableError
 from kernelbind.hooks.cl import interface
@@ -19,6 +29,7 @@ from kernelbind.kernels.packer import Binder
 # Clang searches system folders last. PoCL refuses -isystem as a word of its own, but it splits
 # options at tabs only after it has checked them.
 _AS_SYSTEM_FOLDER = "-DKERNELBIND_FROM_FILE\t-isystem."
+_Properties = cl.CommandQueueProperties
 
 
 def discover() -> list[OpenCL]:
@@ -26,9 +37,21 @@ def discover() -> list[OpenCL]:
     return [OpenCL(device) for device in found if device.available]
 
 
+def on_queue(queue: cl.CommandQueue) -> OpenCL:
+    """Returns a back end that has started on a queue which its owner goes on using."""
+    if _Properties.ON_DEVICE in queue.properties:
+        raise ValueError("queue is ON_DEVICE, so only kernels can give it commands")
+    backend = OpenCL(queue.device)
+    backend.start_on(rt.handle_of(cl.CommandQueue, rt.resource(queue)))
+    backend.times_streams = True
+    backend.share_queue()
+    return backend
+
+
 class OpenCL(Transfers):
     api = "cl"
     dlpack_device = 4, 0
+    clock_period = 0.0
 
     def __init__(self, device: cl.Device) -> None:
         self.device, self.name = device, device.name.strip()
@@ -36,9 +59,15 @@ class OpenCL(Transfers):
         self.kind = next((key for key in kinds if device.type & kinds[key]), "accelerator")
 
     def start(self, timed: bool) -> None:
-        device, self.timed = self.device, timed
-        properties = cl.CommandQueueProperties.PROFILING_ENABLE if timed else 0
-        queue = cl.CommandQueue(cl.Context([device]), device, properties)
+        self.start_on(self._new_queue(cl.Context([self.device]), timed))
+
+    def _new_queue(self, context: cl.Context, timed: bool) -> cl.CommandQueue:
+        return cl.CommandQueue(context, self.device, _Properties.PROFILING_ENABLE if timed else 0)
+
+    def start_on(self, queue: cl.CommandQueue) -> None:
+        device = self.device
+        self.timed = self.times_streams = _Properties.PROFILING_ENABLE in queue.properties
+        self._needs_barriers = _Properties.OUT_OF_ORDER_EXEC_MODE_ENABLE in queue.properties
         major = interface.parse_version(device.version).major
         lists_sizes = interface.has_extension(device, "cl_intel_required_subgroup_size")
         self.limits = Limits(
@@ -49,6 +78,7 @@ class OpenCL(Transfers):
             major == 2 or (major > 2 and device.non_uniform_work_group_support),
         )
         self._start_transfers(queue, device, self.limits.allocation)
+        self.observe(())
         is_first = self.quirks.searches_working_folder_first
         self.working_folder_last = _AS_SYSTEM_FOLDER if is_first else ""
         self.identity = " ".join(
@@ -61,6 +91,18 @@ class OpenCL(Transfers):
                 device.extensions,
             ]
         )
+
+    def branch(self) -> OpenCL:
+        other = OpenCL(self.device)
+        other.start_on(self._new_queue(self.context, self.times_streams))
+        return other
+
+    def observe(self, profiles: tuple[Recorder, ...]) -> None:
+        queue = self.plain_queue
+        if profiles or self._needs_barriers:
+            detour = self._new_queue(self.context, True) if profiles and not self.timed else None
+            queue = observed.queue_of(queue, self._needs_barriers, detour, reporter(self, profiles))
+        self.queue, self.profiles = queue, profiles
 
     def build(self, code: str | bytes, options: str) -> cl.Program:
         if isinstance(code, bytes):
@@ -134,10 +176,14 @@ class OpenCL(Transfers):
         self, queue: Any, kernel: cl.Kernel, size: Size, local: Size | None, offset: Size | None
     ) -> Launch:
         start: dict[str, Any] = {"global_work_offset": offset} if offset else {}
+        # The class of the queue's handle decides whether its commands are observed.
         return Launch(
-            partial(cl.CommandQueue.submit_nd_range_kernel, queue, kernel, size, local, **start),
-            partial(cl.CommandQueue.enqueue_nd_range_kernel, queue, kernel, size, local, **start),
+            partial(type(queue).submit_nd_range_kernel, queue, kernel, size, local, **start),
+            partial(type(queue).enqueue_nd_range_kernel, queue, kernel, size, local, **start),
         )
+
+    def adopt(self, memory: Any, name: str) -> tuple[cl.Mem, int, int]:
+        return others_memory.as_buffer(self.context, memory, name)
 
     def another(self, memory: cl.Mem, nbytes: int) -> cl.Mem:
         return rt.handle_of(cl.Mem, rt.resource(memory))
@@ -150,11 +196,30 @@ class OpenCL(Transfers):
             )
         return memory.create_sub_buffer(cl.BufferRegion(origin=offset, size=nbytes))
 
-    def fill(self, memory: cl.Mem, offset: int, pattern: bytes, nbytes: int) -> None:
-        self.queue.submit_fill_buffer(memory, pattern, offset=offset, size=nbytes)
+    def fill(
+        self, memory: cl.Mem, offset: int, pattern: bytes, nbytes: int, wants_event: bool
+    ) -> Any:
+        fill = self.queue.enqueue_fill_buffer if wants_event else self.queue.submit_fill_buffer
+        return fill(memory, pattern, offset=offset, size=nbytes)
 
-    def copy(self, target: cl.Mem, to: int, source: cl.Mem, start: int, nbytes: int) -> None:
-        self.queue.submit_copy_buffer(source, target, src_offset=start, dst_offset=to, size=nbytes)
+    def copy(
+        self, target: cl.Mem, to: int, source: cl.Mem, start: int, nbytes: int, wants_event: bool
+    ) -> Any:
+        copy = self.queue.enqueue_copy_buffer if wants_event else self.queue.submit_copy_buffer
+        return copy(source, target, src_offset=start, dst_offset=to, size=nbytes)
+
+    def event_to_follow(self, event: Any, name: str) -> cl.Event:
+        if foreign.is_pyopencl(event, "Event"):
+            event = cl.Event.from_address(event.int_ptr)
+        rt.use(event, cl.Event, name, rt.resource(self.context).lib)
+        handle: cl.Event = event
+        # A driver may hold the command back, and the other queue would then wait for ever.
+        if (queue := handle.command_queue) is not None:
+            queue.flush()
+        return handle
+
+    def follow(self, events: list[cl.Event]) -> None:
+        self.plain_queue.enqueue_barrier_with_wait_list(event_wait_list=events)
 
     def mark(self) -> cl.Event:
         return self.queue.enqueue_marker()
@@ -164,8 +229,12 @@ class OpenCL(Transfers):
 
     def is_done(self, event: cl.Event) -> bool:
         # A driver may hold commands back until it is told to start.
-        self.queue.flush()
+        self.plain_queue.flush()
         return event.command_execution_status <= cl.ExecutionStatus.COMPLETE
 
-    def nanoseconds(self, event: cl.Event) -> int:
-        return event.profiling_command_end - event.profiling_command_start
+    def is_timed(self, event: cl.Event) -> bool:
+        queue = None if self.timed else event.command_queue
+        return queue is None or _Properties.PROFILING_ENABLE in queue.properties
+
+    def timestamps(self, event: cl.Event) -> tuple[int, int]:
+        return event.profiling_command_start, event.profiling_command_end

@@ -23,7 +23,7 @@ cdef class Stage:
     cdef list _idle, _first_step, _second_step
     cdef size_t _slots, _turn
     cdef bint _is_under_way
-    cpdef begin(self, bint is_in_line)
+    cpdef begin(self, in_line)
     cpdef copy_in(self, memory, array, Span span)
     @cython.locals(part=_Part, room=size_t, step=size_t, slot_bytes=size_t, index=size_t, offset=size_t)
     cpdef move(self, memory, Span span, bint is_read)

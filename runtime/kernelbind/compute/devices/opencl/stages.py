@@ -67,9 +67,9 @@ class Stage:
         self._second_step: list[_Part] = []
         self._turn, self._is_under_way = 0, False
 
-    def begin(self, is_in_line: bool) -> None:
-        """Unless the device's queue is idle, the commands must go in line with that one's."""
-        self.queue = self._devices_queue if is_in_line else self._own_queue
+    def begin(self, in_line: cl.CommandQueue | None) -> None:
+        """``in_line`` is the device's queue, unless that is idle and nothing observes it."""
+        self.queue = self._own_queue if in_line is None else in_line
         self._is_under_way = True
 
     def copy_in(self, memory: cl.Mem, array: Any, span: rt.Span) -> None:

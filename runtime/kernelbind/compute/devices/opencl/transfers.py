@@ -15,6 +15,7 @@ from kernelbind.compute.devices.backend import Launch, Mover
 from kernelbind.compute.devices.events import await_transfer
 from kernelbind.compute.devices.opencl import stages
 from kernelbind.compute.devices.pool import Pool
+from kernelbind.compute.devices.timelines import Timeline
 from kernelbind.hooks.cl import interface
 from kernelbind.runtime.allocations import lent
 from kernelbind.runtime.references import resource
@@ -40,11 +41,12 @@ def _with_pin(data: Any, pin: cl.Mem | None) -> Any:
     return data
 
 
-class Transfers:
+class Transfers(Timeline):
     """The part of the back end that handles the host's memory."""
 
     def _start_transfers(self, queue: cl.CommandQueue, device: cl.Device, largest: int) -> None:
-        self.queue, self.context = queue, queue.context
+        self._start_timeline(queue)
+        self.context = queue.context
         major = interface.parse_version(device.version).major
         tracker = interface.tracker_of(self.queue)
         self._tracker: rt.QueueTracker = tracker
@@ -78,7 +80,7 @@ class Transfers:
     def allocate_copy(self, data: Any) -> cl.Mem | None:
         is_quicker = self.shares_memory and 0 < data.nbytes < stages.LEAST_MOVED_BYTES
         # It would not wait for an earlier command that reads into the array.
-        if not is_quicker or self._may_be_in_use([rt.readable(data, "array")]):
+        if not is_quicker or self.profiles or self._may_be_in_use([rt.readable(data, "array")]):
             return None
         return self.context.create_buffer(_COPIED, host_ptr=data)
 
@@ -86,6 +88,11 @@ class Transfers:
         both = cl.MapFlags.READ | cl.MapFlags.WRITE
         with self.queue.enqueue_map_buffer(memory, both, offset=offset, size=nbytes)[0] as mapping:
             return mapping.view()
+
+    def before_write(self, data: Any) -> None:
+        if self._reads_arrays_early and not self._wraps and self._busy:
+            span, pending = rt.readable(data, "array"), rt.api_of(self.queue).pending
+            pending.drain(lambda thing: isinstance(thing, rt.Span) and rt.overlap(thing, span))
 
     def write(self, memory: cl.Mem, offset: int, data: Any, pin: Any = None) -> cl.Event:
         data = _with_pin(data, pin)
@@ -106,7 +113,7 @@ class Transfers:
         ):
             data = arrays.as_bytes(array)
             self.read(memory, offset, data, self.pin(data)).wait()
-        elif is_large:
+        elif is_large or self.queue is not self.plain_queue:
             data = arrays.as_bytes(array)
             await_transfer(self.write(memory, offset, data, self.pin(data)), array)
         elif is_read:
@@ -133,7 +140,7 @@ class Transfers:
             if is_read:
                 queue.submit_copy_buffer(memory, block, src_offset=offset, size=span.nbytes)
                 queue.finish()
-            stage.begin(False)
+            stage.begin(None if queue is self.plain_queue else queue)
             stage.move(block, span, is_read)
             stage.wait_for_call()
             if not is_read:
@@ -185,7 +192,8 @@ class Transfers:
             stage.end()
             raise
         # Other threads' commands must not meet a kernel that works on the device's own memory.
-        stage.begin(uses_device_memory or self._tracker.has_running_commands())
+        is_in_line = uses_device_memory or self._tracker.has_running_commands()
+        stage.begin(self.queue if is_in_line or self.queue is not self.plain_queue else None)
         return stage
 
     def _await_users(self, spans: list[rt.Span]) -> None:
