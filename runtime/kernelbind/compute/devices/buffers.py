@@ -307,7 +307,7 @@ class Buffer(Reference):
         stream: Stream | None = None,
         wait_for: WaitList = None,
     ) -> Event:
-        """Copies it to an array of its shape and dtype. One that is not in C order always blocks."""
+        """Copies it to a buffer or an array. An array that is not in C order always blocks."""
         self._require_open()
         is_blocking, array = rt.boolean(blocking, "blocking"), self._counterpart(target, "target")
         if isinstance(array, Buffer):

@@ -79,7 +79,8 @@ def wrap(backend: Backend, given: Any, shape: Any, dtype: DTypeLike | None) -> B
     layout = arrays.layout(shape, dtype)
     if layout.nbytes > nbytes:
         raise ValueError(
-            f"{layout.dtype}{list(layout.shape)} takes {layout.nbytes} bytes, and memory has {nbytes}"
+            f"{layout.dtype}{list(layout.shape)} takes {layout.nbytes} bytes, "
+            f"and memory has {nbytes}"
         )
     buffer = Buffer(backend, layout, memory, offset)
     buffer._link = link

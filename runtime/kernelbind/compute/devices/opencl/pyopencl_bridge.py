@@ -103,7 +103,8 @@ def _new_buffer(backend: Backend, array: Any, name: str) -> Buffer:
     memory, start, nbytes = backend.adopt(memory_of(backend, array.base_data, name), name)
     if not 0 <= array.offset <= nbytes - layout.nbytes:
         raise ValueError(
-            f"{name} takes {layout.nbytes} bytes from byte {array.offset}, and its memory has {nbytes}"
+            f"{name} takes {layout.nbytes} bytes from byte {array.offset}, "
+            f"and its memory has {nbytes}"
         )
     buffer = Buffer(backend, layout, memory, start + array.offset)
     buffer._link = _ArrayLink(array.events, 0 if array.queue is None else array.queue.int_ptr)
