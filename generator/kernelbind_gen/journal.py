@@ -14,14 +14,18 @@ def apply(changed: Mapping[Path, bytes | None], folder: Path) -> None:
     """``folder`` is the API's, which is not read while its journal is there."""
     journal = folder / JOURNAL
     entries = {
-        os.path.relpath(path, folder): None
-        if data is None
-        else data.decode(errors="surrogateescape")
+        _name(path, folder): None if data is None else data.decode(errors="surrogateescape")
         for path, data in changed.items()
     }
     # It is the first to be written and the last to be taken back.
     output.apply({journal: json.dumps(entries).encode(), **changed})
     journal.unlink()
+
+
+def _name(path: Path, folder: Path) -> str:
+    """On Windows no relative path leads to another drive."""
+    path, folder = path.absolute(), folder.absolute()
+    return os.path.relpath(path, folder) if path.drive == folder.drive else str(path)
 
 
 def complete(folders: list[Path], out: Path | None = None) -> None:

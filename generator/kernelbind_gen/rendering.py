@@ -133,7 +133,7 @@ def _formatted(sources: dict[str, str]) -> dict[str, str]:
             path.write_text(sources[name], encoding="utf-8", newline="\n")
         for command in (["check", "--fix-only", "--unsafe-fixes", _TIDYING], ["format"]):
             ruff = [sys.executable, "-m", "ruff", *command, *_RUFF_OPTIONS, "."]
-            done = subprocess.run(ruff, cwd=scratch, capture_output=True, text=True)
+            done = subprocess.run(ruff, cwd=scratch, capture_output=True, encoding="utf-8")
             if done.returncode:
                 message = f"the spec gives code that is not valid Python:\n{done.stderr.strip()}"
                 raise input_error("kernelbind-gen", message)

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import signal
+import sys
 import threading
 
 import pytest
@@ -16,6 +17,14 @@ kernel void slow(global const uint *turns, global uint *result) {
 }"""
 
 
+def press_ctrl_c():
+    """On Windows the console's handler runs on a thread of its own, and os.kill ends a process."""
+    if sys.platform == "win32":
+        signal.raise_signal(signal.SIGINT)
+    else:
+        os.kill(os.getpid(), signal.SIGINT)
+
+
 @contextlib.contextmanager
 def ended_by_ctrl_c(seconds, times=1):
     """It presses Ctrl-C every ``seconds``, until the block has ended or ``times`` are used up."""
@@ -27,7 +36,7 @@ def ended_by_ctrl_c(seconds, times=1):
         has_begun.wait()
         for _ in range(times):
             if not has_ended.wait(seconds):
-                os.kill(os.getpid(), signal.SIGINT)
+                press_ctrl_c()
 
     try:
         threading.Thread(target=press).start()

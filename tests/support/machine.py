@@ -13,6 +13,9 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 DRIVERS = (ROOT / ".drivers").resolve()
 drivers_required = False
+IS_WINDOWS = sys.platform == "win32"
+IS_X86 = platform.machine() in ("x86_64", "AMD64")
+CC = "gcc" if IS_WINDOWS else "cc"
 # Which set-up of Intel's GPU drivers this Python has, if any. See drivers/intel_gpu.py.
 GPU = os.environ.get("KERNELBIND_TEST_GPU", "")
 IS_DISCRETE, IS_OLD_GPU = GPU.endswith("discrete"), GPU == "bookworm"
@@ -22,14 +25,19 @@ PLATFORM = os.environ.get("KERNELBIND_TEST_PLATFORM", "")
 SPOIL_FREED_MEMORY = {"GLIBC_TUNABLES": "glibc.malloc.tcache_count=0:glibc.malloc.perturb=165"}
 
 
+needs_fork = pytest.mark.skipif(not hasattr(os, "fork"), reason="this system has no fork")
+
+
 def missing(what):
-    if platform.machine() != "x86_64":
+    if not IS_X86:
         pytest.skip(f"our build of {what} is for x86-64, not {platform.machine()}")
     report = pytest.fail if drivers_required else pytest.skip
     report(f"{what} is missing: run `make drivers`, and use .drivers/python")
 
 
 def driver_file(relative):
+    if IS_WINDOWS:
+        pytest.skip(f"our build of {relative} is for Linux")
     if not (DRIVERS / relative).exists():
         missing(relative)
     return DRIVERS / relative
@@ -63,7 +71,9 @@ def run_python(source, *arguments, timeout=120, cwd=None, **environment):
 
 
 def compile_library(source, output, *options):
-    command = ["cc", "-shared", "-fPIC", "-Wall", "-Werror", "-o", output, source, *options]
+    command = [CC, "-shared", "-Wall", "-Werror", "-o", output, source, *options]
+    if not IS_WINDOWS:
+        command.append("-fPIC")
     subprocess.run(command, check=True)
     return output
 

@@ -3,6 +3,7 @@
 import ctypes
 import gc
 import mmap
+import sys
 import time
 
 import numpy as np
@@ -22,12 +23,21 @@ def eventually(condition, seconds=20):
     return bool(condition())
 
 
+def _forbid_page(start):
+    size = ctypes.c_size_t(mmap.PAGESIZE)
+    if sys.platform == "win32":
+        no_access, before = 1, ctypes.c_uint32()
+        assert ctypes.windll.kernel32.VirtualProtect(start, size, no_access, ctypes.byref(before))
+    else:
+        assert ctypes.CDLL(None).mprotect(start, size, 0) == 0
+
+
 def at_page_end(array):
     """Returns a copy whose last byte is followed by a page that faults."""
     room = -(-max(array.nbytes, 1) // mmap.PAGESIZE) * mmap.PAGESIZE
     pages = mmap.mmap(-1, room + mmap.PAGESIZE)
     fence = np.frombuffer(pages, np.uint8).ctypes.data + room
-    assert ctypes.CDLL(None).mprotect(ctypes.c_void_p(fence), mmap.PAGESIZE, 0) == 0
+    _forbid_page(ctypes.c_void_p(fence))
     copy = np.frombuffer(pages, array.dtype, array.size, room - array.nbytes).reshape(array.shape)
     copy[...] = array
     return copy

@@ -1,6 +1,7 @@
 """Has libclang compile a header, and tells which files are the library's own."""
 
 import re
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -61,7 +62,7 @@ def read_header(header: Path, folders: Sequence[Path], defines: Mapping[str, str
     header, system = header.resolve(), _system_folders()
     root = _include_root(header, system)
     options = [f"-I{path}" for path in map(Path.resolve, (root, *folders)) if path not in system]
-    options += ["-nostdinc", *(f"-isystem{folder}" for folder in system)]
+    options += [*_target(), "-nostdinc", *(f"-isystem{folder}" for folder in system)]
     options += [f"-D{name}={value}" for name, value in defines.items()]
     text = f'{PRELUDE}#include "{header}"\n'
     unit = compile_text(text, options)
@@ -77,7 +78,16 @@ def read_header(header: Path, folders: Sequence[Path], defines: Mapping[str, str
 def _system_folders() -> list[Path]:
     """libclang comes without headers, so it uses those of the system's compiler."""
     listed = run_compiler(["-E", "-v", "-"]).stderr.partition("#include <...>")[2]
-    return [Path(line).resolve() for line in re.findall(r"^ (/.*)$", listed, re.M)]
+    return [
+        Path(line).resolve() for line in re.findall(r"^ ((?:[A-Za-z]:)?[/\\].*)$", listed, re.M)
+    ]
+
+
+def _target() -> list[str]:
+    """On Windows libclang would play MSVC, which can't read mingw's headers."""
+    if sys.platform != "win32":
+        return []
+    return [f"--target={run_compiler(['-dumpmachine']).stdout.strip()}"]
 
 
 def _include_root(header: Path, system: list[Path]) -> Path:

@@ -14,10 +14,11 @@ NARROW, WIDE, WITH_REALS, GIVING_REAL = range(4)
 _MOST_WORDS = {NARROW: 6, WIDE: 24, WITH_REALS: 12, GIVING_REAL: 12}
 _FIRST_REAL, _REAL_REGISTERS = 24, 8
 _MACHINE = os.uname().machine if hasattr(os, "uname") else ""
-_IS_SYSTEM_V = _MACHINE == "x86_64"
+_IS_WIN64 = "(AMD64)" in sys.version or sys.platform in ("cygwin", "msys")
+_IS_SYSTEM_V = _MACHINE == "x86_64" and not _IS_WIN64
 # These pass floating numbers in registers of their own, and count them apart from the others.
 _HAS_REAL_REGISTERS = _IS_SYSTEM_V or _MACHINE in ("aarch64", "arm64")
-_SYSTEM_V_REGISTERS, _APPLE_REGISTERS = 6, 8
+_SYSTEM_V_REGISTERS, _APPLE_REGISTERS, _WIN64_REGISTERS = 6, 8, 4
 
 
 class UnsupportedError(Exception):
@@ -47,6 +48,8 @@ def arrange(function: Any) -> tuple[list[Part], int]:
         raise UnsupportedError
     if any(each.kind == "primitive" and ffi.sizeof(each) > 8 for each in function.args):
         raise UnsupportedError
+    if _IS_WIN64:
+        return _arrange_for_win64(function)
     parts: list[Part] = []
     # Only System V puts an argument on the stack while registers are free.
     words, stacked, reals = 0, _SYSTEM_V_REGISTERS, 0
@@ -75,6 +78,23 @@ def arrange(function: Any) -> tuple[list[Part], int]:
     if used > _MOST_WORDS[shape] or is_packed or (shape > WIDE and not _HAS_REAL_REGISTERS):
         raise UnsupportedError
     return parts, shape
+
+
+def _arrange_for_win64(function: Any) -> tuple[list[Part], int]:
+    """Each parameter takes one word, by its position.
+
+    No prototype of the runner's fits a floating number in a register. A struct of another size
+    than an integer's goes as the address of a copy, which the runner does not make.
+    """
+    if is_real(function.result) or len(function.args) > _MOST_WORDS[WIDE]:
+        raise UnsupportedError
+    parts = []
+    for position, c_type in enumerate(function.args):
+        length = ffi.sizeof(c_type) if c_type.kind in ("struct", "union") else 0
+        if length not in (0, 1, 2, 4, 8) or (is_real(c_type) and position < _WIN64_REGISTERS):
+            raise UnsupportedError
+        parts.append(Part(position, position, 0, length))
+    return parts, NARROW if len(parts) <= _MOST_WORDS[NARROW] else WIDE
 
 
 def _pieces(c_type: Any) -> list[tuple[bool, int, int]]:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import mmap
 import os
+import sys
 from typing import Any
 
 import numpy as np
@@ -30,7 +32,8 @@ _CALLS_TO_STAGE = 3
 
 def copying_threads() -> int:
     """They wait for each other, so some cores are left to the driver and to other programs."""
-    return max(len(os.sched_getaffinity(0)) * 3 // 4, 1)
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    return max(cores * 3 // 4, 1)
 
 
 def has_enough_threads() -> bool:
@@ -54,7 +57,7 @@ class Stage:
 
     def __init__(self, idle: list[Stage], queue: cl.CommandQueue, device: cl.Device) -> None:
         # Whole pages are pinned, and no other array may share one.
-        page, threads = os.sysconf("SC_PAGESIZE"), native.compiled("threads")
+        page, threads = mmap.PAGESIZE, native.compiled("threads")
         room = np.empty(STAGE_BYTES + page, np.uint8)
         self._memory = room[-arrays.address(room) % page :][:STAGE_BYTES].data
         self.span = rt.writable(self._memory, "stage")
