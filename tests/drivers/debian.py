@@ -36,11 +36,16 @@ class VersionGoneError(Exception):
 
 
 def unpack(
-    packages: list[str], destination: Path, suite: str | None = None, with_needs: bool = False
+    packages: list[str],
+    destination: Path,
+    suite: str | None = None,
+    with_needs: bool = False,
+    machine: str | None = None,
 ) -> None:
     """Unpacks `packages` (NAME or NAME=VERSION) of `suite`, by default the machine's own.
 
     Of the machine's own suite, `with_needs` fetches only the needs that are not installed.
+    `machine` is Debian's name for another architecture than this one.
     """
     mirror, own_suite = machine_archive()
     destination.mkdir(parents=True, exist_ok=True)
@@ -63,6 +68,8 @@ def unpack(
             "-oAPT::Sandbox::User=root",
             "-oDebug::NoLocking=1",
         ]
+        if machine:
+            options += [f"-oAPT::Architecture={machine}", f"-oAPT::Architectures={machine}"]
         subprocess.run(["apt-get", *options, "--error-on=any", "update"], check=True)
         for name, _, version in (package.partition("=") for package in packages if "=" in package):
             listed = subprocess.check_output(["apt-cache", *options, "madison", name], text=True)

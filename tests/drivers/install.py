@@ -20,7 +20,7 @@ import rattler
 import spec_header
 import wheels
 from hosting import DRIVERS, ROOT
-from launchers import on_loader, write_script
+from launchers import PYTHON, on_loader, write_script
 from level_zero import entry_points
 
 from kernelbind_gen.spec.loading import load_api
@@ -149,36 +149,45 @@ def build_loomc_stand_in() -> None:
     subprocess.run([*command, *older], check=True)
 
 
-def link_shared_libraries() -> dict[str, Path]:
-    """Returns the environment in which the installed libraries load together."""
+def link_shared_libraries() -> None:
     folder = DRIVERS / "lib"
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir()
     for library in SHARED:
         if (DRIVERS / library).exists():
             (folder / Path(library).name).symlink_to(DRIVERS / library)
+
+
+def environment() -> dict[str, Path]:
+    """The environment in which the installed libraries load together."""
     return {
-        "LD_LIBRARY_PATH": folder,
+        "LD_LIBRARY_PATH": DRIVERS / "lib",
         "OCL_ICD_VENDORS": DRIVERS / "vendors",
         "POCL_CACHE_DIR": DRIVERS / "cache/pocl",
         "ZE_ENABLE_ALT_DRIVERS": ZE_DRIVER,
     }
 
 
-def interpreter() -> Path:
+def interpreter(python: Path = PYTHON) -> Path:
     """oneDNN needs a newer C library than Debian 12's, so there Python starts on Debian 13's."""
-    python, newer = Path(sys.executable).with_name("python"), DRIVERS / DEBIAN_13
+    newer = DRIVERS / DEBIAN_13
     if not newer.exists() or tuple(map(int, platform.libc_ver()[1].split("."))) >= (2, 38):
         return python
-    return on_loader("debian-13", newer / "ld-linux-x86-64.so.2", [DRIVERS / "lib", newer])
+    loader = newer / "ld-linux-x86-64.so.2"
+    return on_loader("debian-13", loader, [DRIVERS / "lib", newer], python=python)
 
 
-def write_launcher(environment: dict[str, Path]) -> None:
+def exports(variables: dict[str, Path]) -> list[str]:
     lines = ["unset OCL_ICD_FILENAMES"]
-    for name, value in environment.items():
+    for name, value in variables.items():
         rest = f"${{{name}:+:${name}}}" if name == "LD_LIBRARY_PATH" else ""
         lines.append(f'export {name}={shlex.quote(str(value))}"{rest}"')
-    write_script(DRIVERS / "python", [*lines, f'exec {shlex.quote(str(interpreter()))} "$@"'])
+    return lines
+
+
+def write_launcher(variables: dict[str, Path]) -> None:
+    start = f'exec {shlex.quote(str(interpreter()))} "$@"'
+    write_script(DRIVERS / "python", [*exports(variables), start])
 
 
 def main(names: list[str]) -> None:
@@ -193,7 +202,8 @@ def main(names: list[str]) -> None:
         build_level_zero_driver()
         build_loomc_stand_in()
     intel_gpu.set_up(DRIVERS)
-    write_launcher(link_shared_libraries())
+    link_shared_libraries()
+    write_launcher(environment())
 
 
 if __name__ == "__main__":

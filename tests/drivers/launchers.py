@@ -5,6 +5,8 @@ import shlex
 import sys
 from pathlib import Path
 
+PYTHON = Path(sys.executable).with_name("python")
+
 
 def write_script(path: Path, lines: list[str]) -> None:
     """Replaces the file in one step, since another of make's jobs may be starting it."""
@@ -14,13 +16,14 @@ def write_script(path: Path, lines: list[str]) -> None:
     draft.replace(path)
 
 
-def on_loader(name: str, loader: Path, folders: list[Path], preload: Path | None = None) -> Path:
+def on_loader(
+    name: str, loader: Path, folders: list[Path], preload: Path | None = None, python: Path = PYTHON
+) -> Path:
     """Returns a Python that runs on a dynamic loader of our choice.
 
     The script is what `sys.executable` names, so Python's children start the same way, and other
     programs don't.
     """
-    python = Path(sys.executable).with_name("python")
     script = python.with_name(f"python-on-{name}")
     path = '"${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}"' + shlex.quote(":".join(map(str, folders)))
     rest = [*["--preload", preload] * bool(preload), "--argv0", script, python.resolve()]

@@ -9,13 +9,17 @@ import platform
 import sys
 from pathlib import Path
 
+import arm64
 import install
 import opencl_drivers
+import pythons
 from hosting import DRIVERS, ROOT, CannotHostError, Platform
 from launchers import write_script
 
 PLATFORMS: dict[str, Platform] = {}
 PLATFORMS |= opencl_drivers.PLATFORMS
+PLATFORMS |= pythons.PLATFORMS
+PLATFORMS |= arm64.PLATFORMS
 
 
 def set_up(name: str) -> Path:

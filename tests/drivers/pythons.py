@@ -1,0 +1,75 @@
+"""Sets up Python 3.14, with the GIL and without it, on the drivers of `make drivers`."""
+
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import sysconfig
+from functools import partial
+from pathlib import Path
+
+import install
+from hosting import DRIVERS, ROOT, SUITES, Platform
+
+# What the bindings' tests and the extension's build import.
+NEEDS = "cffi numpy ml_dtypes pyopencl pytest-timeout hypothesis click jinja2 pydantic pyyaml"
+NEEDS += " cython hatchling"
+# The tests of locks and threads that no driver's fixture repeats.
+OWN_TESTS = "tests/bindings/runtime"
+
+
+def install_needs(site: Path, *target: str) -> None:
+    """`target` tells pip for which Python and machine the wheels are."""
+    options = ["--quiet", "--no-compile", "--only-binary=:all:", "--target", site, *target]
+    options += ["-c", ROOT / "tests/requirements.txt"]
+    subprocess.run([sys.executable, "-m", "pip", "install", *options, *NEEDS.split()], check=True)
+
+
+def add_checkout(site: Path) -> None:
+    """Does what an editable install does."""
+    roots = [str(ROOT / name) for name in ("generated", "runtime", "generator")]
+    (site / "kernelbind.pth").write_text("\n".join(roots))
+    (about,) = Path(sysconfig.get_path("purelib")).glob("kernelbind-*.dist-info")
+    shutil.copytree(about, site / about.name, dirs_exist_ok=True)
+
+
+def site_of(version: str) -> Path:
+    return DRIVERS / f"python-{version}/lib/python{version}/site-packages"
+
+
+def install_python(version: str, pins: Path, prefix: Path) -> None:
+    install.from_conda_forge(pins, prefix)
+    abi = f"cp{version.replace('.', '')}"
+    install_needs(site_of(version), f"--python-version={version.rstrip('t')}", f"--abi={abi}")
+
+
+def set_up(version: str, with_extension: bool) -> list[str]:
+    python = DRIVERS / f"python-{version}/bin/python"
+    add_checkout(site_of(version))
+    if with_extension:
+        # Optimising is most of a build's time.
+        build, flags = ROOT / "runtime/kernelbind/native/build.py", {"CFLAGS": "-O0"}
+        subprocess.run([python, build], env=os.environ | flags, check=True)
+        check = "from kernelbind import native; assert native.is_in_use, native.why_not"
+        subprocess.run([python, "-c", check], check=True)
+    lines = install.exports(install.environment())
+    lines.append(f"export KERNELBIND_NATIVE={int(with_extension)}")
+    if version.endswith("t"):
+        # Importing PyOpenCL would turn the GIL on for the tests that follow.
+        lines.append("export PYTHON_GIL=0")
+    return [*lines, f'exec {shlex.quote(str(install.interpreter(python)))} "$@"']
+
+
+def platform(version: str, with_extension: bool, cl_platform: str) -> Platform:
+    libraries = {f"python-{version}": partial(install_python, version)}
+    tests = ("--per-driver", *SUITES, OWN_TESTS)
+    return Platform(libraries, partial(set_up, version, with_extension), cl_platform, tests)
+
+
+PLATFORMS = {
+    "python-3.14": platform("3.14", True, "intel"),
+    "python-3.14-plain": platform("3.14", False, "pocl"),
+    "python-3.14t": platform("3.14t", True, "pocl"),
+    "python-3.14t-plain": platform("3.14t", False, "intel"),
+}
