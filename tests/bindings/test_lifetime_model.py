@@ -34,6 +34,16 @@ def test_random_programs_destroy_each_object_once_and_never_early(run):
     run(f"lifetime_model.run(world, examples={100 if THREADS else 25}, threads={THREADS})")
 
 
+@pytest.mark.parametrize("examples", [4, pytest.param(40, marks=pytest.mark.release)])
+def test_random_programs_on_computes_streams_do_so_too(run, examples):
+    run(f"lifetime_model.run(worlds.OnStreams(world), examples={examples}, threads={THREADS})")
+
+
+@pytest.mark.parametrize("stride", [97, pytest.param(5, marks=pytest.mark.release)])
+def test_an_interrupt_of_a_command_on_a_stream_leaves_nothing_unheld(run, stride):
+    run(f"assert interrupts.on_streams(worlds.OnStreams(world), {stride})")
+
+
 @pytest.mark.parametrize("everywhere", [False, pytest.param(True, marks=pytest.mark.release)])
 def test_an_interrupt_at_each_step_leaves_nothing_unheld(run, everywhere):
     run(f"""

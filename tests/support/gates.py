@@ -26,13 +26,20 @@ class Gate:
             self.event.host_signal()
 
 
+def why_not(device):
+    """Says why a command on the device can't wait behind a closed gate, if it can't."""
+    if getattr(device._backend, "is_synchronous", False):
+        return "this driver has no in-order lists, so each command waits"
+    if device.api == "cl" and "Oclgrind" in device.handle.platform.name:
+        return "Oclgrind runs commands inside a flush, and spins there on a user event"
+    return ""
+
+
 @contextlib.contextmanager
 def closed_gate(device):
     """It opens at the end of the block at the latest, so a test that fails doesn't hang."""
-    if getattr(device._backend, "is_synchronous", False):
-        pytest.skip("this driver has no in-order lists, so each command waits")
-    if device.api == "cl" and "Oclgrind" in device.handle.platform.name:
-        pytest.skip("Oclgrind runs commands inside a flush, and spins there on a user event")
+    if reason := why_not(device):
+        pytest.skip(reason)
     gate = Gate(device.context)
     try:
         yield gate

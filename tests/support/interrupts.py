@@ -1,5 +1,6 @@
 """Raises KeyboardInterrupt at each step of a call in turn, and sees that C's things are held."""
 
+import contextlib
 import gc
 import itertools
 import weakref
@@ -90,6 +91,50 @@ def commands(world, api, everywhere):
             rt.api_of(queue).pending.drain()
             # A lock may stay taken if the interrupt comes where no signal could.
             assert everywhere or eventually(partial(_are_gone, watched, queue)), (prepare, step)
+            if step >= 0 and not was_cut:
+                break
+    return late
+
+
+def _stream_commands(world, stream, memory, host, other):
+    return {
+        "upload": lambda: world.copy(stream, memory, host),
+        "download": lambda: world.copy(stream, host, memory),
+        "launch": lambda: world.launch_with(stream, memory),
+        "fill": lambda: world.device.wrap(memory).fill(
+            1, blocking=False, stream=stream, wait_for=[other]
+        ),
+    }
+
+
+def on_streams(world, stride):
+    """The same for compute, at every ``stride``-th step, with a profile and without.
+
+    Returns at how many steps a call was cut short after C had it.
+    """
+    late, stream, pending = 0, world.queue(), rt.api_of(world.device.context).pending
+    earlier = world.device.mark()
+    for name, is_profiled in itertools.product(_stream_commands(*[None] * 5), [False, True]):
+        for step in itertools.chain([-1], itertools.count(is_profiled, stride)):
+            memory, host, open_gate = world.memory(), host_array(), world.block(stream)
+            watched = {"memory": weakref.ref(rt.resource(memory)), "host": weakref.ref(host)}
+            call = _stream_commands(world, stream, memory, host, earlier)[name]
+            world.commands.clear()
+            with world.device.profile() if is_profiled else contextlib.nullcontext():
+                was_cut = spying.interrupted(step % 10**9, call)
+            del call, memory, host
+            gc.collect()
+            pending.sweep_all()
+            if world.commands:
+                late += was_cut
+                used = ["memory", "host"] if name.endswith("load") else ["memory"]
+                assert all(watched[each]() is not None for each in used), (name, step)
+            open_gate()
+            # An interrupt may leave an argument on a borrowed kernel, until its next launch.
+            world.launch_with(stream, world.memory())
+            world.device.finish()
+            pending.drain()
+            assert eventually(partial(_are_gone, watched, world.device.context)), (name, step)
             if step >= 0 and not was_cut:
                 break
     return late

@@ -11,6 +11,7 @@ from hypothesis.stateful import (
     Bundle,
     RuleBasedStateMachine,
     invariant,
+    precondition,
     rule,
     run_state_machine_as_test,
 )
@@ -83,6 +84,12 @@ class Program(RuleBasedStateMachine):
             if self.attempt(lambda handle: self.world.launch(self.queue, handle), kernel):
                 self.running += [kernel.argument] * kernel.argument.is_allocation
 
+    @precondition(lambda self: hasattr(self.world, "launch_with"))
+    @rule(memory=memories)
+    def launch_with(self, memory):
+        if self.attempt(lambda handle: self.world.launch_with(self.queue, handle), memory):
+            self.running += [memory] * memory.is_allocation
+
     @rule(memory=memories, step=st.none() | st.integers(0, 150))
     def copy(self, memory, step):
         if memory.is_open and memory.is_allocation:
@@ -151,6 +158,9 @@ class Program(RuleBasedStateMachine):
             if thing := self.by_address.get(self.world.destroyed.pop()):
                 thing.ended += 1
                 assert thing.ended == 1 and thing not in self.needed()
+                if hasattr(self.world, "launch_with"):
+                    # compute makes objects that the model doesn't know, which may get the address.
+                    del self.by_address[thing.address]
 
     def teardown(self):
         for thing in self.things:

@@ -2,9 +2,11 @@
 
 import numpy as np
 
-from kernelbind import cl, ze
+from kernelbind import cl, compute, ze
 from kernelbind import runtime as rt
 from support import level_zero, opencl, spying
+from support.gates import Gate
+from support.spirv import compile_spirv
 
 SOURCE = "kernel void put(global int *x) { x[0] = 1; }"
 
@@ -124,6 +126,50 @@ class LevelZero(World):
 
     def free(self, memory):
         self.context.mem_free(memory)
+
+
+class OnStreams:
+    """The same world, in which compute gives the commands: on streams, and on wrapped memory."""
+
+    def __init__(self, typed):
+        self.typed, self.device = typed, compute.Device.from_queue(typed.queue())
+        self.memory, self.plain_memory, self.free = typed.memory, typed.plain_memory, typed.free
+        self.destroyed, self.commands, self.queue = (
+            typed.destroyed,
+            typed.commands,
+            self.device.stream,
+        )
+        self.program = self.device.program(
+            SOURCE if self.device.api == "cl" else compile_spirv(SOURCE)
+        )
+        # It lasts, and so shows whether a launch leaves its arguments on a borrowed kernel.
+        self.lasting = self.kernel()
+
+    def kernel(self):
+        return self.program.kernel("put").global_size(1)
+
+    def set(self, kernel, memory):
+        kernel.set_arg(0, memory)
+
+    def block(self, stream):
+        gate = Gate(self.device.context)
+        stream.mark(wait_for=[gate.event])
+        return gate.open
+
+    def launch(self, stream, kernel):
+        kernel.dispatch(stream=stream)
+
+    def launch_with(self, stream, memory):
+        self.lasting.dispatch(self.device.wrap(memory, dtype="i4"), stream=stream)
+
+    def copy(self, stream, target, source):
+        if isinstance(source, np.ndarray):
+            self.device.wrap(target, dtype="i4").copy_from(source, blocking=False, stream=stream)
+        else:
+            self.device.wrap(source, dtype="i4").copy_to(target, blocking=False, stream=stream)
+
+    def finish(self, stream):
+        stream.finish()
 
 
 def open_world(name):

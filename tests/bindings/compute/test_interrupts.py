@@ -1,10 +1,12 @@
 """After Ctrl-C no command goes on writing the program's own array, unless it is pressed twice."""
 
+import asyncio
 import time
 
 import numpy as np
 import pytest
 
+from support.gates import closed_gate
 from support.long_work import LONG, SLOW, ended_by_ctrl_c
 
 
@@ -52,4 +54,32 @@ def test_a_second_ctrl_c_names_the_array(target, slow, call):
     (note,) = interrupt.value.__notes__
     assert ("argument 1" if call == "kernel" else "uint32 array of shape (1,)") in note
     assert found[0] == 0
+    device.finish()
+
+
+@pytest.mark.executes
+@pytest.mark.parametrize("wait", ["event", "stream", "device", "await", "numpy", "profile"])
+def test_ctrl_c_ends_each_wait_for_a_stream(target, wait):
+    """The gate opens only after the wait has ended, so a deaf wait would hang."""
+    device, side = target.device, target.device.stream()
+    buffer = device.zeros(4, "i4")
+
+    async def awaiting():
+        await filled
+
+    with closed_gate(device) as gate:
+        with device.profile() as profile:
+            filled = buffer.fill(5, blocking=False, stream=side, wait_for=[gate.event])
+        waits = {
+            "event": filled.wait,
+            "stream": side.finish,
+            "device": device.finish,
+            "await": lambda: asyncio.run(awaiting()),
+            "numpy": lambda: buffer.numpy(wait_for=[filled]),
+            "profile": lambda: str(profile),
+        }
+        with ended_by_ctrl_c(0.03):
+            waits[wait]()
+        assert not filled.done
+    assert buffer.numpy(stream=side).tolist() == [5] * 4 and len(profile.commands) == 1
     device.finish()

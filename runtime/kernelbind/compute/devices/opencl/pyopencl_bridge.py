@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import weakref
+import contextlib
 from typing import Any
 
 import pyopencl
@@ -14,6 +14,7 @@ from kernelbind.compute import arrays
 from kernelbind.compute.devices import streams
 from kernelbind.compute.devices.backend import Backend
 from kernelbind.compute.devices.buffers import Buffer
+from kernelbind.compute.devices.foreign import OUR_HANDLE
 from kernelbind.compute.devices.timelines import Link
 
 
@@ -33,10 +34,11 @@ class _ArrayLink(Link):
         """
         if backend.queue_address != self.queue_address:
             self.events.append(export_event(backend, backend.mark()))
-            replaced = {id(each) for each in followed if type(each) is pyopencl.Event}
-            for index in reversed(range(len(self.events))):
-                if id(self.events[index]) in replaced:
-                    del self.events[index]
+            for each in followed:
+                # Another thread may have taken it out already.
+                with contextlib.suppress(ValueError):
+                    if type(each) is pyopencl.Event:
+                        self.events.remove(each)
 
 
 def _is_on(event: Any, backend: Backend) -> bool:
@@ -44,47 +46,7 @@ def _is_on(event: Any, backend: Backend) -> bool:
     return queue is not None and queue.int_ptr == backend.queue_address
 
 
-class _Known(weakref.ref[Any]):
-    """The buffer for an array, for as long as the array lives and keeps its layout."""
-
-    __slots__ = ("buffer", "described", "key", "parts")
-    buffer: Buffer
-    described: tuple[Any, ...]
-    key: int
-    parts: tuple[Any, ...]
-
-
-_known: dict[int, _Known] = {}
-
-
-def _forget(gone: _Known, known: dict[int, _Known] = _known) -> None:
-    """The default outlasts this module's names at exit."""
-    known.pop(gone.key, None)
-
-
 def buffer_of(backend: Backend, array: Any, name: str) -> Buffer:
-    described = (
-        backend,
-        id(array.base_data),
-        id(array.events),
-        id(array.queue),
-        array.offset,
-        array.shape,
-        array.strides,
-        array.dtype,
-    )
-    known = _known.get(id(array))
-    if known is None or known.described != described:
-        buffer = _new_buffer(backend, array, name)
-        known = _Known(array, _forget)
-        known.buffer, known.described, known.key = buffer, described, id(array)
-        # These keep the identities in the description from passing to other objects.
-        known.parts = array.base_data, array.queue
-        _known[id(array)] = known
-    return known.buffer
-
-
-def _new_buffer(backend: Backend, array: Any, name: str) -> Buffer:
     if array.context is not None and array.context.int_ptr != int(backend.context):
         raise ValueError(
             f"{name} belongs to another context than {backend.name}. "
@@ -100,7 +62,7 @@ def _new_buffer(backend: Backend, array: Any, name: str) -> Buffer:
     layout = arrays.layout(array.shape, array.dtype)
     if not array.size:
         return Buffer._allocate(backend, array.shape, array.dtype)
-    memory, start, nbytes = backend.adopt(memory_of(backend, array.base_data, name), name)
+    memory, start, nbytes = backend.adopt(argument_of(backend, array.base_data, name), name)
     if not 0 <= array.offset <= nbytes - layout.nbytes:
         raise ValueError(
             f"{name} takes {layout.nbytes} bytes from byte {array.offset}, "
@@ -111,16 +73,22 @@ def _new_buffer(backend: Backend, array: Any, name: str) -> Buffer:
     return buffer
 
 
-def memory_of(backend: Backend, memory: Any, name: str) -> cl.Mem | cl.Allocation:
-    if isinstance(memory, pyopencl.SVMPointer):
-        size = memory.size
-        if size is None:
+def argument_of(backend: Backend, value: Any, name: str) -> Any:
+    """Returns the typed layer's form of PyOpenCL's memory, image, sampler or local memory."""
+    if isinstance(value, pyopencl.LocalMemory):
+        return cl.LocalMemory(value.size)
+    if isinstance(value, pyopencl.Sampler):
+        return cl.Sampler.from_address(value.int_ptr)
+    if isinstance(value, pyopencl.SVMPointer):
+        if value.size is None:
             raise ValueError(f"{name} has no size: use cl.Allocation.from_address")
-        return cl.Allocation.from_address(memory.svm_ptr, size, backend.context, owner=memory)
-    handle = cl.Mem.from_address(memory.int_ptr)
+        return cl.Allocation.from_address(value.svm_ptr, value.size, backend.context, owner=value)
+    handle = getattr(value, OUR_HANDLE, None) or cl.Mem.from_address(value.int_ptr)
     # OpenCL's count keeps a plain buffer. It keeps neither a pool from reusing one, nor an array.
-    if not isinstance(memory, pyopencl.MemoryObject) or memory.hostbuf is not None:
-        rt.hold_owner(rt.resource(handle.associated_memobject or handle), memory)
+    if isinstance(value, pyopencl.MemoryObject) and value.hostbuf is None:
+        setattr(value, OUR_HANDLE, handle)
+    else:
+        rt.hold_owner(rt.resource(handle.associated_memobject or handle), value)
     return handle
 
 
@@ -128,8 +96,8 @@ def export_array(buffer: Buffer) -> Any:
     backend, link = buffer._backend, buffer._link
     backend.share_queue()
     data = pyopencl.Buffer.from_int_ptr(int(buffer._memory))
-    # The resource holds what lies under the buffer, such as an allocation or a pool's block.
-    vars(data)["kernelbind_resource"] = rt.resource(buffer._memory)
+    # Our handle holds what lies under the buffer, such as an allocation or a pool's block.
+    setattr(data, OUR_HANDLE, backend.another(buffer._memory, buffer.nbytes))
     return pyopencl.array.Array(
         pyopencl.CommandQueue.from_int_ptr(backend.queue_address),
         buffer.shape,
