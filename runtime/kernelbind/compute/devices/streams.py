@@ -131,6 +131,9 @@ def follow(backend: Backend, wait_for: Iterable[Any]) -> None:
     """The queues are in order, so a wait in front of a command stands for its wait list."""
     handles = []
     for index, event in enumerate(rt.items(wait_for, "wait_for")):
+        if isinstance(event, Event) and event._backend is backend and not event.closed:
+            # The order of the queue sees to this one.
+            continue
         name = f"wait_for[{index}]"
         if isinstance(event, Event):
             rt.resource(event, name)
