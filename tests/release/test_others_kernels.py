@@ -4,7 +4,9 @@ import re
 
 import numpy as np
 import pyopencl
+import pyopencl.algorithm
 import pyopencl.array
+import pyopencl.clrandom
 import pytest
 from pyopencl import cltypes
 
@@ -28,10 +30,6 @@ def queue(device):
 
 
 def test_pyopencls_own(device, queue, monkeypatch):
-    # These need Mako, which only `make test-release` installs.
-    import pyopencl.algorithm
-    import pyopencl.clrandom
-
     sources = {}
     build = pyopencl.Program.build
 
