@@ -82,7 +82,7 @@ class _WindowsCompiler:
         suffix = "t" if is_free_threaded else ""
         self._cc.add_library(f"python{sys.version_info.major}{sys.version_info.minor}{suffix}")
         if is_mingw:
-            self._flags = ["-O2", "-DNDEBUG", "-DMS_WIN64", "-fwrapv"]
+            self._flags = ["-O2", "-DNDEBUG", "-DMS_WIN64=", "-fwrapv"]
             self._link_flags = ["-static-libgcc"]
         else:
             # MSVC has <stdatomic.h> from Visual Studio 2022 17.5 on.

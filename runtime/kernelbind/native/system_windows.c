@@ -1,3 +1,5 @@
+/* Python needs Windows 10, and an older mingw would hide what Windows XP lacks. */
+#define _WIN32_WINNT 0x0A00
 #include "system.h"
 
 #ifdef _WIN32
