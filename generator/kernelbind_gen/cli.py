@@ -143,7 +143,7 @@ def generate(spec: Path, out: Path, check: bool, as_project: bool) -> None:
 @click.option("--symbols", multiple=True, metavar="GLOB", help="Import these, and their types.")
 @click.option("--name", help="The package's name. By default, the functions' prefix.")
 @click.option("--namespace", help="The package to put it in. By default kernelbind; '' for none.")
-@click.option("--library", "libraries", multiple=True, help="A file name of the library on Linux.")
+@click.option("--library", "libraries", multiple=True, help="A .so, .dll or .dylib file to load.")
 @click.option("--comments", is_flag=True, help="Take summaries from the header's comments.")
 def import_(importer: str, source: Path, out: Path, defines: tuple[str, ...], **given: Any) -> None:
     """Turn an upstream description into an API folder. An overlay there stays as it is.

@@ -103,6 +103,13 @@ def test_a_filter_keeps_the_types_that_its_symbols_need(imported, tmp_path):
     assert api.manifest.name == "jar"
 
 
+def test_each_library_goes_to_the_system_of_its_suffix(imported, tmp_path):
+    imported("--library", "libp.so.2", "--library", "P2.DLL", "--library", "p.dll")
+    names = load_api(tmp_path / "spec").manifest.library
+    assert [*names.linux, "|", *names.windows] == ["libp.so.2", "|", "P2.DLL", "p.dll"]
+    assert list(names.macos) == ["libpot.dylib"]
+
+
 def test_a_header_as_windows_saves_it(imported, tmp_path):
     imported(text=b"\xef\xbb\xbf/* caf\xe9 */\r\n#define POT_N \\\r\n 3\r\nint pot_f(void);\r\n")
     assert load_api(tmp_path / "spec").values == {"POT_N": 3}

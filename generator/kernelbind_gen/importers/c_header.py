@@ -4,6 +4,7 @@ import fnmatch
 import functools
 import re
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -155,11 +156,7 @@ class _Importer:
                 "symbols": list(options.symbols) or None,
                 "comments": options.comments,
             },
-            "library": {
-                "linux": list(options.libraries) or [f"lib{name}.so"],
-                "macos": [f"lib{name}.dylib"],
-                "windows": [f"{name}.dll"],
-            },
+            "library": _library_names(name, options.libraries),
             "headers": {"include": [self.source.include], "define": dict(options.defines) or None},
             "naming": {"prefix": prefix},
         }
@@ -188,3 +185,13 @@ def _is_expression(macro: Any) -> bool:
         return False
     is_balanced = all(body.count(left) == body.count(right) for left, right in ("()", "[]"))
     return bool(body) and is_balanced and not ({*body} & {*"{};"} or _takes_arguments(macro))
+
+
+def _library_names(name: str, given: Sequence[str]) -> dict[str, list[str]]:
+    """The suffix of a file that the user names tells which system it is for."""
+    usual = {"linux": f"lib{name}.so", "macos": f"lib{name}.dylib", "windows": f"{name}.dll"}
+    named: dict[str, list[str]] = {}
+    for file in given:
+        system = {".dll": "windows", ".dylib": "macos"}.get(Path(file).suffix.lower(), "linux")
+        named.setdefault(system, []).append(file)
+    return {system: named.get(system, [file]) for system, file in usual.items()}
