@@ -9,9 +9,9 @@ from kernelbind.runtime.spans cimport Span, overlap, span_in
 cdef class ArrayCheck:
     cdef readonly object argument, name
     cdef readonly bint is_pointer, is_written, is_unknown, is_local
-    cdef object _target, _dtypes, _last_dtype
+    cdef object _dtypes, _last_dtype
     cdef size_t _size
-    cdef bint _has_3_lanes, _is_checked
+    cdef bint _has_3_lanes
     cpdef require_suits(self, dtype, size_t nbytes, shaped)
 
 

@@ -60,23 +60,14 @@ class ArrayCheck:
         self.argument, self.name = argument, str(argument)
         self.is_pointer, self.is_written = argument.kind in POINTERS, not argument.readonly
         self.is_unknown, self.is_local = argument.kind == "unknown", argument.kind == "local"
-        target = self._target = None if argument.is_guess else argument.value_type
-        self._size, self._has_3_lanes = (target.size, target.lanes == 3) if target else (1, False)
-        self._is_checked = bool(target or argument.usage)
-        if argument.usage and not target:
-            self._has_3_lanes = {each.lanes for each in argument.usage.indexed} == {3}
+        self._size, self._has_3_lanes = 1, False
         # The check of a dtype reads nothing else, so the dtype is the whole validation key.
         self._dtypes = rt.ValidationCache[Any, bool]()
         self._last_dtype: Any = None
 
     def require_suits(self, dtype: Any, nbytes: int, shaped: Any) -> None:
-        if not self._is_checked:
-            return
         if dtype is not self._last_dtype and dtype not in self._dtypes:
-            if self._target is None:
-                require_usable(self.argument.usage, dtype, self.name)
-            else:
-                _check_dtype(self.argument, self._target, dtype)
+            self._check_new(dtype)
             self._dtypes.mark_validated(dtype, True)
         self._last_dtype = dtype
         if self._has_3_lanes and shaped.shape[-1:] == (3,) and not dtype.names:
@@ -86,6 +77,16 @@ class ArrayCheck:
         if nbytes % self._size:
             count = self._size // dtype.itemsize
             raise ValueError(f"{self.name} needs a multiple of {count} items, not {shaped.size}")
+
+    def _check_new(self, dtype: Any) -> None:
+        """The argument's type is read only now, since to measure a struct takes a build."""
+        argument = self.argument
+        if not argument.is_guess and (target := argument.value_type):
+            self._size, self._has_3_lanes = target.size, target.lanes == 3
+            _check_dtype(argument, target, dtype)
+        elif argument.usage:
+            self._has_3_lanes = {each.lanes for each in argument.usage.indexed} == {3}
+            require_usable(argument.usage, dtype, self.name)
 
 
 def _check_dtype(argument: KernelArgument, target: ValueType, dtype: np.dtype[Any]) -> None:
