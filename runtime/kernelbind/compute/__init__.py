@@ -9,6 +9,7 @@ import kernelbind.native  # noqa: F401
 from kernelbind.compute.devices.buffers import Buffer, Transfer
 from kernelbind.compute.devices.device import Device, Program, devices, open_device
 from kernelbind.compute.devices.events import Event
+from kernelbind.compute.devices.images import Image, Sampler
 from kernelbind.compute.devices.kernel import Kernel
 from kernelbind.compute.devices.profiles import Command, Profile
 from kernelbind.compute.devices.streams import Stream
@@ -41,12 +42,14 @@ __all__ = [
     "Command",
     "Device",
     "Event",
+    "Image",
     "Kernel",
     "LocalMemory",
     "LoomKernel",
     "PackedBatch",
     "Profile",
     "Program",
+    "Sampler",
     "Stream",
     "Transfer",
     "Weights",

@@ -192,7 +192,9 @@ def contiguous_part(whole: Array, key: Any) -> tuple[Array, int]:
         if part.size and (
             (len(taken) > 1 and taken.step != 1) or (is_run and len(taken) != length)
         ):
-            raise ValueError(f"The items at {key!r} are not one run, and a Buffer has no strides")
+            raise ValueError(
+                f"The items at {key!r} are not one run. To copy them, index the Buffer's .block"
+            )
         is_run |= len(taken) > 1
         first += taken[0] * math.prod(whole.shape[axis + 1 :]) if part.size else 0
     return part, first

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import functools
+import importlib
 from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol
 
@@ -36,6 +38,23 @@ class Built(NamedTuple):
     binary: bytes
     log: str
     kernels: dict[str, tuple[KernelArgument, ...]]
+
+
+class Rectangle(NamedTuple):
+    """What one command copies of a block. The region's width and the pitches are in bytes."""
+
+    region: tuple[int, int, int]
+    target_row: int
+    target_plane: int
+    source_row: int
+    source_plane: int
+
+
+@functools.cache
+def api_module(api: str, name: str) -> Any:
+    """Returns a module of a back end's folder, which is loaded only if a program needs it."""
+    folder = {"cl": "opencl", "ze": "level_zero"}[api]
+    return importlib.import_module(f"kernelbind.compute.devices.{folder}.{name}")
 
 
 class Launch(NamedTuple):

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import enum
-from typing import Any, Literal, Self, overload
+import functools
+import importlib
+from typing import TYPE_CHECKING, Any, Literal, Self, overload
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -17,6 +19,9 @@ from kernelbind.compute.devices.streams import Stream, WaitList
 from kernelbind.compute.devices.timelines import Link
 from kernelbind.kernels.records import require_unmasked
 from kernelbind.runtime.references import Reference, if_open, resource
+
+if TYPE_CHECKING:
+    from kernelbind.compute.devices.blocks import BlockIndexer
 
 _PATTERN_BYTES = (1, 2, 4, 8, 16)
 _DLPACK_CPU = 1, 0
@@ -139,6 +144,11 @@ class Buffer(Reference):
         return self._dtype
 
     @property
+    def ndim(self) -> int:
+        """The number of its axes."""
+        return self._layout.ndim
+
+    @property
     def size(self) -> int:
         """The number of its items."""
         return self._layout.size
@@ -190,6 +200,20 @@ class Buffer(Reference):
             found._array, found._transfer = self._array[(*np.index_exp[key], ...)], self._transfer
             found._pin, found._origin = self._pin, self._origin
         return found
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        """Takes the keys of :attr:`block`. What comes from the host is converted and broadcast."""
+        blocks = _blocks()
+        blocks.assign(blocks.part_of(self, key), value)
+
+    @property
+    def block(self) -> BlockIndexer:
+        """Takes any integers and slices, as in ``a.block[2:5, 3:7]``, and gives a view.
+
+        If the view's items are not one run, it can be copied and filled, and no kernel takes it.
+        """
+        indexer: BlockIndexer = _blocks().BlockIndexer(self)
+        return indexer
 
     def reshape(self, *shape: Any) -> Buffer:
         """Returns the same items in another shape, of which one length may be -1."""
@@ -291,6 +315,9 @@ class Buffer(Reference):
             return self._upload(source.numpy(), blocking, stream, None)
         source._use("source")
         backend, followed = self._begin(stream, wait_for, source._link)
+        if type(self) is not Buffer or type(source) is not Buffer:
+            handle = _blocks().copy_between(backend, self, source)
+            return self._end(backend, followed, handle, blocking)
         memory, start, nbytes, handle = source._memory, source._offset, self._nbytes, None
         if int(memory) == int(self._memory) and abs(start - self._offset) < nbytes:
             memory, start = backend.pool.allocate(nbytes), 0
@@ -317,9 +344,30 @@ class Buffer(Reference):
         arrays.mark_written(target)
         return self._download(array, is_blocking, stream, wait_for, None)
 
-    def numpy(self, *, stream: Stream | None = None, wait_for: WaitList = None) -> arrays.Array:
-        """Waits for the earlier commands of its queue, and returns a copy of the items."""
+    def copy(self, *, stream: Stream | None = None, wait_for: WaitList = None) -> Buffer:
+        """Returns a new buffer on the device with the same items. This doesn't wait."""
         self._require_open()
+        backend = self._backend
+        twin = Buffer(backend, self._layout, backend.pool.allocate(self._nbytes or 1))
+        return twin.copy_from(self, stream=stream, wait_for=wait_for)
+
+    def __copy__(self) -> Buffer:
+        return self.copy()
+
+    def numpy(
+        self, *, out: Any = None, stream: Stream | None = None, wait_for: WaitList = None
+    ) -> arrays.Array:
+        """Waits for the earlier commands of its queue, and returns a copy of the items.
+
+        With ``out`` they go into that array, which has the same shape and dtype.
+        """
+        self._require_open()
+        if out is not None:
+            array = self._counterpart(arrays.view(out, "out"), "out")
+            arrays.require_writable(array, "out")
+            arrays.mark_written(out)
+            self._download(array, True, stream, wait_for, None)
+            return out if isinstance(out, np.ndarray) else array
         target = np.empty(self._layout.shape, self._layout.dtype)
         self._move(self._ordered(stream, wait_for), target, is_read=True)
         return target
@@ -531,6 +579,12 @@ class Buffer(Reference):
         if not pin:
             backend.before_write(data)
         return Event(backend, backend.write(self._memory, self._offset, data, pin))
+
+
+@functools.cache
+def _blocks() -> Any:
+    """That module derives from this one's class."""
+    return importlib.import_module("kernelbind.compute.devices.blocks")
 
 
 def _is_given(blocking: bool | None) -> bool:

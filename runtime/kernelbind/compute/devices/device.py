@@ -3,21 +3,21 @@
 from __future__ import annotations
 
 import contextlib
-import importlib
 import os
 import threading
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, SupportsIndex
 
 from numpy.typing import DTypeLike
 
 from kernelbind import runtime as rt
 from kernelbind.compute.devices import cache, foreign, source_files, streams
-from kernelbind.compute.devices.backend import Backend
+from kernelbind.compute.devices.backend import Backend, api_module
 from kernelbind.compute.devices.buffers import Buffer, Transfer
 from kernelbind.compute.devices.definitions import Definition
 from kernelbind.compute.devices.events import Event
+from kernelbind.compute.devices.images import Addressing, Filtering, Image, Sampler
 from kernelbind.compute.devices.kernel import Kernel
 from kernelbind.compute.devices.profiles import Profile
 from kernelbind.compute.devices.streams import Stream, WaitList
@@ -25,10 +25,7 @@ from kernelbind.errors import ClosedError, ForkError, NotAvailableError
 from kernelbind.kernels import read_module
 
 # OpenCL comes first, since all of its drivers take source.
-_BACKENDS = {
-    "cl": "kernelbind.compute.devices.opencl.backend",
-    "ze": "kernelbind.compute.devices.level_zero.backend",
-}
+_APIS = "cl", "ze"
 _KINDS = ("gpu", "accelerator", "cpu")
 
 
@@ -47,7 +44,7 @@ class Device:
         before all that the queue is given later, even if the queue is out of order.
         """
         api, handle = foreign.as_queue(queue)
-        device = cls(importlib.import_module(_BACKENDS[api]).on_queue(handle))
+        device = cls(api_module(api, "backend").on_queue(handle))
         device._is_started = True
         return device
 
@@ -131,7 +128,34 @@ class Device:
         or SVM. Unless it has its own, ``dtype`` defaults to bytes and ``shape`` to all that fit.
         Commands on a wrapped array wait for its pending events, and the array waits for them.
         """
+        if isinstance(memory, Buffer) and type(memory) is not Buffer:
+            raise ValueError(f"memory: {memory!r} is not one run of items: use its copy()")
         return foreign.wrap(self._started(), memory, shape, dtype)
+
+    def image(
+        self, pixels: Any, *, normalized: bool = False, dimensions: SupportsIndex | None = None
+    ) -> Image:
+        """Returns an image that starts as a copy of an array or a buffer.
+
+        Its axes are ``(depth, height, width, channels)``, of which it needs only the width. The
+        last of three or more counts as channels if it has at most four, unless ``dimensions``
+        says otherwise. With ``normalized`` a kernel reads integers as floats between 0 or -1 and 1.
+        """
+        return Image._of(self._started(), pixels, dimensions, normalized)
+
+    def sampler(
+        self,
+        addressing: Addressing = "clamp_to_edge",
+        filter: Filtering = "nearest",
+        *,
+        normalized_coords: bool = False,
+    ) -> Sampler:
+        """Returns the value for a ``sampler_t`` argument.
+
+        ``addressing`` says what lies beyond an image's edge: its last pixel, zeros with
+        ``"clamp"``, or the image again. ``normalized_coords`` has coordinates run from 0 to 1.
+        """
+        return Sampler._create(self._started(), addressing, filter, normalized_coords)
 
     def stream(self) -> Stream:
         """Returns a further in-order queue, whose commands may overlap those of the others."""
@@ -214,13 +238,13 @@ class Program:
 
 def _discover(api: str | None) -> tuple[list[Device], list[str]]:
     """Also returns why an API has no devices."""
-    if api is not None and api not in _BACKENDS:
+    if api is not None and api not in _APIS:
         raise ValueError(f"api must be 'cl', 'ze' or None, not {api!r}")
     found: list[Device] = []
     reasons = []
-    for name in [api] if api else _BACKENDS:
+    for name in [api] if api else _APIS:
         try:
-            found += map(Device, importlib.import_module(_BACKENDS[name]).discover())
+            found += map(Device, api_module(name, "backend").discover())
         except NotAvailableError as failure:
             reasons.append(str(failure))
     return sorted(found, key=lambda device: _KINDS.index(device.kind)), reasons

@@ -14,6 +14,7 @@ from kernelbind.compute.devices.claims import Claims
 from kernelbind.compute.devices.definitions import Definition
 from kernelbind.compute.devices.events import Event, new_event
 from kernelbind.compute.devices.geometry import sizes
+from kernelbind.compute.devices.images import DeviceObject
 from kernelbind.compute.devices.launchers import UNKNOWN, Launcher
 from kernelbind.compute.devices.streams import Stream
 from kernelbind.kernels import KernelArgument
@@ -394,6 +395,7 @@ def _call(
 
 def _reopened(value: Any, held: Any) -> Any:
     passed = value._memory if isinstance(value, Buffer) else value
+    passed = value.handle if isinstance(value, DeviceObject) else passed
     if isinstance(passed, rt.Handle):
         return rt.handle_of(type(passed), held)
     return rt.allocation_of(held, getattr(value, "nbytes", 0) or 1)

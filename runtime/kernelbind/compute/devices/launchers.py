@@ -13,12 +13,14 @@ from kernelbind.compute.devices.backend import Backend, Launch, Size
 from kernelbind.compute.devices.buffers import Buffer
 from kernelbind.compute.devices.definitions import Definition
 from kernelbind.compute.devices.geometry import sizes
+from kernelbind.compute.devices.images import DeviceObject
 from kernelbind.kernels import LocalMemory, pack_value
 from kernelbind.runtime.references import Reference, resource
 
 # For an argument whose setting was interrupted, so that it is unknown what the driver has.
 UNKNOWN = object()
 _UNCHANGING = bytes, np.number, LocalMemory
+_MAKERS = {"image": "an Image from Device.image()", "sampler": "a Sampler from Device.sampler()"}
 _ON_THE_DEVICE = "a Buffer from Device.buffer()"
 
 
@@ -95,6 +97,12 @@ class Launcher(Reference):
                 return
             if check.is_local or (check.is_unknown and isinstance(value, LocalMemory)):
                 self._launch = None
+        elif isinstance(value, DeviceObject):
+            passed = value._for_kernel(self._backend, check.name)
+            if is_unchanged:
+                return
+        elif check.argument.kind in _MAKERS and not isinstance(value, rt.Handle):
+            raise rt.wrong_type(check.name, _MAKERS[check.argument.kind], value)
         elif check.argument.kind == "value" and check.argument.value_type:
             # Its owner may change it, and copy() needs what it held now.
             passed = value = pack_value(check.argument.value_type, value, check.name)
