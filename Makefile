@@ -105,6 +105,7 @@ test-release: drivers docs .drivers/release/installed .drivers/benchmarks/instal
 		release-others release-builds release-gpu $$($(PLATFORMS) | sed 's/[^ ]\+/platform-&/g')
 
 bench: drivers .drivers/benchmarks/installed
+	$(BIN)/python tests/drivers/install.py others-kernels
 	PYTHONPATH=tests:.drivers/benchmarks .drivers/python -m benchmarks $(GROUPS)
 
 .drivers/%/installed: tests/%/requirements.txt

@@ -23,10 +23,8 @@ class Kernelbind:
         self.zeros, self.upload = self.device.zeros, self.device.buffer
 
     def kernel(self, program, name, types):
-        kernel = program.kernel(name)
-        return lambda size, local, *values: (
-            kernel.set_args(*values).global_size(size).local_size(local).dispatch()
-        )
+        dispatch = program.kernel(name).dispatch
+        return lambda size, local, *values: dispatch(*values, global_size=size, local_size=local)
 
     def image(self, pixels):
         cl = self.cl
@@ -187,7 +185,9 @@ def integrate(sources, rng):
             monitor = 1 + turn / 1000
             correct((side**2,), (64,), frame, *corrections, 0, 0.0, 0.0, monitor, 0, corrected)
             shared = api.local(32 * group)
-            gather((bins * group,), (group,), corrected, *matrix, bins, 0.0, 2, sums, *curves, shared)
+            gather(
+                (bins * group,), (group,), corrected, *matrix, bins, 0.0, 2, sums, *curves, shared
+            )
             found.append(api.read(curves[0], bins, F32))
         return np.array(found)
 
@@ -199,7 +199,10 @@ LIBRARIES = {"ours": Kernelbind, "theirs": PyOpenCL}
 
 if __name__ == "__main__":
     program, library, device, sources, result = sys.argv[1:]
-    run, api = PROGRAMS[program](Path(sources), np.random.default_rng(0)), LIBRARIES[library](device)
+    run, api = (
+        PROGRAMS[program](Path(sources), np.random.default_rng(0)),
+        LIBRARIES[library](device),
+    )
     start = time.perf_counter()
     found = run(api)
     print(time.perf_counter() - start)

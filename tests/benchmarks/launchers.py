@@ -170,14 +170,14 @@ class Compute(Typed):
         return [f"kernel.set_arg({name!r}, {name})" for name in setting.values()]
 
     def set_up(self, case, kept):
-        sizes = ["kernel.global_size(size).local_size(local)"]
+        sizes = ["kernel.global_size(size).local_size(local)"] * (not case.sets_all)
         return self.set_each(kept) + sizes
 
     def launch(self, case, setting):
         verb = "launch" if case.wants_event else "dispatch"
         if case.sets_all:
-            sizes = ".global_size(size)" * case.size_changes
-            return [f"kernel.set_args({', '.join(setting.values())}){sizes}.{verb}()"]
+            sizes = "global_size=size" + ", local_size=local" * bool(case.local_size)
+            return [f"kernel.{verb}({', '.join(setting.values())}, {sizes})"]
         return [
             *self.set_each(setting),
             f"kernel{'.global_size(size)' * case.size_changes}.{verb}()",

@@ -84,6 +84,8 @@ FOR_RELEASES = {f"python-3.{minor}": (from_conda_forge, None) for minor in (11, 
 FOR_RELEASES |= {"vulkan": (from_conda_forge, None), "cuda": (from_pypi, None)}
 FOR_RELEASES["intel-gpu-newest"] = intel_gpu.from_debian_sid, None
 FOR_RELEASES["darktable"] = from_debian_13, None
+# `make bench` takes only the kernels' source from these packages.
+FOR_RELEASES["others-kernels"] = from_pypi, None
 FOR_RELEASES["chromium"] = from_own_debian, None
 FOR_RELEASES |= {"manylinux-gcc": (from_conda_forge, None), "actionlint": (from_conda_forge, None)}
 FOR_RELEASES["wheel-tools"] = wheels.install_tools, None
