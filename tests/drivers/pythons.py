@@ -14,16 +14,18 @@ from hosting import DRIVERS, ROOT, SUITES, Platform
 
 # What the bindings' tests and the extension's build import.
 NEEDS = "cffi numpy ml_dtypes pyopencl pytest-timeout hypothesis click jinja2 pydantic pyyaml"
-NEEDS += " cython hatchling"
+NEEDS += " libclang cython hatchling"
 # The tests of locks and threads that no driver's fixture repeats.
 OWN_TESTS = "tests/bindings/runtime"
 
 
 def install_needs(site: Path, *target: str) -> None:
     """`target` tells pip for which Python and machine the wheels are."""
-    options = ["--quiet", "--no-compile", "--only-binary=:all:", "--target", site, *target]
-    options += ["-c", ROOT / "tests/requirements.txt"]
-    subprocess.run([sys.executable, "-m", "pip", "install", *options, *NEEDS.split()], check=True)
+    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-compile", "--only-binary=:all:"]
+    pip += ["--target", site, "-c", ROOT / "tests/requirements.txt"]
+    # ruff is a program of its own, so it must suit this machine.
+    subprocess.run([*pip, "ruff"], check=True)
+    subprocess.run([*pip, *target, *NEEDS.split()], check=True)
 
 
 def add_checkout(site: Path) -> None:
