@@ -15,8 +15,11 @@ from hosting import DRIVERS, ROOT, SUITES, Platform
 # What the bindings' tests and the extension's build import.
 NEEDS = "cffi numpy ml_dtypes pyopencl pytest-timeout hypothesis click jinja2 pydantic pyyaml"
 NEEDS += " libclang cython hatchling"
-# The tests of locks and threads that no driver's fixture repeats.
-OWN_TESTS = "tests/bindings/runtime"
+# These Pythons' packages come without bytecode, and the tests start many processes.
+KEEP_BYTECODE = [
+    "unset PYTHONDONTWRITEBYTECODE",
+    f"export PYTHONPYCACHEPREFIX={shlex.quote(str(DRIVERS / 'cache/bytecode'))}",
+]
 
 
 def install_needs(site: Path, *target: str) -> None:
@@ -55,7 +58,7 @@ def set_up(version: str, with_extension: bool) -> list[str]:
         subprocess.run([python, build], env=os.environ | flags, check=True)
         check = "from kernelbind import native; assert native.is_in_use, native.why_not"
         subprocess.run([python, "-c", check], check=True)
-    lines = install.exports(install.environment())
+    lines = [*install.exports(install.environment()), *KEEP_BYTECODE]
     lines.append(f"export KERNELBIND_NATIVE={int(with_extension)}")
     if version.endswith("t"):
         # Importing PyOpenCL would turn the GIL on for the tests that follow.
@@ -65,7 +68,7 @@ def set_up(version: str, with_extension: bool) -> list[str]:
 
 def platform(version: str, with_extension: bool, cl_platform: str) -> Platform:
     libraries = {f"python-{version}": partial(install_python, version)}
-    tests = ("--per-driver", *SUITES, OWN_TESTS)
+    tests = ("--per-driver", *SUITES, "tests/bindings/runtime")
     return Platform(libraries, partial(set_up, version, with_extension), cl_platform, tests)
 
 
