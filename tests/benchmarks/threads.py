@@ -115,9 +115,7 @@ def main():
                     row = f"{platform}: {title}, from {threads} thread{'s' * (threads > 1)}"
                     emit(row, median, "speed", None, low, high, f"{rates} a second")
         on = [each.submit(has_gil).result() for each in (we, they)]
-        print(
-            f"\nPython {sys.version.split()[0]}. GIL on: ours {on[0]}, PyOpenCL's {on[1]}."
-        )
+        print(f"\nPython {sys.version.split()[0]}. GIL on: ours {on[0]}, PyOpenCL's {on[1]}.")
 
 
 if __name__ == "__main__":

@@ -64,7 +64,10 @@ def set_up() -> list[str]:
     # PoCL's Clang looks for the linker in COMPILER_PATH.
     environment = {"COMPILER_PATH": SCRIPTS, "POCL_CACHE_DIR": DRIVERS / "cache/pocl"}
     environment["OCL_ICD_VENDORS"] = TREE / "etc/OpenCL/vendors"
-    lines = ["unset LD_LIBRARY_PATH ZE_ENABLE_ALT_DRIVERS OPENBLAS_CORETYPE", *pythons.KEEP_BYTECODE]
+    lines = [
+        "unset LD_LIBRARY_PATH ZE_ENABLE_ALT_DRIVERS OPENBLAS_CORETYPE",
+        *pythons.KEEP_BYTECODE,
+    ]
     lines += [*install.exports(environment), f'export PATH={shlex.quote(str(SCRIPTS))}:"$PATH"']
     return [*lines, command(python)]
 

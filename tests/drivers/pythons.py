@@ -68,7 +68,7 @@ def set_up(version: str, with_extension: bool) -> list[str]:
 
 def platform(version: str, with_extension: bool, cl_platform: str) -> Platform:
     libraries = {f"python-{version}": partial(install_python, version)}
-    tests = ("--per-driver", *SUITES, "tests/bindings/runtime")
+    tests = (*SUITES, "tests/bindings/runtime")
     return Platform(libraries, partial(set_up, version, with_extension), cl_platform, tests)
 
 
