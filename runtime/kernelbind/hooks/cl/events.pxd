@@ -31,6 +31,7 @@ cdef class CommandQueueTracker(QueueTracker):
     cdef _Events _events
     cdef size_t _address, last_join
     cdef bint _is_on_a_cpu, _events_are_slow, _wakes_slowly, _status_hides_failures, wait_hides_failures
+    cdef bint is_broken
     cdef int64_t _spin_ns
     cdef int state(self, Resource event) except? -2
     cpdef bint is_done(self, Resource event) except -1
@@ -47,6 +48,7 @@ cdef class CommandQueueTracker(QueueTracker):
     cdef await_event(self, Resource event)
     @cython.locals(last=Resource)
     cpdef bint wait_for_last(self) except -1
+    cdef _note_failure(self, Resource event)
     cdef bint _is_cancelled(self, Resource event) except -1
     cdef await_idle(self, Resource queue)
     @cython.locals(event=Resource)
@@ -62,6 +64,8 @@ cpdef CommandQueueTracker tracker_of(Reference queue)
 cdef CommandQueueTracker _tracker_of_event(Resource event)
 @cython.locals(own=CommandQueueTracker)
 cpdef note_finished(queue)
+@cython.locals(own=CommandQueueTracker)
+cpdef note_unfinished(queue)
 @cython.locals(own=CommandQueueTracker, event=Resource)
 cpdef note_failed(events)
 @cython.locals(own=CommandQueueTracker)

@@ -24,6 +24,7 @@ from kernelbind.runtime.waits import Polled, hand_over, poll
 _SPIN_ON_A_GPU, _SPIN_ON_A_CPU, _SPIN_WITH_AN_IDLE_CORE = 2_000_000, 300_000, 18_000
 _CANCELLING_NS = 1_000_000_000
 _IS_NOTED = object()
+_BROKEN = "After a failure this driver runs no more commands of the queue: create another."
 _platforms: dict[object, _Events] = {}
 _queues: weakref.WeakSet[Resource] = weakref.WeakSet()
 
@@ -98,6 +99,8 @@ class CommandQueueTracker(QueueTracker):
         self.quirks = quirks.of_context(handle.context)
         self.last_join = 0
         """The number of the last command that may wait for several unfinished events."""
+        self.is_broken = False
+        """Whether a command has failed, on a driver that then fails all later ones."""
         self._events, self._address = _events_of(queue), queue.address
         self.hides_failures = not self.quirks.fails_late_only_for_wait_lists
         self.pending, self._failures = pending(), Failures()
@@ -133,9 +136,14 @@ class CommandQueueTracker(QueueTracker):
     def is_done(self, event: Resource) -> bool:
         state = self.state(event)
         if state < 0 and not event.fact(_IS_NOTED):
-            event.facts()[_IS_NOTED] = True
-            self._failures.add(event.thread, event.serial, self._events.describe_failure(event))
+            self._failures.add(event.thread, event.serial, self._note_failure(event))
         return state <= 0
+
+    def _note_failure(self, event: Resource) -> str:
+        """Returns its description."""
+        event.facts()[_IS_NOTED], self.is_broken = True, self.quirks.failure_ends_the_queue
+        description: str = self._events.describe_failure(event)
+        return f"{description} {_BROKEN}" if self.is_broken else description
 
     def wait(self, event: Resource) -> None:
         self.await_event(event)
@@ -152,7 +160,7 @@ class CommandQueueTracker(QueueTracker):
         if event is not None:
             last = event.serial
             if has_failed:
-                event.facts()[_IS_NOTED], found = True, self._events.describe_failure(event)
+                found = self._note_failure(event)
                 self.pending.sweep_all()
             else:
                 self.pending.note_done(event)
@@ -183,7 +191,7 @@ class CommandQueueTracker(QueueTracker):
 
     def may_block(self, is_serial: bool, has_wait_list: bool) -> bool:
         """Only its own wait tells a call that it has failed for another command's sake."""
-        if has_wait_list or self.is_shared or self.has_running_commands():
+        if has_wait_list or self.is_shared or self.is_broken or self.has_running_commands():
             return False
         return not (self._wakes_slowly if is_main_thread() else is_serial)
 
@@ -328,7 +336,9 @@ def note_failed(events: Sequence[cl.Event]) -> None:
         event = if_open(handle)
         own = None if event is None else _tracker_of_event(event)
         if own is not None and event is not None and (state := own.state(event)) <= 0:
-            own.take_failure(event, state < 0, own.is_in_order)
+            description = own.take_failure(event, state < 0, own.is_in_order)
+            if description and own.is_broken:
+                raise _events_of(event).failure("clWaitForEvents", description)
 
 
 def await_queue(queue: cl.CommandQueue) -> None:
@@ -347,6 +357,16 @@ def note_finished(queue: cl.CommandQueue) -> None:
         own.pending.settle(held, not own.is_in_order)
         own.pending.sweep()
         own.check(None, "clFinish")
+
+
+def note_unfinished(queue: cl.CommandQueue) -> None:
+    """Such a driver's clFinish returns the failed event's status, which may be any number."""
+    held = if_open(queue)
+    if held is not None and held.tracker.quirks.failure_ends_the_queue:
+        note_finished(queue)
+        own = held.tracker
+        if own.is_broken:
+            raise _events_of(held).failure("clFinish", _BROKEN)
 
 
 def note_untracked(queue: cl.CommandQueue) -> None:

@@ -69,6 +69,10 @@ class Quirks(NamedTuple):
     """Intel's 2026.2 takes THREAD_LOCAL_EXEC_ENABLE_INTEL unlisted, then hangs on a user event."""
     wait_hides_failures: bool = False
     """A wait succeeds for a user event that has failed, and at times for what waits for one."""
+    failure_ends_the_queue: bool = False
+    """Once a command has failed, rusticl fails all later ones of its queue, as OpenCL allows."""
+    scales_the_offset_of_an_image_copy: bool = False
+    """In a copy from an image to a buffer, rusticl 25.0 takes the buffer's offset for pixels."""
     events_are_slow: bool = False
     """An event costs the device microseconds."""
     unpinned_transfers_are_slow: bool = False
@@ -105,7 +109,11 @@ _NVIDIA = Quirks(
     confuses_maps_of_one_address=True,
     loses_an_unmap_behind_a_map=True,
 )
-_RUSTICL = Quirks(suggestion_needs_an_offset=True)
+_RUSTICL = Quirks(
+    suggestion_needs_an_offset=True,
+    failure_ends_the_queue=True,
+    scales_the_offset_of_an_image_copy=True,
+)
 _UNKNOWN = _Driver("", "none", Quirks(), Quirks())
 _DRIVERS = (
     _Driver(

@@ -28,11 +28,17 @@ def replacing(platform: cl.Platform, name: str) -> Callable[..., int] | None:
 
 def amended(platform: cl.Platform, name: str, function: Any) -> Any:
     """Returns the driver's function, or a wrapper that steers it round a fault."""
-    if name in _SUGGESTIONS and any(
-        quirks.of_device(device).suggestion_needs_an_offset for device in platform.devices()
-    ):
+    if name in _SUGGESTIONS and any(q.suggestion_needs_an_offset for q in _quirks(platform)):
         return partial(_with_an_offset, function)
+    if name == "clEnqueueCopyImageToBuffer" and any(
+        q.scales_the_offset_of_an_image_copy for q in _quirks(platform)
+    ):
+        return partial(_through_a_buffer, rt.resource(platform).lib, function)
     return function
+
+
+def _quirks(platform: cl.Platform) -> list[quirks.Quirks]:
+    return [quirks.of_device(device) for device in platform.devices()]
 
 
 def _as_a_barrier(barrier: Any, queue: Any, count: int, events: Any) -> int:
@@ -47,4 +53,40 @@ def _with_an_offset(
     suggest: Any, queue: Any, kernel: Any, axes: int, offset: Any, size: Any, answer: Any
 ) -> int:
     status: int = suggest(queue, kernel, axes, offset or [0] * axes, size, answer)
+    return status
+
+
+def _through_a_buffer(
+    lib: Any,
+    copy: Any,
+    queue: Any,
+    image: Any,
+    target: Any,
+    origin: Any,
+    region: Any,
+    offset: int,
+    count: int,
+    waited: Any,
+    event: Any,
+) -> int:
+    """Copies the pixels to the start of a new buffer, and from there to their place."""
+    status: int
+    if not offset:
+        status = copy(queue, image, target, origin, region, 0, count, waited, event)
+        return status
+    pixels, copied = rt.borrow(cl.Mem, image), cl.raw.ffi.new("cl_event *")
+    nbytes = region[0] * region[1] * region[2] * pixels.image_element_size
+    try:
+        between = pixels.context.create_buffer(cl.MemFlags.READ_WRITE, nbytes)
+    except cl.Error as failure:
+        return failure.status
+    # The driver keeps the buffer and the event for as long as its commands need them.
+    with between:
+        start = rt.resource(between).pointer
+        status = copy(queue, image, start, origin, region, 0, count, waited, copied)
+        if not status:
+            status = lib.clEnqueueCopyBuffer(
+                queue, start, target, 0, offset, nbytes, 1, copied, event
+            )
+            lib.clReleaseEvent(copied[0])
     return status

@@ -55,7 +55,8 @@ class OpenCL(Transfers):
 
     def __init__(self, device: cl.Device) -> None:
         self.device, self.name = device, device.name.strip()
-        kinds = {"gpu": cl.DeviceType.GPU, "cpu": cl.DeviceType.CPU}
+        # A simulator such as Oclgrind claims to be both, and must not be preferred to a real GPU.
+        kinds = {"cpu": cl.DeviceType.CPU, "gpu": cl.DeviceType.GPU}
         self.kind = next((key for key in kinds if device.type & kinds[key]), "accelerator")
 
     def start(self, timed: bool) -> None:

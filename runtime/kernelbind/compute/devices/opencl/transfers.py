@@ -61,13 +61,13 @@ class Transfers(Timeline):
         everywhere = cl.DeviceSVMCapabilities.FINE_GRAIN_SYSTEM
         lends = self.shares_memory and major >= 2 and everywhere in device.svm_capabilities
         self._origin = interface.lent_origin(self.context)
-        self._wraps = not (lends or pins) and device.host_unified_memory
+        self._wraps = not lends and self.quirks.works_on_host_arrays and device.host_unified_memory
         self.lending_alignment = device.mem_base_addr_align // 8 if lends or self._wraps else 0
         # Intel's driver would copy an array that has only a part of one.
         self.lending_unit = arrays.CACHE_LINE if self._wraps else 1
         self.least_pinned = LEAST_PINNED_BYTES if pins else math.inf
-        # NVIDIA's driver copies a small array at once, and any driver may copy a lent one.
-        self._reads_arrays_early = pins or self._wraps
+        # A driver may copy an array as the command is queued, as NVIDIA's does with a small one.
+        self._reads_arrays_early = self._wraps or not self.shares_memory
         self._stages = stages.Stages(queue, device) if pins and native.is_in_use else None
         self._has_copiers = self._stages is not None and stages.has_enough_threads()
         self._most_staged = min(
