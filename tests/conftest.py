@@ -53,11 +53,16 @@ def _unsuitable(config):
     return {"stand_in"} if config.getoption("--ze-hardware") else {"intel_gpu"}
 
 
+def _is_per_driver(item):
+    used = set(item.fixturenames)
+    return bool(used & {"runtime", "target"}) and "both_runtimes" not in used
+
+
 def pytest_collection_modifyitems(config, items):
     unsuitable = _unsuitable(config)
     left_out = {item for item in items if unsuitable & {m.name for m in item.iter_markers()}}
     if config.getoption("--per-driver"):
-        left_out |= {item for item in items if {"runtime", "target"}.isdisjoint(item.fixturenames)}
+        left_out |= {item for item in items if not _is_per_driver(item)}
     config.hook.pytest_deselected(items=list(left_out))
     items[:] = [item for item in items if item not in left_out]
     items.sort(key=lambda item: item.path.name == "test_coverage.py")

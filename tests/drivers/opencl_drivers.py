@@ -3,14 +3,16 @@
 import shlex
 import subprocess
 import sys
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 import debian
 from hosting import DRIVERS, Platform
-from launchers import on_loader
+from launchers import on_loader, write_script
 
 LIBRARIES = "usr/lib/x86_64-linux-gnu"
+SetUp = Callable[[str], list[str]]
 
 
 def script(python: Path, driver: Path, **settings: object) -> list[str]:
@@ -22,23 +24,32 @@ def script(python: Path, driver: Path, **settings: object) -> list[str]:
     return [*lines, f'exec {shlex.quote(str(python))} "$@"']
 
 
-def on_debian(library: str, driver: str, preload: Path | None = None, **settings: str) -> list[str]:
+def on_debian(library: str, driver: str, **settings: str) -> list[str]:
     """The driver runs on its own release's C library and OpenCL loader."""
-    prefix = DRIVERS / library
+    prefix, source = DRIVERS / library, Path(__file__).with_name("relocated.c")
     (loader,) = prefix.glob("**/x86_64-linux-gnu/ld-linux-x86-64.so.2")
-    python = on_loader(library, loader, [prefix / LIBRARIES, loader.parent], preload)
+    for translator in prefix.glob("usr/bin/llvm-spirv-*"):
+        command = shlex.join(map(str, [loader, "--library-path", prefix / LIBRARIES, translator]))
+        write_script(prefix / "llvm-spirv", [f'exec {command} "$@"'])
+    # Two platforms may share the packages, and so each has a copy of its own.
+    preload = prefix / f"relocated-{Path(driver).name}"
+    options = ["-shared", "-fPIC", "-Wall", f'-DPREFIX="{prefix}"']
+    subprocess.run(["cc", *options, "-o", preload, source], check=True)
+    name = f"{library}-{Path(driver).name.partition('.')[0]}"
+    python = on_loader(name, loader, [prefix / LIBRARIES, loader.parent], preload)
     return script(python, prefix / driver, **settings)
 
 
-def rusticl(library: str) -> list[str]:
-    prefix, source = DRIVERS / library, Path(__file__).with_name("libclc_path.c")
-    options = ["-shared", "-fPIC", "-Wall", f'-DPREFIX="{prefix}"']
-    subprocess.run(["cc", *options, "-o", prefix / "libclc_path.so", source], check=True)
+def rusticl(library: str, **settings: str) -> list[str]:
     # Mesa looks for clang's headers in ../lib/clang, from the folder of clang's library.
-    if not (link := prefix / "usr/lib/lib").exists():
+    if not (link := DRIVERS / library / "usr/lib/lib").exists():
         link.symlink_to(".")
     driver = f"{LIBRARIES}/libRusticlOpenCL.so.1"
-    return on_debian(library, driver, prefix / "libclc_path.so", RUSTICL_ENABLE="llvmpipe")
+    return on_debian(library, driver, RUSTICL_ENABLE="llvmpipe", **settings)
+
+
+def rusticl_with_doubles(library: str) -> list[str]:
+    return rusticl(library, RUSTICL_FEATURES="fp64")
 
 
 def pocl(library: str) -> list[str]:
@@ -57,7 +68,7 @@ def intels_loader() -> list[str]:
     return script(python, driver, OCL_ICD_FILENAMES=driver, LD_LIBRARY_PATH=folder)
 
 
-def from_debian(suite: str, library: str, set_up, cl_platform: str) -> Platform:
+def from_debian(suite: str, library: str, set_up: SetUp, cl_platform: str) -> Platform:
     def unpack(pins: Path, prefix: Path) -> None:
         debian.unpack(pins.read_text().split(), prefix, suite, with_needs=True)
 
@@ -66,7 +77,7 @@ def from_debian(suite: str, library: str, set_up, cl_platform: str) -> Platform:
 
 PLATFORMS = {
     "rusticl": from_debian("trixie", "debian-13-rusticl", rusticl, "rusticl"),
-    "rusticl-sid": from_debian("sid", "debian-sid-rusticl", rusticl, "rusticl"),
+    "rusticl-sid": from_debian("sid", "debian-sid-rusticl", rusticl_with_doubles, "rusticl"),
     "pocl-3": from_debian("bookworm", "debian-12-opencl", pocl, "Portable"),
     "pocl-6": from_debian("trixie", "debian-13-pocl", pocl, "Portable"),
     "oclgrind": from_debian("bookworm", "debian-12-opencl", oclgrind, "Oclgrind"),

@@ -6,6 +6,7 @@ From the folder tests: `../.drivers/python -m support.cl_fuzz intel 0 200` tries
 import argparse
 import contextlib
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -30,6 +31,8 @@ _AVOID = [
 ]
 # A large launch would run for years, and PoCL compiles a kernel again for each local size.
 _LAUNCH_SIZES = {"global_work_size": ["4", "[4]", "0", "[]", "-1"], "local_work_size": ["4", "3"]}
+# Debian's rusticl 26 writes this whenever it starts.
+_GREETING = re.compile(r"=== Rusticl warning: Patched Mesa libclc not detected.*\n")
 _WAITS = {"finish", "wait", "wait_for_events", "mem_blocking_free_intel"}
 _BLOCKS_BY_DEFAULT = ("_read_", "_write_", "map_buffer", "map_image", "svm_map", "enqueue_memcpy")
 _BLOCKS_BY_DEFAULT += ("enqueue_svm_memcpy",)
@@ -299,7 +302,7 @@ def run_program(*arguments, seconds=120):
                 child.wait(10)
             child.kill()
             return f"It hung.\n{child.communicate()[1]}", ""
-    if child.returncode or stderr:
+    if child.returncode or _GREETING.sub("", stderr):
         return f"It exited with {child.returncode}, and stderr had:\n{stderr}", printed
     return "", printed
 

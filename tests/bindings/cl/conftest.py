@@ -4,7 +4,7 @@ import pytest
 
 from kernelbind import cl
 from kernelbind.errors import NotAvailableError
-from support import coverage, machine, opencl
+from support import coverage, features, machine, opencl
 
 
 def pytest_generate_tests(metafunc):
@@ -29,6 +29,7 @@ def _runtime(name):
 def runtime(request, monkeypatch):
     found = _runtime(request.param)
     monkeypatch.setattr(coverage, "current_target", found.name)
+    features.skip_on_reaching_a_fault(found.device, request, monkeypatch)
     return found
 
 

@@ -5,6 +5,7 @@ import pytest
 
 from kernelbind import cl
 from kernelbind.errors import ClosedError
+from support import features
 from support.memory import at_page_end, churn, eventually
 from support.opencl import SCALE
 
@@ -152,7 +153,9 @@ def test_a_dropped_mapping_unmaps_itself_after_its_last_view(runtime):
     view = runtime.queue.enqueue_map_buffer(buffer, cl.MapFlags.READ)[0].view()
     runtime.queue.finish()
     assert view.readonly
-    assert (buffer.map_count, bytes(view)) == (1, X.tobytes())
+    assert bytes(view) == X.tobytes()
+    features.skip_for(runtime.device, "CL_MEM_MAP_COUNT is always 0")
+    assert buffer.map_count == 1
     del view
     runtime.queue.finish()
     assert eventually(lambda: buffer.map_count == 0)
@@ -160,7 +163,7 @@ def test_a_dropped_mapping_unmaps_itself_after_its_last_view(runtime):
 
 @pytest.mark.executes
 def test_viewing_a_mapping_waits_for_it(runtime):
-    size = 1 << 22
+    size = min(1 << 22, features.most_items(runtime.device))
     buffer, kernel = runtime.buffer(np.ones(size, "f4")), runtime.kernel(SCALE, "scale")
     kernel.set_arg(0, buffer)
     kernel.set_arg(1, 3)

@@ -5,7 +5,7 @@ import pytest
 
 from kernelbind import cl
 from kernelbind.errors import NotAvailableError
-from support import machine
+from support import features, machine
 from support.spirv import compile_spirv
 
 PAIR = np.array((3, 1.5), [("n", "i4"), ("w", "f4")])[()]
@@ -56,6 +56,7 @@ def test_a_struct_is_checked_in_a_link_with_a_binary(runtime):
 
 @pytest.mark.executes
 def test_another_units_type_is_not_taken_for_that_of_a_kernel_from_a_binary(runtime):
+    features.skip_for(runtime.device, "an object with kernels can't be linked from its binary")
     main = from_binary(compiled(runtime, f"int TWICE(float);\n{TAKES_PAIR}"))
     part = compiled(runtime, "typedef char Pair; int TWICE(float a) { return 2 * a; }")
     assert run(runtime.context.link_program([main, part]), PAIR) == 9
@@ -63,14 +64,14 @@ def test_another_units_type_is_not_taken_for_that_of_a_kernel_from_a_binary(runt
 
 @pytest.mark.executes
 def test_a_build_for_the_second_sub_device(runtime):
-    if runtime.device.partition_max_sub_devices < 2:
-        pytest.skip("the device can't be split")
+    features.require(runtime.device, "sub-devices")
     parts = runtime.device.create_sub_devices(equally=1)[:2]
     program = cl.Context(parts).create_program_with_source(TAKES_PAIR)
     program.build("-DTWICE=2*", device_list=parts[1:])
     assert run(program, PAIR, device=parts[1]) == 9
     with pytest.raises(TypeError, match="Pair p"):
         run(program, SWAPPED, device=parts[1])
+    features.require(runtime.device, "subgroups")
     assert cl.Kernel(program, "k").sub_group_count_for_ndrange(parts[1], (1,)) == 1
 
 
@@ -83,6 +84,7 @@ def test_a_kernel_may_be_called_like_a_built_in(runtime):
 
 @pytest.mark.executes
 def test_binaries_leave_a_variable_alone_and_are_those_of_the_build(runtime, tmp_path):
+    features.require(runtime.device, "program-scope variables")
     (tmp_path / "start.h").write_text("#define START 42\n")
     program = runtime.context.create_program_with_source(f'#include "start.h"\n{COUNTER}')
     program.build(f"{STANDARD} -I {tmp_path}")
@@ -91,7 +93,7 @@ def test_binaries_leave_a_variable_alone_and_are_those_of_the_build(runtime, tmp
     again = restored(program)
     assert again.binaries[0]
     assert [run(program), run(program), run(again)] == [42, 43, 42]
-    if runtime.name == "pocl":
+    if features.driver_of(runtime.device) == "pocl":
         with pytest.raises(NotAvailableError, match=r"use Program\.binary_sizes"):
             program.get_info(cl.ProgramInfo.BINARY_SIZES)
 
@@ -108,6 +110,7 @@ def test_binary_sizes_follow_a_second_build(runtime):
 
 @pytest.mark.executes
 def test_binaries_leave_a_linked_variable_alone(runtime):
+    features.require(runtime.device, "program-scope variables")
     part = from_binary(compiled(runtime, COUNTER, f"{STANDARD} -DSTART=42"))
     program = runtime.context.link_program([part])
     assert run(restored(program)) == run(program) == 42
@@ -115,8 +118,7 @@ def test_binaries_leave_a_linked_variable_alone(runtime):
 
 @pytest.mark.executes
 def test_binaries_have_the_specialization_constants(runtime):
-    if "SPIR-V" not in runtime.device.il_version:
-        pytest.skip("the device takes no SPIR-V")
+    features.require(runtime.device, "SPIR-V", "program-scope variables")
     source = """int __attribute__((overloadable)) __spirv_SpecConstant(int id, int value);
     global int count = 40;
     kernel void k(global int *x) { *x = count++ + __spirv_SpecConstant(7, 1); }"""
@@ -128,10 +130,11 @@ def test_binaries_have_the_specialization_constants(runtime):
 
 @pytest.mark.executes
 def test_a_second_build_that_would_corrupt_memory_is_refused(runtime):
+    features.require(runtime.device, "program-scope variables")
     program = runtime.context.create_program_with_source(COUNTER)
     program.build(f"{STANDARD} -DSTART=42")
     assert run(program) == 42
-    if runtime.name == "pocl":
+    if features.driver_of(runtime.device) == "pocl":
         with pytest.raises(NotAvailableError, match="create another program"):
             program.build(f"{STANDARD} -DSTART=7")
         assert run(program) == 43

@@ -8,11 +8,12 @@ import pytest
 from kernelbind import cl
 from kernelbind.errors import NotAvailableError
 from kernelbind.hooks.cl import quirks
-from support import machine
+from support import features, machine
 from support.long_work import ended_by_ctrl_c
 
 pytestmark = pytest.mark.live_device
 Failed = cl.ExecStatusErrorForEventsInWaitListError
+ENDS_THE_QUEUE = "a failed command ends its queue"
 
 
 def new_queue(runtime, properties=0):
@@ -43,6 +44,12 @@ def test_each_wait_raises_once_for_an_earlier_failure(runtime, wait, in_a_thread
         fail_a_fill(runtime, queue, buffer)
         with pytest.raises(Failed):
             WAITS[wait](queue, buffer)
+        if features.has_fault(runtime.device, ENDS_THE_QUEUE):
+            queue.submit_fill_buffer(buffer, b"\2")
+            with pytest.raises(Failed, match="create another"):
+                WAITS[wait](queue, buffer)
+            WAITS[wait](new_queue(runtime), buffer)
+            return
         queue.finish()
         WAITS[wait](queue, buffer)
 
@@ -71,6 +78,7 @@ def test_an_earlier_event_knows_nothing_of_a_later_failure(runtime):
 
 
 def test_a_thread_hears_of_its_failure_though_another_has_heard_first(runtime):
+    features.skip_for(runtime.device, ENDS_THE_QUEUE)
     queue, buffer = new_queue(runtime), runtime.buffer(np.zeros(4, "u1"))
     fail_a_fill(runtime, queue, buffer)
     with ThreadPoolExecutor(1) as pool:
@@ -96,6 +104,7 @@ def test_a_user_event_never_fails_where_that_would_crash_the_driver(runtime):
 
 
 def test_a_queue_out_of_order_raises_in_finish_and_not_for_another_event(runtime):
+    features.skip_for(runtime.device, ENDS_THE_QUEUE)
     queue = new_queue(runtime, cl.CommandQueueProperties.OUT_OF_ORDER_EXEC_MODE_ENABLE)
     if quirks.of_context(runtime.context).failure_crashes_unordered_queues:
         pytest.skip("this driver would crash")
@@ -216,6 +225,7 @@ def test_intel_gets_no_thread_local_queue(both_runtimes):
 
 
 def test_a_failed_mapping_raises_its_failure_as_an_argument_without_the_extension(runtime):
+    features.skip_for(runtime.device, features.FLUSH_WAITS)
     program = """
 import sys, pytest
 from kernelbind import cl

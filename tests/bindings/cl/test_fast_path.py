@@ -10,6 +10,7 @@ import pytest
 from kernelbind import cl, native
 from kernelbind.errors import ClosedError
 from kernelbind.kernels import pack_value
+from support import features
 from support.memory import eventually
 from support.opencl import SCALAR_TYPES, SCALE
 
@@ -26,9 +27,10 @@ def outcome(function, *arguments):
 @pytest.mark.parametrize("name", SCALAR_TYPES)
 @pytest.mark.executes
 def test_both_packers_give_the_same_bytes_or_the_same_exception(runtime, name):
-    source = "".join(
-        f"kernel void of_{t}(global {t} *out, {t} x) {{ *out = x; }}" for t in SCALAR_TYPES
-    )
+    if name == "double":
+        features.require(runtime.device, "doubles")
+    types = [t for t in SCALAR_TYPES if t != "double" or features.has(runtime.device, "doubles")]
+    source = "".join(f"kernel void of_{t}(global {t} *out, {t} x) {{ *out = x; }}" for t in types)
     kernel, out = (
         runtime.kernel(source, f"of_{name}"),
         runtime.buffer(np.zeros(1, SCALAR_TYPES[name])),

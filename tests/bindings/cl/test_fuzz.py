@@ -1,6 +1,6 @@
 import pytest
 
-from support import cl_fuzz
+from support import cl_fuzz, features
 
 # Each plant is a fault that only a sequence of steps reaches: the third unmap that succeeds.
 PLANT = """
@@ -25,6 +25,7 @@ cl.CommandQueue.enqueue_unmap_mem_object = planted
     "seed", [0, *(pytest.param(seed, marks=pytest.mark.release) for seed in range(1, 20))]
 )
 def test_no_sequence_crashes_hangs_or_writes_to_stderr(runtime, seed, tmp_path):
+    features.skip_for(runtime.device, features.FLUSH_WAITS)
     assert cl_fuzz.try_seed(runtime.name, seed, tmp_path) > cl_fuzz.STEPS // 4
 
 

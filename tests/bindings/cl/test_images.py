@@ -6,19 +6,21 @@ import pytest
 
 from kernelbind import cl
 from kernelbind.errors import NotAvailableError
+from support import features
 from support.memory import at_page_end
 from support.opencl import RGBA8
 
 Flags, Kind = cl.MemFlags, cl.MemObjectType
 COPY = Flags.READ_WRITE | Flags.COPY_HOST_PTR
 PIXELS = np.arange(3 * 5 * 4, dtype=np.uint8).reshape(3, 5, 4)
+NO_PITCHES = "a new image ignores its pitches"
 
 
 def test_image_info(runtime):
     image = runtime.context.create_image2d(COPY, RGBA8, 5, 3, host_ptr=at_page_end(PIXELS))
     assert (image.type, image.image_format, image.image_element_size) == (Kind.IMAGE2D, RGBA8, 4)
     assert (image.image_width, image.image_height, image.image_depth) == (5, 3, 0)
-    assert image.image_row_pitch >= 20
+    assert image.image_row_pitch >= 20 or features.has_fault(runtime.device, NO_PITCHES)
     assert image.image_slice_pitch in (0, 3 * image.image_row_pitch)
     assert (image.image_array_size, image.image_num_mip_levels, image.image_num_samples) == (
         0,
@@ -223,6 +225,7 @@ def test_a_video_surface_is_not_asked_for(runtime):
 
 @pytest.mark.executes
 def test_the_layers_of_a_1d_array_lie_a_slice_apart(runtime):
+    features.skip_for(runtime.device, NO_PITCHES)
     padded = np.arange(3 * 8 * 4, dtype=np.uint8).reshape(3, 8, 4)
     description = cl.ImageDesc(
         image_type=Kind.IMAGE1D_ARRAY, image_width=4, image_array_size=3, image_slice_pitch=32

@@ -3,26 +3,29 @@ import pytest
 
 from kernelbind import cl
 from kernelbind.hooks.cl import quirks
+from support import features
 from support.opencl import SCALE
 from support.spirv import compile_spirv
 
 EVERY_KIND = """
 typedef float real;
-typedef struct { char tag; double weight; short counts[3]; } record;
-kernel void gather(global double *out, constant int *table, local float *scratch, char c, uint u,
+typedef struct { char tag; long weight; short counts[3]; } record;
+kernel void gather(global float *out, constant int *table, local float *scratch, char c, uint u,
                    long l, real r, float3 v, record s) {
     scratch[0] = r;
     barrier(CLK_LOCAL_MEM_FENCE);
-    out[0] = table ? table[1] : -1; out[1] = c; out[2] = u; out[3] = l; out[4] = scratch[0];
+    // From one address for all work-items, llvmpipe 26 loads even in a branch that is not taken.
+    out[0] = table ? table[get_global_id(0) + 1] : -1;
+    out[1] = c; out[2] = u; out[3] = l; out[4] = scratch[0];
     out[5] = v.z; out[6] = s.weight + s.counts[2];
 }"""
-RECORD = np.dtype([("tag", "i1"), ("weight", "f8"), ("counts", "i2", 3)], align=True)
+RECORD = np.dtype([("tag", "i1"), ("weight", "i8"), ("counts", "i2", 3)], align=True)
 
 
 @pytest.fixture(params=["source", "spirv"])
 def gather(runtime, request):
-    if request.param == "spirv" and "SPIR-V" not in runtime.device.il_version:
-        pytest.skip("the device takes no SPIR-V")
+    if request.param == "spirv":
+        features.require(runtime.device, "SPIR-V")
     code = compile_spirv(EVERY_KIND) if request.param == "spirv" else EVERY_KIND
     return runtime.kernel(code, "gather")
 
@@ -35,31 +38,32 @@ def test_declarations(gather):
         "value"
     ]
     assert [argument.value_type.size for argument in arguments[3:]] == [1, 4, 8, 4, 16, 24]
-    assert arguments[0].value_type == cl.ValueType("float", 8)
+    assert arguments[0].value_type == cl.ValueType("float", 4)
     assert [argument.readonly for argument in arguments[:2]] == [False, True]
 
 
 @pytest.mark.parametrize("typed", [False, True], ids=["python", "numpy"])
 @pytest.mark.executes
 def test_every_kind_of_argument_arrives(runtime, gather, typed):
-    out, table = runtime.buffer(np.zeros(7)), runtime.buffer(np.int32([5, 6])) if typed else None
-    values = [-3, 2**32 - 1, -(2**40), 0.5, (1, 2, 3.5)]
+    out = runtime.buffer(np.zeros(7, "f4"))
+    table = runtime.buffer(np.int32([5, 6])) if typed else None
+    values = [-3, 2**32 - 256, -(2**40), 0.5, (1, 2, 3.5)]
     if typed:
         values = [
             np.dtype(t).type(v) for t, v in zip("i1 u4 i8 f4 f4".split(), values, strict=True)
         ]
-    record = np.array((1, 0.25, (0, 0, 9)), RECORD)
+    record = np.array((1, 2**8, (0, 0, 9)), RECORD)
     for position, value in enumerate([out, table, cl.LocalMemory(4), *values, record]):
         gather.set_arg(position, value)
     runtime.queue.enqueue_nd_range_kernel(gather, [1]).wait()
-    expected = [6 if typed else -1, -3, 2**32 - 1, -(2**40), 0.5, 3.5, 9.25]
-    assert runtime.read(out, "f8").tolist() == expected
+    expected = [6 if typed else -1, -3, 2**32 - 256, -(2**40), 0.5, 3.5, 265]
+    assert runtime.read(out, "f4").tolist() == expected
 
 
 @pytest.mark.parametrize(
     ("position", "value", "error", "message"),
     [
-        (0, np.uint64(8), TypeError, r"argument 0 \(global double\* out\) must be Mem"),
+        (0, np.uint64(8), TypeError, r"argument 0 \(global float\* out\) must be Mem"),
         (0, cl.LocalMemory(8), TypeError, "must be Mem"),
         (2, None, TypeError, "must be LocalMemory"),
         (3, 300, OverflowError, "argument 3"),
@@ -111,7 +115,8 @@ def test_kernel_info(runtime):
     kernel, device = runtime.kernel(source, "tile"), runtime.device
     assert (kernel.function_name, kernel.num_args, kernel.reference_count) == ("tile", 2, 1)
     assert (kernel.program, kernel.context) == (runtime.program(source), runtime.context)
-    assert "reqd_work_group_size" in kernel.attributes
+    if not features.has_fault(device, "a kernel's attributes are garbage"):
+        assert "reqd_work_group_size" in kernel.attributes
     assert kernel.get_info(cl.KernelInfo.FUNCTION_NAME) == b"tile\0"
     assert (kernel.arg_name(0), kernel.arg_type_name(0)) == ("in", "float*")
     assert kernel.arg_address_qualifier(0) is cl.KernelArgAddressQualifier.GLOBAL
@@ -121,7 +126,8 @@ def test_kernel_info(runtime):
     assert kernel.get_arg_info(1, cl.KernelArgInfo.NAME) == b"out\0"
     assert kernel.compile_work_group_size(device) == [4, 2, 1]
     assert 8 <= kernel.work_group_size(device) <= device.max_work_group_size
-    assert 32 <= kernel.local_mem_size(device) <= 1024
+    is_counted = not features.has_fault(device, "a kernel's own local memory counts as 0 bytes")
+    assert 32 * is_counted <= kernel.local_mem_size(device) <= 1024
     assert kernel.private_mem_size(device) < 1 << 20
     assert kernel.preferred_work_group_size_multiple(device) in [1 << power for power in range(8)]
     required = kernel.get_work_group_info(device, cl.KernelWorkGroupInfo.COMPILE_WORK_GROUP_SIZE)

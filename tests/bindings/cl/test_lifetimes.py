@@ -9,7 +9,7 @@ import pytest
 from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.errors import ClosedError
-from support import machine
+from support import features, machine
 from support.memory import churn, eventually
 from support.opencl import SCALE
 
@@ -202,6 +202,7 @@ def test_import_then_fork_works(runtime):
 
 
 def test_exit_with_live_handles_pending_work_and_callbacks(runtime):
+    features.skip_for(runtime.device, features.FLUSH_WAITS)
     program = """
 big = runtime.context.create_buffer(cl.MemFlags.USE_HOST_PTR, host_ptr=np.ones(1 << 24, "f4"))
 big.set_destructor_callback(lambda: None)
@@ -221,6 +222,7 @@ cl.CommandQueue(runtime.context, runtime.device).enqueue_read_buffer(
 
 
 def test_a_destructor_callback_that_the_driver_fires_after_python_has_ended(runtime):
+    features.require(runtime.device, "OpenCL 3.0")
     program = """
 leaked = runtime.buffer(bytes(8))
 leaked.set_destructor_callback(print)
@@ -231,6 +233,7 @@ cl.raw.lib.clRetainMemObject(cl.raw.ffi.cast("cl_mem", int(leaked)))
 
 
 def test_closing_while_other_threads_use_the_handle(runtime):
+    features.skip_for(runtime.device, features.NO_THREADS)
     program = """
 sys.setswitchinterval(1e-5)
 shared, stop, launches = [runtime.buffer(bytes(4096))], time.monotonic() + 1.5, []
@@ -315,6 +318,7 @@ def test_an_event_keeps_its_queue_on_either_path(runtime):
 
 @pytest.mark.executes
 def test_threads_map_and_unmap_one_buffer(runtime):
+    features.skip_for(runtime.device, features.NO_THREADS)
     program = """
         sys.setswitchinterval(1e-5)
         buffer = runtime.buffer(np.ones(64, "f4"))

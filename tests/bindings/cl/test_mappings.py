@@ -7,6 +7,7 @@ import pytest
 
 from kernelbind import cl
 from kernelbind.hooks.cl import quirks
+from support import features
 from support.memory import churn
 from support.opencl import SCALE
 
@@ -35,8 +36,9 @@ def test_a_launch_sees_what_a_view_wrote_and_the_stale_view_is_harmless(runtime,
             queue.enqueue_unmap_mem_object(buffer, mapping)
     kernel.set_arg(0, buffer)
     kernel.set_arg(1, 2)
-    queue.enqueue_nd_range_kernel(kernel, (SIZE,))
-    assert np.array_equal(runtime.read(buffer, "f4"), 2 * np.arange(SIZE))
+    scaled = min(SIZE, features.most_items(runtime.device))
+    queue.enqueue_nd_range_kernel(kernel, (scaled,))
+    assert np.array_equal(runtime.read(buffer, "f4")[:scaled], 2 * np.arange(scaled))
     assert buffer.map_count == 0 and mapping.closed
     for handle in buffer, kernel:
         handle.close()

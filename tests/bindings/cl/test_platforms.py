@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -18,12 +20,14 @@ def one_bit_at_most(mask):
 OWN_EXPECTATIONS = {
     "max_work_group_sizes": lambda value, device: value == device.max_work_item_sizes,
     "il_version_khr": lambda value, device: value == device.il_version,
-    "latest_conformance_version_passed": lambda value, device: value.startswith("v20"),
+    "latest_conformance_version_passed": lambda value, device: re.fullmatch(
+        r"v\d{4}(-\d\d){3}", value
+    ),
     "partition_type": lambda value, device: value in ([], [0]),
     "spirv_extended_instruction_sets": lambda value, device: "OpenCL.std" in value,
     "spirv_extensions": lambda value, device: all(name.startswith("SPV_") for name in value),
     "spirv_capabilities": lambda value, device: {4, 6} <= set(value),  # Addresses and Kernel
-    "sub_group_sizes_intel": lambda value, device: 16 in value,
+    "sub_group_sizes_intel": lambda value, device: value and all(map(one_bit_at_most, value)),
     "uuid": lambda value, device: value == device.get_info(0x106A) and len(value) == 16,
     "driver_uuid": lambda value, device: value == device.get_info(0x106B) and len(value) == 16,
     "partition_affinity_domain": lambda value, device: value < 64,

@@ -5,6 +5,7 @@ import pytest
 
 from kernelbind import cl
 from kernelbind.errors import NotAvailableError
+from support import features
 from support.memory import eventually
 from support.opencl import SCALE
 from support.spirv import compile_spirv
@@ -113,8 +114,7 @@ def test_binaries_make_a_program_again(runtime):
 @pytest.mark.executes
 def test_spirv(runtime, create):
     runtime.program(SCALE)
-    if "SPIR-V" not in runtime.device.il_version:
-        pytest.skip("the device takes no SPIR-V")
+    features.require(runtime.device, "SPIR-V")
     module = compile_spirv(SCALE)
     program = getattr(runtime.context, create)(module)
     program.build()
@@ -126,8 +126,7 @@ def test_spirv(runtime, create):
 
 @pytest.mark.executes
 def test_specialization_constant(runtime):
-    if "SPIR-V" not in runtime.device.il_version:
-        pytest.skip("the device takes no SPIR-V")
+    features.require(runtime.device, "SPIR-V")
     source = """int __attribute__((overloadable)) __spirv_SpecConstant(int id, int value);
     kernel void constant_seven(global int *out) { *out = __spirv_SpecConstant(7, 1); }"""
     program = runtime.context.create_program_with_il(compile_spirv(source))

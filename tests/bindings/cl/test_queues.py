@@ -6,6 +6,7 @@ import pytest
 
 from kernelbind import cl
 from kernelbind.errors import NotAvailableError
+from support import features
 from support.memory import churn, eventually
 
 Properties, State = cl.CommandQueueProperties, cl.ExecutionStatus
@@ -61,6 +62,7 @@ def test_event_info(runtime):
     assert (event.command_queue, event.context) == (runtime.queue, runtime.context)
     assert event.reference_count >= 1
     assert event.get_info(cl.EventInfo.COMMAND_EXECUTION_STATUS) == bytes(4)
+    features.skip_for(runtime.device, "an event has times without profiling")
     with pytest.raises(NotAvailableError):
         _ = event.profiling_command_start
 
@@ -96,10 +98,7 @@ def test_a_short_wait_ends_only_once_results_and_times_are_there(runtime, way):
     [
         lambda queue, gate: queue.enqueue_marker_with_wait_list(event_wait_list=[gate]),
         lambda queue, gate: queue.enqueue_barrier_with_wait_list(event_wait_list=[gate]),
-        # Intel's GPU driver waits in this call itself.
-        pytest.param(
-            lambda queue, gate: queue.enqueue_wait_for_events([gate]), marks=pytest.mark.stand_in
-        ),
+        lambda queue, gate: queue.enqueue_wait_for_events([gate]),
     ],
     ids=["marker", "barrier", "wait_for_events"],
 )

@@ -7,7 +7,7 @@ import pytest
 
 from kernelbind import cl
 from kernelbind.hooks.cl import quirks
-from support import machine
+from support import features, machine
 from support.memory import eventually
 from support.opencl import RGBA8
 
@@ -162,6 +162,7 @@ def test_three_close_on_a_busy_queue_and_the_driver_counts_none(runtime):
 
 
 def test_a_program_ends_with_open_and_pending_mappings(runtime):
+    features.skip_for(runtime.device, features.FLUSH_WAITS)
     program = f"""
         from kernelbind import cl
         from support.opencl import Runtime

@@ -5,7 +5,7 @@ import pytest
 
 from kernelbind import cl
 from kernelbind.errors import InUseError
-from support import machine
+from support import features, machine
 from support.memory import churn
 from support.opencl import RGBA8, SCALE
 
@@ -22,7 +22,11 @@ def test_a_buffer_on_svm_shares_it_and_keeps_it_alive(runtime, grain, start):
     queue.enqueue_svm_memcpy(svm, values)
     buffer = context.create_buffer(ON_HOST_PTR, host_ptr=svm.part(start))
     part = buffer.create_sub_buffer(cl.BufferRegion(origin=256, size=16))
-    assert buffer.uses_svm_pointer and buffer.size == values.nbytes - start
+    is_known = not features.has_fault(
+        runtime.device, "a buffer on a part of SVM is not known as one"
+    )
+    assert buffer.size == values.nbytes - start
+    assert buffer.uses_svm_pointer or (start and not is_known)
     assert (buffer.associated_memobject, part.associated_memobject) == (None, buffer)
     kernel, first = runtime.kernel(SCALE, "scale"), (start + 256) // 4
     kernel.set_arg(0, part)
@@ -82,6 +86,7 @@ def test_what_does_not_fit_is_an_exception(runtime):
         resource.setrlimit(resource.RLIMIT_AS, (used + (100 << 20), -1))
         kind = cl.MemObjectType.IMAGE2D
         flat = cl.ImageDesc(image_type=kind, image_width=8192, image_height=8192)
+        out_of_memory = cl.OutOfHostMemoryError, cl.OutOfResourcesError
         for create in (
             lambda: context.create_buffer(0, 256 << 20),
             lambda: context.create_buffer_with_properties(cl.MemFlags.READ_ONLY, 256 << 20),
@@ -90,7 +95,7 @@ def test_what_does_not_fit_is_an_exception(runtime):
             lambda: context.create_image2d(0, RGBA8, 8192, 8192),
             lambda: context.create_image3d(0, RGBA8, 1024, 1024, 64),
         ):
-            with pytest.raises((cl.OutOfHostMemoryError, cl.MemObjectAllocationFailureError)):
+            with pytest.raises((*out_of_memory, cl.MemObjectAllocationFailureError)):
                 queue.enqueue_migrate_mem_objects([create()]).wait()
         print(runtime.read(runtime.buffer(b"a"), "u1"))
     """

@@ -3,7 +3,7 @@ import pytest
 
 from kernelbind import cl
 from kernelbind.errors import NotAvailableError
-from support import machine
+from support import features, machine
 
 Info = cl.KernelSubGroupInfo
 SOURCE = """
@@ -93,8 +93,9 @@ def test_what_a_kernel_requires(runtime):
         runtime.device,
     )
     assert free.compile_num_sub_groups(device) == 0
-    assert 1 <= free.max_num_sub_groups(device) <= device.max_work_group_size
     assert fixed.compile_num_sub_groups(device) == 0
+    features.skip_for(device, "a kernel is said to have no subgroups")
+    assert 1 <= free.max_num_sub_groups(device) <= device.max_work_group_size
 
 
 def test_the_subgroup_size_that_a_kernel_requires(runtime):

@@ -7,10 +7,12 @@ import pytest
 from kernelbind import compute
 from kernelbind.compute.devices.opencl import stages, transfers
 from kernelbind.hooks.cl import events, quirks
-from support import machine, opencl
+from support import features, machine, opencl
+from support.long_work import LONG
 from support.spirv import compile_spirv
 
 AS_ON_A_GPU = "test_calls", "test_device_arrays", "test_lending", "test_transfers"
+DIRECT = "intel", "pocl"
 
 
 def pytest_generate_tests(metafunc):
@@ -41,7 +43,8 @@ def as_a_gpu():
 
 def as_an_integrated_gpu():
     """Intel's CPU runtime, on the route that lends arrays through buffers."""
-    with mock.patch.object(quirks, "of_context", return_value=quirks.Quirks()):
+    known = quirks.Quirks(works_on_host_arrays=True)
+    with mock.patch.object(quirks, "of_context", return_value=known):
         device = Target("intel").device
         device.zeros(1, "f4").numpy()
     return device
@@ -56,7 +59,11 @@ class Target:
     def __init__(self, name):
         self.name, self.takes_source = name, name not in ("intel-spirv", "level-zero")
         self.device = STAND_INS.get(name, self.open)()
-        self.is_like_a_gpu = name in STAND_INS or self.device.kind == "gpu"
+        # Any driver but these two is given copies of the arrays, also on a CPU.
+        is_direct = self.device.api == "ze" or features.driver_of(self.device.handle) in DIRECT
+        self.is_like_a_gpu = name in STAND_INS or self.device.kind == "gpu" or not is_direct
+        is_opencl = self.device.api == "cl"
+        self.most_items = features.most_items(self.device.handle) if is_opencl else 1 << 32
         self.program = functools.cache(lambda source: self.device.program(self.code(source)))
 
     def open(self):
@@ -78,8 +85,12 @@ _target = functools.cache(Target)
 
 
 @pytest.fixture
-def target(request):
-    return _target(request.param)
+def target(request, monkeypatch):
+    found = _target(request.param)
+    if found.device.api == "cl":
+        features.skip_on_reaching_a_fault(found.device.handle, request, monkeypatch)
+    monkeypatch.setitem(LONG, "cpu", min(LONG["cpu"], 20 * found.most_items))
+    return found
 
 
 @pytest.fixture(autouse=True)

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from kernelbind.compute.devices import cache
-from support import machine
+from support import features, machine
 
 pytestmark = pytest.mark.executes
 SOURCE = '#include "outer.h"\nkernel void k(global real *x) { *x = VALUE; }'
@@ -118,6 +118,8 @@ def test_nothing_is_kept_with_an_include_that_was_not_found(device, source):
 
 
 def test_a_variable_starts_with_its_value_cold_and_warm(device, source):
+    if device.api == "cl":
+        features.require(device.handle, "program-scope variables")
     text = "global int answer = 42; kernel void k(global int *x) { *x = answer++; }"
     assert [result(device, text, "i4") for _ in range(2)] == [42, 42] and len(entries()) == 1
 

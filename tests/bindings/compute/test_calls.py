@@ -15,6 +15,7 @@ import pytest
 from kernelbind import cl, compute
 from kernelbind.compute.devices.pool import Pool
 from kernelbind.errors import ClosedError
+from support import features
 from support.long_work import LONG, SLOW, ended_by_ctrl_c
 from support.memory import eventually, placed
 
@@ -156,8 +157,8 @@ def test_a_second_ctrl_c_ends_a_call_and_its_arrays_stay_held(target, misalignme
         gc.collect()
         was_held = seen() is not None
         gate.set_user_event_status()
-    # On a GPU the call waits for a shared queue before it submits anything.
-    assert was_held or target.is_like_a_gpu
+    # Unless the kernel works on the array itself, the call first waits for a shared queue.
+    assert was_held or target.is_like_a_gpu or not features.has(device.handle, "system SVM")
     assert eventually(lambda: [device.finish(), seen()][1] is None)
 
 
@@ -201,6 +202,7 @@ def test_arrays_of_any_size_and_number_come_back_whole(target):
     kernel, dice = target.program(ROTATE).kernel("rotate_arrays"), np.random.default_rng(0)
     edges = [1, 32 << 10, 512 << 10, 2 << 20, 8 << 20]
     edges += [16 << 20, 64 << 20] * (target.device.kind == "gpu")
+    edges = [edge for edge in edges if edge <= target.most_items]
     for edge, more in itertools.product(edges, [0, 1, 4093]):
         before = [np.frombuffer(dice.bytes(edge + more), "u1") for _ in range(6)]
         arrays = [placed(each, 1) for each in before]
@@ -218,6 +220,7 @@ def test_a_call_sees_what_an_earlier_command_reads_into_its_array(
 ):
     if reader != "ours" and target.device.api != "cl":
         pytest.skip("it takes OpenCL's raw calls")
+    n = min(n, target.most_items)
     fresh, local = type(target)(target.name), compute.LocalMemory(4)
     device, slow = fresh.device, fresh.kernel(SLOW, "slow").global_size(1)
     kernel, x, y = (
@@ -246,6 +249,7 @@ def test_a_call_sees_what_an_earlier_command_reads_into_its_array(
 @pytest.mark.parametrize("n", [8, 1 << 18])
 @pytest.mark.parametrize("takes_the_buffer", [False, True])
 def test_a_call_comes_after_a_launch_that_still_runs(target, takes_the_buffer, n):
+    n = min(n, target.most_items)
     fresh, local = type(target)(target.name), compute.LocalMemory(4)
     device, slow = fresh.device, fresh.kernel(SLOW, "slow").global_size(1)
     kernel, y = fresh.kernel(SOURCE, "blend"), placed(np.zeros(n, "f4"), 4)

@@ -335,7 +335,7 @@ def test_a_copy_has_the_same_state_and_then_its_own(target, saxpy, x, y):
 
 @pytest.mark.executes
 def test_transfers_that_do_not_block_and_their_timings(target, saxpy):
-    x, y = np.ones((2, 1 << 20), np.float32)
+    x, y = np.ones((2, min(1 << 20, target.most_items)), np.float32)
     xs, ys = (
         target.device.buffer(x, Transfer.WRITE, "x"),
         target.device.buffer(y, Transfer.READ, "y"),

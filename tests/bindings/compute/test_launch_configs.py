@@ -5,7 +5,7 @@ import pytest
 
 from kernelbind import compute, loomc
 from kernelbind.errors import NotAvailableError
-from support import machine
+from support import features, machine
 
 SOURCE = """
 kernel void count(global int *groups) {
@@ -46,6 +46,8 @@ def test_count_and_size_become_the_geometry(target, count, expected):
 
 @pytest.mark.executes
 def test_the_static_share_comes_off_the_storage(target):
+    if target.device.api == "cl":
+        features.skip_for(target.device.handle, "a kernel's own local memory counts as 0 bytes")
     kernel, out = target.kernel(SOURCE, "staged"), target.device.buffer(np.zeros(32, np.int32))
     for total in (4096, 1024):
         kernel.set_arg("out", out).configure(config(workgroup_storage_bytes=total)).dispatch()
@@ -79,8 +81,8 @@ def test_a_refused_config_changes_nothing(target):
 
 
 def test_a_fixed_subgroup_size_is_held_against_the_kernel(target):
-    if target.device.api == "cl" and not target.device.handle.max_num_sub_groups:
-        pytest.skip("the device has no subgroups")
+    if target.device.api == "cl":
+        features.require(target.device.handle, "subgroups")
     eight, sums = target.kernel(SUBGROUPS, "eight"), target.kernel(USING, "sums")
     eight.configure(config(subgroup_size=8))
     with pytest.raises(ValueError, match="is 16, and eight's is 8"):
@@ -90,6 +92,8 @@ def test_a_fixed_subgroup_size_is_held_against_the_kernel(target):
     with pytest.raises(ValueError, match=f"sums's is {own}"):
         sums.configure(config(subgroup_size=2 * own))
     plain = target.kernel(USING, "plain").configure(config(subgroup_size=32))
+    if target.device.api == "cl":
+        features.require(target.device.handle, "cl_intel_required_subgroup_size")
     with pytest.raises(ValueError, match="subgroup size is 100000"):
         plain.configure(config(subgroup_size=100_000))
 

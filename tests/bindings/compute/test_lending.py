@@ -10,7 +10,7 @@ import pytest
 from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.hooks.cl import quirks
-from support import machine
+from support import features, machine
 from support.long_work import LONG, SLOW, ended_by_ctrl_c
 from support.memory import eventually, placed
 
@@ -34,11 +34,10 @@ def integrated(target):
 def test_a_cpu_works_on_the_array_itself_if_it_is_aligned_as_the_kernel_may_assume(
     target, source, misalignment, is_lent
 ):
-    device, everywhere = target.device, cl.DeviceSVMCapabilities.FINE_GRAIN_SYSTEM
-    if target.is_like_a_gpu or (
-        device.api == "cl" and everywhere not in device.handle.svm_capabilities
-    ):
-        pytest.skip("the device can't reach all of the host's memory")
+    if target.is_like_a_gpu:
+        pytest.skip("the device is given copies")
+    if target.device.api == "cl":
+        features.require(target.device.handle, "system SVM")
     # SPIR-V doesn't tell which types a kernel casts to.
     is_lent = is_lent and (target.takes_source or not misalignment)
     kernel, at = target.kernel(source, "where"), np.zeros(1, "u8")
@@ -63,7 +62,9 @@ def test_results_come_back_where_the_driver_copies_a_lent_array(target, monkeypa
     if (target.device.api, target.device.kind) != ("cl", "gpu"):
         pytest.skip("no CPU's driver copies")
     monkeypatch.setattr(cl.Device, "host_unified_memory", True)
-    monkeypatch.setattr(quirks, "of_context", lambda context: quirks.Quirks())
+    monkeypatch.setattr(
+        quirks, "of_context", lambda context: quirks.Quirks(works_on_host_arrays=True)
+    )
     fresh, x, y = type(target)(target.name), *(placed(np.zeros(16, "f4"), 0) for _ in "xy")
     add = fresh.kernel(ADD, "add")
     for turn in range(1, 4):
