@@ -129,7 +129,9 @@ class Typed(Launcher):
 
     def launch(self, case, setting):
         verb = "enqueue" if case.wants_event else "submit"
-        return [*self.set_each(setting), f"queue.{verb}_nd_range_kernel(kernel, size, local)"]
+        together = [f"kernel.set_args({', '.join(setting.values())})"]
+        lines = together if case.sets_all else self.set_each(setting)
+        return [*lines, f"queue.{verb}_nd_range_kernel(kernel, size, local)"]
 
     def read(self, out):
         self.queue.enqueue_read_buffer(out, found := np.empty(1, np.int32))

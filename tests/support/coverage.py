@@ -59,6 +59,9 @@ def _recorded(dotted, function, in_its_place=None):
             _this_test.append(dotted)
         return result
 
+    if hasattr(type(function), "hooks") and any(word in dotted for word in ("_arg", "nd_range")):
+        # Compiled code stands in for these methods only if it can see their hooks.
+        call.hooks = function.hooks
     return call
 
 

@@ -1214,6 +1214,27 @@ class Kernel(rt.Handle):
             c_kernel.bind(arg_index, c_arg_value)
             hooks.arguments.set_pointer(self, arg_index, c_arg_value)
 
+    def set_args(
+        self,
+        *values: cl.Mem
+        | cl.Allocation
+        | cl.Sampler
+        | cl.CommandQueue
+        | cl.LocalMemory
+        | Buffer
+        | float
+        | Sequence[float]
+        | None,
+    ) -> None:
+        """Set all arguments in order, each as set_arg does. This is quicker than a call for
+        each.
+
+        Raises:
+            TypeError: The type of values is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
+        """
+        hooks.arguments.set_all(self, values)
+
     def set_exec_info(
         self, param_name: cl.KernelExecInfo | int, param_value: bool | Iterable[cl.Allocation]
     ) -> None:

@@ -898,6 +898,26 @@ class Kernel(rt.Handle):
         In C: clSetKernelArg. Added in version 1.0.
         """
 
+    def set_args(
+        self,
+        *values: cl.Mem
+        | cl.Allocation
+        | cl.Sampler
+        | cl.CommandQueue
+        | cl.LocalMemory
+        | Buffer
+        | float
+        | Sequence[float]
+        | None,
+    ) -> None:
+        """Set all arguments in order, each as set_arg does. This is quicker than a call for
+        each.
+
+        Raises:
+            TypeError: The type of values is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
+        """
+
     def set_exec_info(
         self, param_name: cl.KernelExecInfo | int, param_value: bool | Iterable[cl.Allocation]
     ) -> None:

@@ -349,7 +349,9 @@ class Mem(rt.Handle):
         status = c_errcode_ret[0]
         if status != cl.Status.SUCCESS:
             raise cl.Error._for(status, "clCreateSubBuffer")
-        return cl.Mem._own(result, lib, c_buffer)
+        created = cl.Mem._own(result, lib, c_buffer)
+        hooks.mem.note_sub_buffer(created, c_region)
+        return created
 
     def get_image_info(self, param_name: cl.ImageInfo | int, *, size: int | None = None) -> bytes:
         """Ask an image for something as bytes.

@@ -189,7 +189,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Handles', 'event_wait_list', 'cl.Event', False, True, None, False),
             ('Count', 'num_queues', 'num_queues', 'items', False, ('queues', False)),
             ('Count', 'num_events_in_wait_list', 'num_events_in_wait_list', 'items', False, ('event_wait_list', False)),
-            ('Locked', False, ('c_command_buffer',), (('Apply', None, 'hooks.events.check_run', 'self', 'queues', 'event_wait_list'), ('Begin', 'cl.Event', 'c_command_buffer', ('c_queues', 'c_event_wait_list'), 'c_event', True, None, False), ('Call', '<status>', 'clEnqueueCommandBufferKHR', ('num_queues', 'c_queues', 'c_command_buffer', 'num_events_in_wait_list', 'c_event_wait_list', 'c_event'), True, False), ('Check', (0,), (('Apply', None, '<command>.withdraw'), ('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clEnqueueCommandBufferKHR'), ('value', ())), ('Raise', '<error>'))), ('Apply', 'event out', '<command>.issue'), ('Apply', None, 'hooks.events.note_enqueued', 'self', 'queues', 'event out'))),
+            ('Locked', False, ('c_command_buffer',), (('Apply', None, 'hooks.events.check_run', 'self', 'queues', 'event_wait_list'), ('Begin', 'cl.Event', 'c_command_buffer', ('c_queues', 'c_event_wait_list'), 'c_event', True, None, False), ('Call', '<status>', 'clEnqueueCommandBufferKHR', ('num_queues', 'c_queues', 'c_command_buffer', 'num_events_in_wait_list', 'c_event_wait_list', 'c_event'), True, False), ('Check', (0,), (('Apply', None, '<command>.withdraw'), ('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clEnqueueCommandBufferKHR'), ('value', ())), ('Raise', '<error>'))), ('Issue', 'event out'), ('Apply', None, 'hooks.events.note_enqueued', 'self', 'queues', 'event out'))),
         ),
         "CommandBufferKHR.finalize_khr": (
             ('call', 'clFinalizeCommandBufferKHR', '', ('command_buffer',), (), ()),
@@ -2518,34 +2518,34 @@ PLANS: dict[str, dict[str, Any]] = {
             ('call', 'clSetKernelArg', '', ('kernel', 'arg_index', 'arg_size', 'arg_value'), (), ()),
             ('Self', 'kernel'),
             ('Scalar', 'arg_index', 'uint32'),
-            ('Locked', False, ('c_kernel',), (('Apply', 'c_arg_value', 'hooks.arguments.pack', 'self', 'arg_index', 'arg_value'), ('Argument', 'c_arg_value', 'arg_value'), ('Count', 'arg_size', 'arg_size', 'bytes', False, ('arg_value', False)), ('Call', '<status>', 'clSetKernelArg', ('c_kernel', 'arg_index', 'arg_size', 'c_arg_value'), True, True), ('Check', (0,), (('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clSetKernelArg'), ('value', ())), ('Raise', '<error>'))), ('Apply', None, 'c_kernel.bind', 'arg_index', 'c_arg_value'), ('Apply', None, 'hooks.arguments.set_pointer', 'self', 'arg_index', 'c_arg_value'))),
+            ('Locked', False, ('c_kernel',), (('Apply', 'c_arg_value', 'hooks.arguments.pack', 'self', 'arg_index', 'arg_value'), ('Argument', 'c_arg_value', 'arg_value'), ('Count', 'arg_size', 'arg_size', 'bytes', False, ('arg_value', False)), ('Call', '<status>', 'clSetKernelArg', ('c_kernel', 'arg_index', 'arg_size', 'c_arg_value'), True, True), ('Check', (0,), (('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clSetKernelArg'), ('value', ())), ('Raise', '<error>'))), ('Bind', 'c_kernel', 'arg_index', 'c_arg_value'), ('Apply', None, 'hooks.arguments.set_pointer', 'self', 'arg_index', 'c_arg_value'))),
         ),
         "Kernel.set_arg_mem_pointer_intel": (
             ('call', 'clSetKernelArgMemPointerINTEL', '', ('kernel', 'arg_index', 'arg_value'), (), ()),
             ('Self', 'kernel'),
             ('Scalar', 'arg_index', 'uint32'),
             ('Memory', 'arg_value', 'device', False, 'lib', False),
-            ('Locked', False, ('c_kernel',), (('Apply', '<context>', 'hooks.platforms.context_address', 'self'), ('Apply', None, 'rt.require_freed_by', 'c_arg_value', ('value', 'arg_value'), ('value', 'clMemFreeINTEL'), '<context>'), ('Apply', None, 'hooks.arguments.check_pointer', 'self', 'arg_index', 'c_arg_value'), ('Call', '<status>', 'clSetKernelArgMemPointerINTEL', ('c_kernel', 'arg_index', 'c_arg_value'), True, False), ('Check', (0,), (('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clSetKernelArgMemPointerINTEL'), ('value', ())), ('Raise', '<error>'))), ('Apply', None, 'c_kernel.bind', 'arg_index', 'c_arg_value'))),
+            ('Locked', False, ('c_kernel',), (('Apply', '<context>', 'hooks.platforms.context_address', 'self'), ('Apply', None, 'rt.require_freed_by', 'c_arg_value', ('value', 'arg_value'), ('value', 'clMemFreeINTEL'), '<context>'), ('Apply', None, 'hooks.arguments.check_pointer', 'self', 'arg_index', 'c_arg_value'), ('Call', '<status>', 'clSetKernelArgMemPointerINTEL', ('c_kernel', 'arg_index', 'c_arg_value'), True, False), ('Check', (0,), (('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clSetKernelArgMemPointerINTEL'), ('value', ())), ('Raise', '<error>'))), ('Bind', 'c_kernel', 'arg_index', 'c_arg_value'))),
         ),
         "Kernel.set_arg_svm_pointer": (
             ('call', 'clSetKernelArgSVMPointer', '', ('kernel', 'arg_index', 'arg_value'), (), ()),
             ('Self', 'kernel'),
             ('Scalar', 'arg_index', 'uint32'),
             ('Memory', 'arg_value', 'device', False, 'lib', False),
-            ('Locked', False, ('c_kernel',), (('Apply', '<context>', 'hooks.platforms.context_address', 'self'), ('Apply', None, 'rt.require_freed_by', 'c_arg_value', ('value', 'arg_value'), ('value', 'clSVMFree'), '<context>'), ('Apply', None, 'hooks.arguments.check_pointer', 'self', 'arg_index', 'c_arg_value'), ('Call', '<status>', 'clSetKernelArgSVMPointer', ('c_kernel', 'arg_index', 'c_arg_value'), True, False), ('Check', (0,), (('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clSetKernelArgSVMPointer'), ('value', ())), ('Raise', '<error>'))), ('Apply', None, 'c_kernel.bind', 'arg_index', 'c_arg_value'))),
+            ('Locked', False, ('c_kernel',), (('Apply', '<context>', 'hooks.platforms.context_address', 'self'), ('Apply', None, 'rt.require_freed_by', 'c_arg_value', ('value', 'arg_value'), ('value', 'clSVMFree'), '<context>'), ('Apply', None, 'hooks.arguments.check_pointer', 'self', 'arg_index', 'c_arg_value'), ('Call', '<status>', 'clSetKernelArgSVMPointer', ('c_kernel', 'arg_index', 'c_arg_value'), True, False), ('Check', (0,), (('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clSetKernelArgSVMPointer'), ('value', ())), ('Raise', '<error>'))), ('Bind', 'c_kernel', 'arg_index', 'c_arg_value'))),
         ),
         "Kernel.set_arg_unchecked": (
             ('call', 'clSetKernelArg', '', ('kernel', 'arg_index', 'arg_size', 'arg_value'), (), ()),
             ('Self', 'kernel'),
             ('Scalar', 'arg_index', 'uint32'),
             ('Memory', 'arg_value', 'host', False, 'lib', True),
-            ('Locked', False, ('c_kernel',), (('Count', 'arg_size', 'arg_size', 'bytes', True, ('arg_value', False)), ('Call', '<status>', 'clSetKernelArg', ('c_kernel', 'arg_index', 'arg_size', 'c_arg_value'), True, True), ('Check', (0,), (('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clSetKernelArg'), ('value', ())), ('Raise', '<error>'))), ('Apply', None, 'c_kernel.bind', 'arg_index', 'c_arg_value'), ('Apply', None, 'hooks.arguments.set_pointer', 'self', 'arg_index', 'c_arg_value'))),
+            ('Locked', False, ('c_kernel',), (('Count', 'arg_size', 'arg_size', 'bytes', True, ('arg_value', False)), ('Call', '<status>', 'clSetKernelArg', ('c_kernel', 'arg_index', 'arg_size', 'c_arg_value'), True, True), ('Check', (0,), (('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clSetKernelArg'), ('value', ())), ('Raise', '<error>'))), ('Bind', 'c_kernel', 'arg_index', 'c_arg_value'), ('Apply', None, 'hooks.arguments.set_pointer', 'self', 'arg_index', 'c_arg_value'))),
         ),
         "Kernel.set_exec_info": (
             ('call', 'clSetKernelExecInfo', '', ('kernel', 'param_name', 'param_value_size', 'param_value'), (), ()),
             ('Self', 'kernel'),
             ('Scalar', 'param_name', ('enum', 'cl.KernelExecInfo', 'uint32', False, False)),
-            ('Locked', False, ('c_kernel',), (('Apply', 'c_param_value', 'hooks.arguments.exec_info', 'self', 'param_name', 'param_value'), ('Argument', 'c_param_value', 'param_value'), ('Count', 'param_value_size', 'param_value_size', 'bytes', False, ('param_value', False)), ('Call', '<status>', 'clSetKernelExecInfo', ('c_kernel', 'param_name', 'param_value_size', 'c_param_value'), True, False), ('Check', (0,), (('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clSetKernelExecInfo'), ('value', (-59,))), ('Raise', '<error>'))), ('Apply', None, 'c_kernel.bind', 'param_name', 'c_param_value'))),
+            ('Locked', False, ('c_kernel',), (('Apply', 'c_param_value', 'hooks.arguments.exec_info', 'self', 'param_name', 'param_value'), ('Argument', 'c_param_value', 'param_value'), ('Count', 'param_value_size', 'param_value_size', 'bytes', False, ('param_value', False)), ('Call', '<status>', 'clSetKernelExecInfo', ('c_kernel', 'param_name', 'param_value_size', 'c_param_value'), True, False), ('Check', (0,), (('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clSetKernelExecInfo'), ('value', (-59,))), ('Raise', '<error>'))), ('Bind', 'c_kernel', 'param_name', 'c_param_value'))),
         ),
         "Kernel.spill_mem_size_intel": (
             ('call', 'clGetKernelWorkGroupInfo', '', ('kernel', 'device', 'param_name', 'param_value_size', 'param_value', 'param_value_size_ret'), (), ('param_value out',)),
@@ -2662,6 +2662,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Read', '<status>', 'c_errcode_ret', 'raw', ('c', 'cl_int')),
             ('Check', (0,), (('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clCreateSubBuffer'), ('value', ())), ('Raise', '<error>'))),
             ('Read', '<returned>', '<result>', 'word', ('handle', 'cl.Mem', 'owned', ('c_buffer',), False, '')),
+            ('Apply', None, 'hooks.mem.note_sub_buffer', '<returned>', 'c_region'),
         ),
         "Mem.get_image_info": (
             ('call', 'clGetImageInfo', '', ('image', 'param_name', 'param_value_size', 'param_value', 'param_value_size_ret'), (), ('param_value out',)),
@@ -3280,7 +3281,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Begin', 'cl.Event', 'c_command_queue', ('c_event_wait_list',), 'c_event', True, None, False),
             ('Call', '<status>', 'clEnqueueBarrierWithWaitList', ('c_command_queue', 'num_events_in_wait_list', 'c_event_wait_list', 'c_event'), True, False),
             ('Check', (0,), (('Apply', None, '<command>.withdraw'), ('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clEnqueueBarrierWithWaitList'), ('value', ())), ('Raise', '<error>'))),
-            ('Apply', 'event out', '<command>.issue'),
+            ('Issue', 'event out'),
         ),
         "CommandQueue.enqueue_copy_buffer": (
             ('call', 'clEnqueueCopyBuffer', '', ('command_queue', 'src_buffer', 'dst_buffer', 'src_offset', 'dst_offset', 'size', 'num_events_in_wait_list', 'event_wait_list', 'event'), (), ('event out',)),
@@ -3300,7 +3301,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Begin', 'cl.Event', 'c_command_queue', ('c_src_buffer', 'c_dst_buffer', 'c_event_wait_list'), 'c_event', True, None, False),
             ('Call', '<status>', 'clEnqueueCopyBuffer', ('c_command_queue', 'c_src_buffer', 'c_dst_buffer', 'src_offset', 'dst_offset', 'size', 'num_events_in_wait_list', 'c_event_wait_list', 'c_event'), True, False),
             ('Check', (0,), (('Apply', None, '<command>.withdraw'), ('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clEnqueueCopyBuffer'), ('value', ())), ('Raise', '<error>'))),
-            ('Apply', 'event out', '<command>.issue'),
+            ('Issue', 'event out'),
         ),
         "CommandQueue.enqueue_copy_buffer_rect": (
             ('call', 'clEnqueueCopyBufferRect', '', ('command_queue', 'src_buffer', 'dst_buffer', 'src_origin', 'dst_origin', 'region', 'src_row_pitch', 'src_slice_pitch', 'dst_row_pitch', 'dst_slice_pitch', 'num_events_in_wait_list', 'event_wait_list', 'event'), (), ('event out',)),
@@ -3323,7 +3324,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Begin', 'cl.Event', 'c_command_queue', ('c_src_buffer', 'c_dst_buffer', 'c_event_wait_list'), 'c_event', True, None, False),
             ('Call', '<status>', 'clEnqueueCopyBufferRect', ('c_command_queue', 'c_src_buffer', 'c_dst_buffer', 'c_src_origin', 'c_dst_origin', 'c_region', 'src_row_pitch', 'src_slice_pitch', 'dst_row_pitch', 'dst_slice_pitch', 'num_events_in_wait_list', 'c_event_wait_list', 'c_event'), True, False),
             ('Check', (0,), (('Apply', None, '<command>.withdraw'), ('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clEnqueueCopyBufferRect'), ('value', ())), ('Raise', '<error>'))),
-            ('Apply', 'event out', '<command>.issue'),
+            ('Issue', 'event out'),
         ),
         "CommandQueue.enqueue_copy_buffer_to_image": (
             ('call', 'clEnqueueCopyBufferToImage', '', ('command_queue', 'src_buffer', 'dst_image', 'src_offset', 'dst_origin', 'region', 'num_events_in_wait_list', 'event_wait_list', 'event'), (), ('event out',)),
@@ -3341,7 +3342,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Begin', 'cl.Event', 'c_command_queue', ('c_src_buffer', 'c_dst_image', 'c_event_wait_list'), 'c_event', True, None, False),
             ('Call', '<status>', 'clEnqueueCopyBufferToImage', ('c_command_queue', 'c_src_buffer', 'c_dst_image', 'src_offset', 'c_dst_origin', 'c_region', 'num_events_in_wait_list', 'c_event_wait_list', 'c_event'), True, False),
             ('Check', (0,), (('Apply', None, '<command>.withdraw'), ('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clEnqueueCopyBufferToImage'), ('value', ())), ('Raise', '<error>'))),
-            ('Apply', 'event out', '<command>.issue'),
+            ('Issue', 'event out'),
         ),
         "CommandQueue.enqueue_copy_image": (
             ('call', 'clEnqueueCopyImage', '', ('command_queue', 'src_image', 'dst_image', 'src_origin', 'dst_origin', 'region', 'num_events_in_wait_list', 'event_wait_list', 'event'), (), ('event out',)),
@@ -3359,7 +3360,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Begin', 'cl.Event', 'c_command_queue', ('c_src_image', 'c_dst_image', 'c_event_wait_list'), 'c_event', True, None, False),
             ('Call', '<status>', 'clEnqueueCopyImage', ('c_command_queue', 'c_src_image', 'c_dst_image', 'c_src_origin', 'c_dst_origin', 'c_region', 'num_events_in_wait_list', 'c_event_wait_list', 'c_event'), True, False),
             ('Check', (0,), (('Apply', None, '<command>.withdraw'), ('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clEnqueueCopyImage'), ('value', ())), ('Raise', '<error>'))),
-            ('Apply', 'event out', '<command>.issue'),
+            ('Issue', 'event out'),
         ),
         "CommandQueue.enqueue_copy_image_to_buffer": (
             ('call', 'clEnqueueCopyImageToBuffer', '', ('command_queue', 'src_image', 'dst_buffer', 'src_origin', 'region', 'dst_offset', 'num_events_in_wait_list', 'event_wait_list', 'event'), (), ('event out',)),
@@ -3377,7 +3378,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Begin', 'cl.Event', 'c_command_queue', ('c_src_image', 'c_dst_buffer', 'c_event_wait_list'), 'c_event', True, None, False),
             ('Call', '<status>', 'clEnqueueCopyImageToBuffer', ('c_command_queue', 'c_src_image', 'c_dst_buffer', 'c_src_origin', 'c_region', 'dst_offset', 'num_events_in_wait_list', 'c_event_wait_list', 'c_event'), True, False),
             ('Check', (0,), (('Apply', None, '<command>.withdraw'), ('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clEnqueueCopyImageToBuffer'), ('value', ())), ('Raise', '<error>'))),
-            ('Apply', 'event out', '<command>.issue'),
+            ('Issue', 'event out'),
         ),
         "CommandQueue.enqueue_fill_buffer": (
             ('call', 'clEnqueueFillBuffer', '', ('command_queue', 'buffer', 'pattern', 'pattern_size', 'offset', 'size', 'num_events_in_wait_list', 'event_wait_list', 'event'), (), ('event out',)),
@@ -3396,7 +3397,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Begin', 'cl.Event', 'c_command_queue', ('c_buffer', 'c_event_wait_list'), 'c_event', True, None, False),
             ('Call', '<status>', 'clEnqueueFillBuffer', ('c_command_queue', 'c_buffer', 'c_pattern', 'pattern_size', 'offset', 'size', 'num_events_in_wait_list', 'c_event_wait_list', 'c_event'), True, False),
             ('Check', (0,), (('Apply', None, '<command>.withdraw'), ('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clEnqueueFillBuffer'), ('value', ())), ('Raise', '<error>'))),
-            ('Apply', 'event out', '<command>.issue'),
+            ('Issue', 'event out'),
         ),
         "CommandQueue.enqueue_fill_image": (
             ('call', 'clEnqueueFillImage', '', ('command_queue', 'image', 'fill_color', 'origin', 'region', 'num_events_in_wait_list', 'event_wait_list', 'event'), (), ('event out',)),
@@ -3413,7 +3414,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Begin', 'cl.Event', 'c_command_queue', ('c_image', 'c_event_wait_list'), 'c_event', True, None, False),
             ('Call', '<status>', 'clEnqueueFillImage', ('c_command_queue', 'c_image', 'c_fill_color', 'c_origin', 'c_region', 'num_events_in_wait_list', 'c_event_wait_list', 'c_event'), True, False),
             ('Check', (0,), (('Apply', None, '<command>.withdraw'), ('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clEnqueueFillImage'), ('value', ())), ('Raise', '<error>'))),
-            ('Apply', 'event out', '<command>.issue'),
+            ('Issue', 'event out'),
         ),
         "CommandQueue.enqueue_map_buffer": (
             ('call', 'clEnqueueMapBuffer', '', ('command_queue', 'buffer', 'blocking_map', 'map_flags', 'offset', 'size', 'num_events_in_wait_list', 'event_wait_list', 'event', 'errcode_ret'), (), ('<returned>', 'event out')),
@@ -3424,7 +3425,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Scalar', 'offset', 'size'),
             ('Handles', 'event_wait_list', 'cl.Event', False, True, None, False),
             ('Count', 'num_events_in_wait_list', 'num_events_in_wait_list', 'items', False, ('event_wait_list', False)),
-            ('Locked', True, (), (('IfNone', 'size', (('Apply', '<size>', 'hooks.mem.buffer_size', 'buffer', ('value', 'buffer')), ('Apply', 'size', 'rt.bytes_left', '<size>', 'offset')), ()), ('Scalar', 'size', 'size'), ('Apply', '<size>', 'hooks.mem.buffer_size', 'buffer', ('value', 'buffer')), ('Apply', None, 'rt.require_range', ('value', 'buffer'), '<size>', 'offset', 'size'), ('Apply', None, 'hooks.mappings.await_unmap', 'self', 'buffer', 'offset', 'blocking'), ('Room', 'c_errcode_ret', ('c', 'cl_int')), ('Begin', 'cl.Event', 'c_command_queue', ('c_buffer', 'c_event_wait_list'), 'c_event', True, 'blocking', True), ('Apply', '<instead>', 'hooks.mappings.map_as_guest', '<command>', 'self', 'buffer', 'offset', 'map_flags', 'event_wait_list'), ('IfNone', '<instead>', (('Call', '<result>', 'clEnqueueMapBuffer', ('c_command_queue', 'c_buffer', 'blocking', 'map_flags', 'offset', 'size', 'num_events_in_wait_list', 'c_event_wait_list', 'c_event', 'c_errcode_ret'), True, False), ('Read', '<status>', 'c_errcode_ret', 'raw', ('c', 'cl_int')), ('Check', (0,), (('Apply', None, '<command>.withdraw'), ('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clEnqueueMapBuffer'), ('value', ())), ('Raise', '<error>')))), (('Set', '<result>', None),)), ('Apply', 'event out', '<command>.issue'), ('Apply', '<returned>', 'hooks.mappings.of_buffer', '<result>', 'self', 'buffer', 'map_flags', 'size', 'event out', 'offset'))),
+            ('Locked', True, (), (('IfNone', 'size', (('Apply', '<size>', 'hooks.mem.buffer_size', 'buffer', ('value', 'buffer')), ('Apply', 'size', 'rt.bytes_left', '<size>', 'offset')), ()), ('Scalar', 'size', 'size'), ('Apply', '<size>', 'hooks.mem.buffer_size', 'buffer', ('value', 'buffer')), ('Apply', None, 'rt.require_range', ('value', 'buffer'), '<size>', 'offset', 'size'), ('Apply', None, 'hooks.mappings.await_unmap', 'self', 'buffer', 'offset', 'blocking'), ('Room', 'c_errcode_ret', ('c', 'cl_int')), ('Begin', 'cl.Event', 'c_command_queue', ('c_buffer', 'c_event_wait_list'), 'c_event', True, 'blocking', True), ('Apply', '<instead>', 'hooks.mappings.map_as_guest', '<command>', 'self', 'buffer', 'offset', 'map_flags', 'event_wait_list'), ('IfNone', '<instead>', (('Call', '<result>', 'clEnqueueMapBuffer', ('c_command_queue', 'c_buffer', 'blocking', 'map_flags', 'offset', 'size', 'num_events_in_wait_list', 'c_event_wait_list', 'c_event', 'c_errcode_ret'), True, False), ('Read', '<status>', 'c_errcode_ret', 'raw', ('c', 'cl_int')), ('Check', (0,), (('Apply', None, '<command>.withdraw'), ('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clEnqueueMapBuffer'), ('value', ())), ('Raise', '<error>')))), (('Set', '<result>', None),)), ('Issue', 'event out'), ('Apply', '<returned>', 'hooks.mappings.of_buffer', '<result>', 'self', 'buffer', 'map_flags', 'size', 'event out', 'offset'))),
             ('Apply', None, '<command>.finish', ('value', 'clEnqueueMapBuffer')),
         ),
         "CommandQueue.enqueue_map_image": (
@@ -3437,7 +3438,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Values', 'region', 'size', False, 3, 1, False),
             ('Handles', 'event_wait_list', 'cl.Event', False, True, None, False),
             ('Count', 'num_events_in_wait_list', 'num_events_in_wait_list', 'items', False, ('event_wait_list', False)),
-            ('Locked', True, (), (('Apply', None, 'hooks.images.in_image', 'image', 'c_origin', 'c_region'), ('Apply', None, 'hooks.images.check_queue', 'self'), ('Apply', None, 'hooks.mappings.await_unmap', 'self', 'image', 'c_origin', 'blocking'), ('Room', 'c_image_row_pitch', 'size'), ('Room', 'c_image_slice_pitch', 'size'), ('Room', 'c_errcode_ret', ('c', 'cl_int')), ('Begin', 'cl.Event', 'c_command_queue', ('c_image', 'c_event_wait_list'), 'c_event', True, 'blocking', True), ('Apply', '<instead>', 'hooks.mappings.map_as_guest', '<command>', 'self', 'image', 'c_origin', 'map_flags', 'event_wait_list'), ('IfNone', '<instead>', (('Call', '<result>', 'clEnqueueMapImage', ('c_command_queue', 'c_image', 'blocking', 'map_flags', 'c_origin', 'c_region', 'c_image_row_pitch', 'c_image_slice_pitch', 'num_events_in_wait_list', 'c_event_wait_list', 'c_event', 'c_errcode_ret'), True, False), ('Read', '<status>', 'c_errcode_ret', 'raw', ('c', 'cl_int')), ('Check', (0,), (('Apply', None, '<command>.withdraw'), ('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clEnqueueMapImage'), ('value', ())), ('Raise', '<error>')))), (('Set', '<result>', None),)), ('Apply', 'event out', '<command>.issue'), ('Read', 'image_row_pitch out', 'c_image_row_pitch', 'one', 'size'), ('Read', 'image_slice_pitch out', 'c_image_slice_pitch', 'one', 'size'), ('Apply', '<returned>', 'hooks.mappings.of_image', '<result>', 'self', 'image', 'map_flags', 'c_region', 'image_row_pitch out', 'image_slice_pitch out', 'event out', 'c_origin'))),
+            ('Locked', True, (), (('Apply', None, 'hooks.images.in_image', 'image', 'c_origin', 'c_region'), ('Apply', None, 'hooks.images.check_queue', 'self'), ('Apply', None, 'hooks.mappings.await_unmap', 'self', 'image', 'c_origin', 'blocking'), ('Room', 'c_image_row_pitch', 'size'), ('Room', 'c_image_slice_pitch', 'size'), ('Room', 'c_errcode_ret', ('c', 'cl_int')), ('Begin', 'cl.Event', 'c_command_queue', ('c_image', 'c_event_wait_list'), 'c_event', True, 'blocking', True), ('Apply', '<instead>', 'hooks.mappings.map_as_guest', '<command>', 'self', 'image', 'c_origin', 'map_flags', 'event_wait_list'), ('IfNone', '<instead>', (('Call', '<result>', 'clEnqueueMapImage', ('c_command_queue', 'c_image', 'blocking', 'map_flags', 'c_origin', 'c_region', 'c_image_row_pitch', 'c_image_slice_pitch', 'num_events_in_wait_list', 'c_event_wait_list', 'c_event', 'c_errcode_ret'), True, False), ('Read', '<status>', 'c_errcode_ret', 'raw', ('c', 'cl_int')), ('Check', (0,), (('Apply', None, '<command>.withdraw'), ('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clEnqueueMapImage'), ('value', ())), ('Raise', '<error>')))), (('Set', '<result>', None),)), ('Issue', 'event out'), ('Read', 'image_row_pitch out', 'c_image_row_pitch', 'one', 'size'), ('Read', 'image_slice_pitch out', 'c_image_slice_pitch', 'one', 'size'), ('Apply', '<returned>', 'hooks.mappings.of_image', '<result>', 'self', 'image', 'map_flags', 'c_region', 'image_row_pitch out', 'image_slice_pitch out', 'event out', 'c_origin'))),
             ('Apply', None, '<command>.finish', ('value', 'clEnqueueMapImage')),
         ),
         "CommandQueue.enqueue_marker": (
@@ -3446,7 +3447,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Begin', 'cl.Event', 'c_command_queue', (), 'c_event', True, None, False),
             ('Call', '<status>', 'clEnqueueMarker', ('c_command_queue', 'c_event'), True, False),
             ('Check', (0,), (('Apply', None, '<command>.withdraw'), ('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clEnqueueMarker'), ('value', ())), ('Raise', '<error>'))),
-            ('Apply', 'event out', '<command>.issue'),
+            ('Issue', 'event out'),
         ),
         "CommandQueue.enqueue_marker_with_wait_list": (
             ('call', 'clEnqueueMarkerWithWaitList', '', ('command_queue', 'num_events_in_wait_list', 'event_wait_list', 'event'), (), ('event out',)),
@@ -3456,7 +3457,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Begin', 'cl.Event', 'c_command_queue', ('c_event_wait_list',), 'c_event', True, None, False),
             ('Call', '<status>', 'clEnqueueMarkerWithWaitList', ('c_command_queue', 'num_events_in_wait_list', 'c_event_wait_list', 'c_event'), True, False),
             ('Check', (0,), (('Apply', None, '<command>.withdraw'), ('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clEnqueueMarkerWithWaitList'), ('value', ())), ('Raise', '<error>'))),
-            ('Apply', 'event out', '<command>.issue'),
+            ('Issue', 'event out'),
         ),
         "CommandQueue.enqueue_mem_advise_intel": (
             ('call', 'clEnqueueMemAdviseINTEL', '', ('command_queue', 'ptr', 'size', 'advice', 'num_events_in_wait_list', 'event_wait_list', 'event'), (), ('event out',)),
@@ -3471,7 +3472,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Begin', 'cl.Event', 'c_command_queue', ('c_ptr', 'c_event_wait_list'), 'c_event', True, None, False),
             ('Call', '<status>', 'clEnqueueMemAdviseINTEL', ('c_command_queue', 'c_ptr', 'size', 'advice', 'num_events_in_wait_list', 'c_event_wait_list', 'c_event'), True, False),
             ('Check', (0,), (('Apply', None, '<command>.withdraw'), ('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clEnqueueMemAdviseINTEL'), ('value', (-30,))), ('Raise', '<error>'))),
-            ('Apply', 'event out', '<command>.issue'),
+            ('Issue', 'event out'),
         ),
         "CommandQueue.enqueue_mem_fill_intel": (
             ('call', 'clEnqueueMemFillINTEL', '', ('command_queue', 'dst_ptr', 'pattern', 'pattern_size', 'size', 'num_events_in_wait_list', 'event_wait_list', 'event'), (), ('event out',)),
@@ -3488,7 +3489,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Begin', 'cl.Event', 'c_command_queue', ('c_dst_ptr', 'c_event_wait_list'), 'c_event', True, None, False),
             ('Call', '<status>', 'clEnqueueMemFillINTEL', ('c_command_queue', 'c_dst_ptr', 'c_pattern', 'pattern_size', 'size', 'num_events_in_wait_list', 'c_event_wait_list', 'c_event'), True, False),
             ('Check', (0,), (('Apply', None, '<command>.withdraw'), ('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clEnqueueMemFillINTEL'), ('value', ())), ('Raise', '<error>'))),
-            ('Apply', 'event out', '<command>.issue'),
+            ('Issue', 'event out'),
             ('Apply', None, 'hooks.events.mark_if_missing', 'self', 'event_wait_list', 'event out'),
         ),
         "CommandQueue.enqueue_memcpy_intel": (
@@ -3508,7 +3509,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Begin', 'cl.Event', 'c_command_queue', ('c_dst_ptr', 'c_src_ptr', 'c_event_wait_list'), 'c_event', True, 'blocking', False),
             ('Call', '<status>', 'clEnqueueMemcpyINTEL', ('c_command_queue', 'blocking', 'c_dst_ptr', 'c_src_ptr', 'size', 'num_events_in_wait_list', 'c_event_wait_list', 'c_event'), True, False),
             ('Check', (0,), (('Apply', None, '<command>.withdraw'), ('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clEnqueueMemcpyINTEL'), ('value', ())), ('Raise', '<error>'))),
-            ('Apply', 'event out', '<command>.issue'),
+            ('Issue', 'event out'),
             ('Apply', None, '<command>.finish', ('value', 'clEnqueueMemcpyINTEL')),
         ),
         "CommandQueue.enqueue_memset_intel": (
@@ -3524,7 +3525,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Begin', 'cl.Event', 'c_command_queue', ('c_dst_ptr', 'c_event_wait_list'), 'c_event', True, None, False),
             ('Call', '<status>', 'clEnqueueMemsetINTEL', ('c_command_queue', 'c_dst_ptr', 'value', 'size', 'num_events_in_wait_list', 'c_event_wait_list', 'c_event'), True, False),
             ('Check', (0,), (('Apply', None, '<command>.withdraw'), ('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clEnqueueMemsetINTEL'), ('value', ())), ('Raise', '<error>'))),
-            ('Apply', 'event out', '<command>.issue'),
+            ('Issue', 'event out'),
             ('Apply', None, 'hooks.events.mark_if_missing', 'self', 'event_wait_list', 'event out'),
         ),
         "CommandQueue.enqueue_migrate_mem_intel": (
@@ -3540,7 +3541,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Begin', 'cl.Event', 'c_command_queue', ('c_ptr', 'c_event_wait_list'), 'c_event', True, None, False),
             ('Call', '<status>', 'clEnqueueMigrateMemINTEL', ('c_command_queue', 'c_ptr', 'size', 'flags', 'num_events_in_wait_list', 'c_event_wait_list', 'c_event'), True, False),
             ('Check', (0,), (('Apply', None, '<command>.withdraw'), ('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clEnqueueMigrateMemINTEL'), ('value', ())), ('Raise', '<error>'))),
-            ('Apply', 'event out', '<command>.issue'),
+            ('Issue', 'event out'),
         ),
         "CommandQueue.enqueue_migrate_mem_objects": (
             ('call', 'clEnqueueMigrateMemObjects', '', ('command_queue', 'num_mem_objects', 'mem_objects', 'flags', 'num_events_in_wait_list', 'event_wait_list', 'event'), (), ('event out',)),
@@ -3553,7 +3554,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Begin', 'cl.Event', 'c_command_queue', ('c_mem_objects', 'c_event_wait_list'), 'c_event', True, None, False),
             ('Call', '<status>', 'clEnqueueMigrateMemObjects', ('c_command_queue', 'num_mem_objects', 'c_mem_objects', 'flags', 'num_events_in_wait_list', 'c_event_wait_list', 'c_event'), True, False),
             ('Check', (0,), (('Apply', None, '<command>.withdraw'), ('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clEnqueueMigrateMemObjects'), ('value', ())), ('Raise', '<error>'))),
-            ('Apply', 'event out', '<command>.issue'),
+            ('Issue', 'event out'),
         ),
         "CommandQueue.enqueue_native_kernel": (
             ('call', 'clEnqueueNativeKernel', '', ('command_queue', 'user_func', 'args', 'cb_args', 'num_mem_objects', 'mem_list', 'args_mem_loc', 'num_events_in_wait_list', 'event_wait_list', 'event'), (), ('event out',)),
@@ -3572,7 +3573,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Begin', 'cl.Event', 'c_command_queue', ('c_entry_point', 'c_user_func', 'c_mem_list', 'c_event_wait_list'), 'c_event', True, None, False),
             ('Call', '<status>', 'clEnqueueNativeKernel', ('c_command_queue', 'c_entry_point', 'c_user_func', 'cb_args', 'num_mem_objects', 'c_mem_list', 'c_args_mem_loc', 'num_events_in_wait_list', 'c_event_wait_list', 'c_event'), True, False),
             ('Check', (0,), (('Apply', None, '<command>.withdraw'), ('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clEnqueueNativeKernel'), ('value', (-59,))), ('Raise', '<error>'))),
-            ('Apply', 'event out', '<command>.issue'),
+            ('Issue', 'event out'),
         ),
         "CommandQueue.enqueue_nd_range_kernel": (
             ('call', 'clEnqueueNDRangeKernel', '', ('command_queue', 'kernel', 'work_dim', 'global_work_offset', 'global_work_size', 'local_work_size', 'num_events_in_wait_list', 'event_wait_list', 'event'), (), ('event out',)),
@@ -3584,7 +3585,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Handles', 'event_wait_list', 'cl.Event', False, True, None, False),
             ('Count', 'work_dim', 'work_dim', 'items', False, ('global_work_size', False), ('global_work_offset', True), ('local_work_size', True)),
             ('Count', 'num_events_in_wait_list', 'num_events_in_wait_list', 'items', False, ('event_wait_list', False)),
-            ('Locked', False, ('c_kernel',), (('Apply', None, 'hooks.launches.check_range', 'c_global_work_offset', 'c_global_work_size', 'c_local_work_size'), ('Apply', None, 'hooks.launches.check_local_memory', 'self', 'kernel'), ('Begin', 'cl.Event', 'c_command_queue', ('c_kernel', 'c_event_wait_list'), 'c_event', True, None, False), ('Call', '<status>', 'clEnqueueNDRangeKernel', ('c_command_queue', 'c_kernel', 'work_dim', 'c_global_work_offset', 'c_global_work_size', 'c_local_work_size', 'num_events_in_wait_list', 'c_event_wait_list', 'c_event'), True, False), ('Check', (0,), (('Apply', None, '<command>.withdraw'), ('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clEnqueueNDRangeKernel'), ('value', ())), ('Raise', '<error>'))), ('Apply', 'event out', '<command>.issue'))),
+            ('Locked', False, ('c_kernel',), (('Apply', None, 'hooks.launches.check_range', 'c_global_work_offset', 'c_global_work_size', 'c_local_work_size'), ('Apply', None, 'hooks.launches.check_local_memory', 'self', 'kernel'), ('Begin', 'cl.Event', 'c_command_queue', ('c_kernel', 'c_event_wait_list'), 'c_event', True, None, False), ('Call', '<status>', 'clEnqueueNDRangeKernel', ('c_command_queue', 'c_kernel', 'work_dim', 'c_global_work_offset', 'c_global_work_size', 'c_local_work_size', 'num_events_in_wait_list', 'c_event_wait_list', 'c_event'), True, False), ('Check', (0,), (('Apply', None, '<command>.withdraw'), ('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clEnqueueNDRangeKernel'), ('value', ())), ('Raise', '<error>'))), ('Issue', 'event out'))),
         ),
         "CommandQueue.enqueue_read_buffer": (
             ('call', 'clEnqueueReadBuffer', '', ('command_queue', 'buffer', 'blocking_read', 'offset', 'size', 'ptr', 'num_events_in_wait_list', 'event_wait_list', 'event'), (), ('event out',)),
@@ -3601,7 +3602,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Begin', 'cl.Event', 'c_command_queue', ('c_buffer', 'c_ptr', 'c_event_wait_list'), 'c_event', True, 'blocking', False),
             ('Call', '<status>', 'clEnqueueReadBuffer', ('c_command_queue', 'c_buffer', 'blocking', 'offset', 'size', 'c_ptr', 'num_events_in_wait_list', 'c_event_wait_list', 'c_event'), True, False),
             ('Check', (0,), (('Apply', None, '<command>.withdraw'), ('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clEnqueueReadBuffer'), ('value', ())), ('Raise', '<error>'))),
-            ('Apply', 'event out', '<command>.issue'),
+            ('Issue', 'event out'),
             ('Apply', None, '<command>.finish', ('value', 'clEnqueueReadBuffer')),
         ),
         "CommandQueue.enqueue_read_buffer_rect": (
@@ -3626,7 +3627,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Begin', 'cl.Event', 'c_command_queue', ('c_buffer', 'c_ptr', 'c_event_wait_list'), 'c_event', True, 'blocking', False),
             ('Call', '<status>', 'clEnqueueReadBufferRect', ('c_command_queue', 'c_buffer', 'blocking', 'c_buffer_origin', 'c_host_origin', 'c_region', 'buffer_row_pitch', 'buffer_slice_pitch', 'host_row_pitch', 'host_slice_pitch', 'c_ptr', 'num_events_in_wait_list', 'c_event_wait_list', 'c_event'), True, False),
             ('Check', (0,), (('Apply', None, '<command>.withdraw'), ('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clEnqueueReadBufferRect'), ('value', ())), ('Raise', '<error>'))),
-            ('Apply', 'event out', '<command>.issue'),
+            ('Issue', 'event out'),
             ('Apply', None, '<command>.finish', ('value', 'clEnqueueReadBufferRect')),
         ),
         "CommandQueue.enqueue_read_image": (
@@ -3649,7 +3650,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Begin', 'cl.Event', 'c_command_queue', ('c_image', 'c_ptr', 'c_event_wait_list'), 'c_event', True, 'blocking', False),
             ('Call', '<status>', 'clEnqueueReadImage', ('c_command_queue', 'c_image', 'blocking', 'c_origin', 'c_region', 'row_pitch', 'slice_pitch', 'c_ptr', 'num_events_in_wait_list', 'c_event_wait_list', 'c_event'), True, False),
             ('Check', (0,), (('Apply', None, '<command>.withdraw'), ('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clEnqueueReadImage'), ('value', ())), ('Raise', '<error>'))),
-            ('Apply', 'event out', '<command>.issue'),
+            ('Issue', 'event out'),
             ('Apply', None, '<command>.finish', ('value', 'clEnqueueReadImage')),
         ),
         "CommandQueue.enqueue_svm_free": (
@@ -3667,7 +3668,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Begin', 'cl.Event', 'c_command_queue', ('c_svm_pointers', 'c_event_wait_list'), 'c_event', True, None, False),
             ('Call', '<status>', 'clEnqueueSVMFree', ('c_command_queue', 'num_svm_pointers', 'c_svm_pointers', 'c_pfn_free_func', 'c_user_data', 'num_events_in_wait_list', 'c_event_wait_list', 'c_event'), True, False),
             ('Check', (0,), (('Apply', None, '<command>.withdraw'), ('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clEnqueueSVMFree'), ('value', ())), ('Raise', '<error>'))),
-            ('Apply', 'event out', '<command>.issue'),
+            ('Issue', 'event out'),
             ('Apply', None, 'hooks.allocations.close_all', 'svm_pointers'),
         ),
         "CommandQueue.enqueue_svm_map": (
@@ -3678,7 +3679,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Memory', 'svm_ptr', 'device', True, 'lib', False),
             ('Handles', 'event_wait_list', 'cl.Event', False, True, None, False),
             ('Count', 'num_events_in_wait_list', 'num_events_in_wait_list', 'items', False, ('event_wait_list', False)),
-            ('Locked', True, (), (('Count', 'size', 'size', 'bytes', True, ('svm_ptr', False)), ('Apply', '<context>', 'hooks.platforms.context_address', 'self'), ('Apply', None, 'rt.require_freed_by', 'c_svm_ptr', ('value', 'svm_ptr'), ('value', 'clSVMFree'), '<context>'), ('Apply', None, 'hooks.mappings.await_unmap', 'self', 'c_svm_ptr', 'c_svm_ptr', 'blocking'), ('Begin', 'cl.Event', 'c_command_queue', ('c_svm_ptr', 'c_event_wait_list'), 'c_event', True, 'blocking', True), ('Apply', '<instead>', 'hooks.mappings.map_as_guest', '<command>', 'self', 'c_svm_ptr', 'c_svm_ptr', 'flags', 'event_wait_list'), ('IfNone', '<instead>', (('Call', '<status>', 'clEnqueueSVMMap', ('c_command_queue', 'blocking', 'flags', 'c_svm_ptr', 'size', 'num_events_in_wait_list', 'c_event_wait_list', 'c_event'), True, False), ('Check', (0,), (('Apply', None, '<command>.withdraw'), ('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clEnqueueSVMMap'), ('value', ())), ('Raise', '<error>')))), (('Set', '<result>', None),)), ('Apply', 'event out', '<command>.issue'), ('Apply', '<returned>', 'hooks.mappings.of_svm', 'self', 'c_svm_ptr', 'flags', 'size', 'event out'))),
+            ('Locked', True, (), (('Count', 'size', 'size', 'bytes', True, ('svm_ptr', False)), ('Apply', '<context>', 'hooks.platforms.context_address', 'self'), ('Apply', None, 'rt.require_freed_by', 'c_svm_ptr', ('value', 'svm_ptr'), ('value', 'clSVMFree'), '<context>'), ('Apply', None, 'hooks.mappings.await_unmap', 'self', 'c_svm_ptr', 'c_svm_ptr', 'blocking'), ('Begin', 'cl.Event', 'c_command_queue', ('c_svm_ptr', 'c_event_wait_list'), 'c_event', True, 'blocking', True), ('Apply', '<instead>', 'hooks.mappings.map_as_guest', '<command>', 'self', 'c_svm_ptr', 'c_svm_ptr', 'flags', 'event_wait_list'), ('IfNone', '<instead>', (('Call', '<status>', 'clEnqueueSVMMap', ('c_command_queue', 'blocking', 'flags', 'c_svm_ptr', 'size', 'num_events_in_wait_list', 'c_event_wait_list', 'c_event'), True, False), ('Check', (0,), (('Apply', None, '<command>.withdraw'), ('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clEnqueueSVMMap'), ('value', ())), ('Raise', '<error>')))), (('Set', '<result>', None),)), ('Issue', 'event out'), ('Apply', '<returned>', 'hooks.mappings.of_svm', 'self', 'c_svm_ptr', 'flags', 'size', 'event out'))),
             ('Apply', None, '<command>.finish', ('value', 'clEnqueueSVMMap')),
         ),
         "CommandQueue.enqueue_svm_mem_fill": (
@@ -3696,7 +3697,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Begin', 'cl.Event', 'c_command_queue', ('c_svm_ptr', 'c_event_wait_list'), 'c_event', True, None, False),
             ('Call', '<status>', 'clEnqueueSVMMemFill', ('c_command_queue', 'c_svm_ptr', 'c_pattern', 'pattern_size', 'size', 'num_events_in_wait_list', 'c_event_wait_list', 'c_event'), True, False),
             ('Check', (0,), (('Apply', None, '<command>.withdraw'), ('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clEnqueueSVMMemFill'), ('value', ())), ('Raise', '<error>'))),
-            ('Apply', 'event out', '<command>.issue'),
+            ('Issue', 'event out'),
         ),
         "CommandQueue.enqueue_svm_memcpy": (
             ('call', 'clEnqueueSVMMemcpy', '', ('command_queue', 'blocking_copy', 'dst_ptr', 'src_ptr', 'size', 'num_events_in_wait_list', 'event_wait_list', 'event'), (), ('event out',)),
@@ -3715,7 +3716,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Begin', 'cl.Event', 'c_command_queue', ('c_dst_ptr', 'c_src_ptr', 'c_event_wait_list'), 'c_event', True, 'blocking', False),
             ('Call', '<status>', 'clEnqueueSVMMemcpy', ('c_command_queue', 'blocking', 'c_dst_ptr', 'c_src_ptr', 'size', 'num_events_in_wait_list', 'c_event_wait_list', 'c_event'), True, False),
             ('Check', (0,), (('Apply', None, '<command>.withdraw'), ('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clEnqueueSVMMemcpy'), ('value', ())), ('Raise', '<error>'))),
-            ('Apply', 'event out', '<command>.issue'),
+            ('Issue', 'event out'),
             ('Apply', None, '<command>.finish', ('value', 'clEnqueueSVMMemcpy')),
         ),
         "CommandQueue.enqueue_svm_migrate_mem": (
@@ -3731,14 +3732,14 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Begin', 'cl.Event', 'c_command_queue', ('c_svm_pointers', 'c_event_wait_list'), 'c_event', True, None, False),
             ('Call', '<status>', 'clEnqueueSVMMigrateMem', ('c_command_queue', 'num_svm_pointers', 'c_svm_pointers', 'svm_pointers lengths', 'flags', 'num_events_in_wait_list', 'c_event_wait_list', 'c_event'), True, False),
             ('Check', (0,), (('Apply', None, '<command>.withdraw'), ('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clEnqueueSVMMigrateMem'), ('value', ())), ('Raise', '<error>'))),
-            ('Apply', 'event out', '<command>.issue'),
+            ('Issue', 'event out'),
         ),
         "CommandQueue.enqueue_svm_unmap": (
             ('call', 'clEnqueueSVMUnmap', '', ('command_queue', 'svm_ptr', 'num_events_in_wait_list', 'event_wait_list', 'event'), (), ('event out',)),
             ('Self', 'command_queue'),
             ('Handles', 'event_wait_list', 'cl.Event', False, True, None, False),
             ('Count', 'num_events_in_wait_list', 'num_events_in_wait_list', 'items', False, ('event_wait_list', False)),
-            ('Locked', True, (), (('Apply', 'c_mapping', 'hooks.mappings.surrender_svm', 'self', 'mapping', 'event_wait_list'), ('Argument', 'c_mapping', 'svm_ptr'), ('Begin', 'cl.Event', 'c_command_queue', ('c_mapping', 'c_event_wait_list'), 'c_event', True, None, True), ('Apply', '<instead>', 'hooks.mappings.unmap_as_guest', '<command>', 'self', 'c_mapping', 'event_wait_list'), ('IfNone', '<instead>', (('Call', '<status>', 'clEnqueueSVMUnmap', ('c_command_queue', 'c_mapping', 'num_events_in_wait_list', 'c_event_wait_list', 'c_event'), True, False), ('Check', (0,), (('Apply', None, '<command>.withdraw'), ('Apply', None, 'hooks.mappings.reclaim', 'c_mapping'), ('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clEnqueueSVMUnmap'), ('value', ())), ('Raise', '<error>')))), (('Set', '<result>', None),)), ('Apply', 'event out', '<command>.issue'), ('Apply', None, 'hooks.mappings.close', 'c_mapping'))),
+            ('Locked', True, (), (('Apply', 'c_mapping', 'hooks.mappings.surrender_svm', 'self', 'mapping', 'event_wait_list'), ('Argument', 'c_mapping', 'svm_ptr'), ('Begin', 'cl.Event', 'c_command_queue', ('c_mapping', 'c_event_wait_list'), 'c_event', True, None, True), ('Apply', '<instead>', 'hooks.mappings.unmap_as_guest', '<command>', 'self', 'c_mapping', 'event_wait_list'), ('IfNone', '<instead>', (('Call', '<status>', 'clEnqueueSVMUnmap', ('c_command_queue', 'c_mapping', 'num_events_in_wait_list', 'c_event_wait_list', 'c_event'), True, False), ('Check', (0,), (('Apply', None, '<command>.withdraw'), ('Apply', None, 'hooks.mappings.reclaim', 'c_mapping'), ('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clEnqueueSVMUnmap'), ('value', ())), ('Raise', '<error>')))), (('Set', '<result>', None),)), ('Issue', 'event out'), ('Apply', None, 'hooks.mappings.close', 'c_mapping'))),
         ),
         "CommandQueue.enqueue_task": (
             ('call', 'clEnqueueTask', '', ('command_queue', 'kernel', 'num_events_in_wait_list', 'event_wait_list', 'event'), (), ('event out',)),
@@ -3746,7 +3747,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('OneHandle', 'kernel', 'cl.Kernel', 'lib', False),
             ('Handles', 'event_wait_list', 'cl.Event', False, True, None, False),
             ('Count', 'num_events_in_wait_list', 'num_events_in_wait_list', 'items', False, ('event_wait_list', False)),
-            ('Locked', False, ('c_kernel',), (('Apply', None, 'hooks.launches.check_local_memory', 'self', 'kernel'), ('Begin', 'cl.Event', 'c_command_queue', ('c_kernel', 'c_event_wait_list'), 'c_event', True, None, False), ('Call', '<status>', 'clEnqueueTask', ('c_command_queue', 'c_kernel', 'num_events_in_wait_list', 'c_event_wait_list', 'c_event'), True, False), ('Check', (0,), (('Apply', None, '<command>.withdraw'), ('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clEnqueueTask'), ('value', ())), ('Raise', '<error>'))), ('Apply', 'event out', '<command>.issue'))),
+            ('Locked', False, ('c_kernel',), (('Apply', None, 'hooks.launches.check_local_memory', 'self', 'kernel'), ('Begin', 'cl.Event', 'c_command_queue', ('c_kernel', 'c_event_wait_list'), 'c_event', True, None, False), ('Call', '<status>', 'clEnqueueTask', ('c_command_queue', 'c_kernel', 'num_events_in_wait_list', 'c_event_wait_list', 'c_event'), True, False), ('Check', (0,), (('Apply', None, '<command>.withdraw'), ('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clEnqueueTask'), ('value', ())), ('Raise', '<error>'))), ('Issue', 'event out'))),
         ),
         "CommandQueue.enqueue_unmap_mem_object": (
             ('call', 'clEnqueueUnmapMemObject', '', ('command_queue', 'memobj', 'mapped_ptr', 'num_events_in_wait_list', 'event_wait_list', 'event'), (), ('event out',)),
@@ -3754,7 +3755,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('OneHandle', 'memobj', 'cl.Mem', 'lib', False),
             ('Handles', 'event_wait_list', 'cl.Event', False, True, None, False),
             ('Count', 'num_events_in_wait_list', 'num_events_in_wait_list', 'items', False, ('event_wait_list', False)),
-            ('Locked', True, (), (('Apply', 'c_mapping', 'hooks.mappings.surrender', 'mapping', 'memobj', 'self', 'event_wait_list'), ('Argument', 'c_mapping', 'mapped_ptr'), ('Begin', 'cl.Event', 'c_command_queue', ('c_memobj', 'c_mapping', 'c_event_wait_list'), 'c_event', True, None, True), ('Apply', '<instead>', 'hooks.mappings.unmap_as_guest', '<command>', 'self', 'c_mapping', 'event_wait_list'), ('IfNone', '<instead>', (('Call', '<status>', 'clEnqueueUnmapMemObject', ('c_command_queue', 'c_memobj', 'c_mapping', 'num_events_in_wait_list', 'c_event_wait_list', 'c_event'), True, False), ('Check', (0,), (('Apply', None, '<command>.withdraw'), ('Apply', None, 'hooks.mappings.reclaim', 'c_mapping'), ('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clEnqueueUnmapMemObject'), ('value', ())), ('Raise', '<error>')))), (('Set', '<result>', None),)), ('Apply', 'event out', '<command>.issue'), ('Apply', None, 'hooks.mappings.close', 'c_mapping'))),
+            ('Locked', True, (), (('Apply', 'c_mapping', 'hooks.mappings.surrender', 'mapping', 'memobj', 'self', 'event_wait_list'), ('Argument', 'c_mapping', 'mapped_ptr'), ('Begin', 'cl.Event', 'c_command_queue', ('c_memobj', 'c_mapping', 'c_event_wait_list'), 'c_event', True, None, True), ('Apply', '<instead>', 'hooks.mappings.unmap_as_guest', '<command>', 'self', 'c_mapping', 'event_wait_list'), ('IfNone', '<instead>', (('Call', '<status>', 'clEnqueueUnmapMemObject', ('c_command_queue', 'c_memobj', 'c_mapping', 'num_events_in_wait_list', 'c_event_wait_list', 'c_event'), True, False), ('Check', (0,), (('Apply', None, '<command>.withdraw'), ('Apply', None, 'hooks.mappings.reclaim', 'c_mapping'), ('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clEnqueueUnmapMemObject'), ('value', ())), ('Raise', '<error>')))), (('Set', '<result>', None),)), ('Issue', 'event out'), ('Apply', None, 'hooks.mappings.close', 'c_mapping'))),
         ),
         "CommandQueue.enqueue_wait_for_events": (
             ('call', 'clEnqueueWaitForEvents', '', ('command_queue', 'num_events', 'event_list'), (), ()),
@@ -3781,7 +3782,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Begin', 'cl.Event', 'c_command_queue', ('c_buffer', 'c_ptr', 'c_event_wait_list'), 'c_event', True, 'blocking', False),
             ('Call', '<status>', 'clEnqueueWriteBuffer', ('c_command_queue', 'c_buffer', 'blocking', 'offset', 'size', 'c_ptr', 'num_events_in_wait_list', 'c_event_wait_list', 'c_event'), True, False),
             ('Check', (0,), (('Apply', None, '<command>.withdraw'), ('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clEnqueueWriteBuffer'), ('value', ())), ('Raise', '<error>'))),
-            ('Apply', 'event out', '<command>.issue'),
+            ('Issue', 'event out'),
             ('Apply', None, '<command>.finish', ('value', 'clEnqueueWriteBuffer')),
         ),
         "CommandQueue.enqueue_write_buffer_rect": (
@@ -3806,7 +3807,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Begin', 'cl.Event', 'c_command_queue', ('c_buffer', 'c_ptr', 'c_event_wait_list'), 'c_event', True, 'blocking', False),
             ('Call', '<status>', 'clEnqueueWriteBufferRect', ('c_command_queue', 'c_buffer', 'blocking', 'c_buffer_origin', 'c_host_origin', 'c_region', 'buffer_row_pitch', 'buffer_slice_pitch', 'host_row_pitch', 'host_slice_pitch', 'c_ptr', 'num_events_in_wait_list', 'c_event_wait_list', 'c_event'), True, False),
             ('Check', (0,), (('Apply', None, '<command>.withdraw'), ('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clEnqueueWriteBufferRect'), ('value', ())), ('Raise', '<error>'))),
-            ('Apply', 'event out', '<command>.issue'),
+            ('Issue', 'event out'),
             ('Apply', None, '<command>.finish', ('value', 'clEnqueueWriteBufferRect')),
         ),
         "CommandQueue.enqueue_write_image": (
@@ -3829,7 +3830,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Begin', 'cl.Event', 'c_command_queue', ('c_image', 'c_ptr', 'c_event_wait_list'), 'c_event', True, 'blocking', False),
             ('Call', '<status>', 'clEnqueueWriteImage', ('c_command_queue', 'c_image', 'blocking', 'c_origin', 'c_region', 'input_row_pitch', 'input_slice_pitch', 'c_ptr', 'num_events_in_wait_list', 'c_event_wait_list', 'c_event'), True, False),
             ('Check', (0,), (('Apply', None, '<command>.withdraw'), ('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clEnqueueWriteImage'), ('value', ())), ('Raise', '<error>'))),
-            ('Apply', 'event out', '<command>.issue'),
+            ('Issue', 'event out'),
             ('Apply', None, '<command>.finish', ('value', 'clEnqueueWriteImage')),
         ),
         "CommandQueue.finish": (
@@ -3871,7 +3872,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Scalar', 'offset', 'size'),
             ('Handles', 'event_wait_list', 'cl.Event', False, True, None, False),
             ('Count', 'num_events_in_wait_list', 'num_events_in_wait_list', 'items', False, ('event_wait_list', False)),
-            ('Locked', True, (), (('IfNone', 'size', (('Apply', '<size>', 'hooks.mem.buffer_size', 'buffer', ('value', 'buffer')), ('Apply', 'size', 'rt.bytes_left', '<size>', 'offset')), ()), ('Scalar', 'size', 'size'), ('Apply', '<size>', 'hooks.mem.buffer_size', 'buffer', ('value', 'buffer')), ('Apply', None, 'rt.require_range', ('value', 'buffer'), '<size>', 'offset', 'size'), ('Apply', None, 'hooks.mappings.await_unmap', 'self', 'buffer', 'offset', 'blocking'), ('Room', 'c_errcode_ret', ('c', 'cl_int')), ('Begin', 'cl.Event', 'c_command_queue', ('c_buffer', 'c_event_wait_list'), 'c_event', True, 'blocking', True), ('Apply', '<instead>', 'hooks.mappings.map_as_guest', '<command>', 'self', 'buffer', 'offset', 'map_flags', 'event_wait_list'), ('IfNone', '<instead>', (('Call', '<result>', 'clEnqueueMapBuffer', ('c_command_queue', 'c_buffer', 'blocking', 'map_flags', 'offset', 'size', 'num_events_in_wait_list', 'c_event_wait_list', 'c_event', 'c_errcode_ret'), True, False), ('Read', '<status>', 'c_errcode_ret', 'raw', ('c', 'cl_int')), ('Check', (0,), (('Apply', None, '<command>.withdraw'), ('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clEnqueueMapBuffer'), ('value', ())), ('Raise', '<error>')))), (('Set', '<result>', None),)), ('Apply', 'event out', '<command>.issue'), ('Apply', '<returned>', 'hooks.mappings.of_buffer', '<result>', 'self', 'buffer', 'map_flags', 'size', 'event out', 'offset'))),
+            ('Locked', True, (), (('IfNone', 'size', (('Apply', '<size>', 'hooks.mem.buffer_size', 'buffer', ('value', 'buffer')), ('Apply', 'size', 'rt.bytes_left', '<size>', 'offset')), ()), ('Scalar', 'size', 'size'), ('Apply', '<size>', 'hooks.mem.buffer_size', 'buffer', ('value', 'buffer')), ('Apply', None, 'rt.require_range', ('value', 'buffer'), '<size>', 'offset', 'size'), ('Apply', None, 'hooks.mappings.await_unmap', 'self', 'buffer', 'offset', 'blocking'), ('Room', 'c_errcode_ret', ('c', 'cl_int')), ('Begin', 'cl.Event', 'c_command_queue', ('c_buffer', 'c_event_wait_list'), 'c_event', True, 'blocking', True), ('Apply', '<instead>', 'hooks.mappings.map_as_guest', '<command>', 'self', 'buffer', 'offset', 'map_flags', 'event_wait_list'), ('IfNone', '<instead>', (('Call', '<result>', 'clEnqueueMapBuffer', ('c_command_queue', 'c_buffer', 'blocking', 'map_flags', 'offset', 'size', 'num_events_in_wait_list', 'c_event_wait_list', 'c_event', 'c_errcode_ret'), True, False), ('Read', '<status>', 'c_errcode_ret', 'raw', ('c', 'cl_int')), ('Check', (0,), (('Apply', None, '<command>.withdraw'), ('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clEnqueueMapBuffer'), ('value', ())), ('Raise', '<error>')))), (('Set', '<result>', None),)), ('Issue', 'event out'), ('Apply', '<returned>', 'hooks.mappings.of_buffer', '<result>', 'self', 'buffer', 'map_flags', 'size', 'event out', 'offset'))),
             ('Apply', None, '<command>.finish', ('value', 'clEnqueueMapBuffer')),
         ),
         "CommandQueue.set_property": (
@@ -3903,7 +3904,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Begin', 'cl.Event', 'c_command_queue', ('c_src_buffer', 'c_dst_buffer', 'c_event_wait_list'), 'c_event', False, None, False),
             ('Call', '<status>', 'clEnqueueCopyBuffer', ('c_command_queue', 'c_src_buffer', 'c_dst_buffer', 'src_offset', 'dst_offset', 'size', 'num_events_in_wait_list', 'c_event_wait_list', 'c_event'), True, False),
             ('Check', (0,), (('Apply', None, '<command>.withdraw'), ('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clEnqueueCopyBuffer'), ('value', ())), ('Raise', '<error>'))),
-            ('Apply', 'event out', '<command>.issue'),
+            ('Issue', 'event out'),
         ),
         "CommandQueue.submit_fill_buffer": (
             ('call', 'clEnqueueFillBuffer', '', ('command_queue', 'buffer', 'pattern', 'pattern_size', 'offset', 'size', 'num_events_in_wait_list', 'event_wait_list', 'event'), (), ()),
@@ -3922,7 +3923,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Begin', 'cl.Event', 'c_command_queue', ('c_buffer', 'c_event_wait_list'), 'c_event', False, None, False),
             ('Call', '<status>', 'clEnqueueFillBuffer', ('c_command_queue', 'c_buffer', 'c_pattern', 'pattern_size', 'offset', 'size', 'num_events_in_wait_list', 'c_event_wait_list', 'c_event'), True, False),
             ('Check', (0,), (('Apply', None, '<command>.withdraw'), ('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clEnqueueFillBuffer'), ('value', ())), ('Raise', '<error>'))),
-            ('Apply', 'event out', '<command>.issue'),
+            ('Issue', 'event out'),
         ),
         "CommandQueue.submit_nd_range_kernel": (
             ('call', 'clEnqueueNDRangeKernel', '', ('command_queue', 'kernel', 'work_dim', 'global_work_offset', 'global_work_size', 'local_work_size', 'num_events_in_wait_list', 'event_wait_list', 'event'), (), ()),
@@ -3934,7 +3935,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Handles', 'event_wait_list', 'cl.Event', False, True, None, False),
             ('Count', 'work_dim', 'work_dim', 'items', False, ('global_work_size', False), ('global_work_offset', True), ('local_work_size', True)),
             ('Count', 'num_events_in_wait_list', 'num_events_in_wait_list', 'items', False, ('event_wait_list', False)),
-            ('Locked', False, ('c_kernel',), (('Apply', None, 'hooks.launches.check_range', 'c_global_work_offset', 'c_global_work_size', 'c_local_work_size'), ('Apply', None, 'hooks.launches.check_local_memory', 'self', 'kernel'), ('Begin', 'cl.Event', 'c_command_queue', ('c_kernel', 'c_event_wait_list'), 'c_event', False, None, False), ('Call', '<status>', 'clEnqueueNDRangeKernel', ('c_command_queue', 'c_kernel', 'work_dim', 'c_global_work_offset', 'c_global_work_size', 'c_local_work_size', 'num_events_in_wait_list', 'c_event_wait_list', 'c_event'), True, False), ('Check', (0,), (('Apply', None, '<command>.withdraw'), ('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clEnqueueNDRangeKernel'), ('value', ())), ('Raise', '<error>'))), ('Apply', 'event out', '<command>.issue'))),
+            ('Locked', False, ('c_kernel',), (('Apply', None, 'hooks.launches.check_range', 'c_global_work_offset', 'c_global_work_size', 'c_local_work_size'), ('Apply', None, 'hooks.launches.check_local_memory', 'self', 'kernel'), ('Begin', 'cl.Event', 'c_command_queue', ('c_kernel', 'c_event_wait_list'), 'c_event', False, None, False), ('Call', '<status>', 'clEnqueueNDRangeKernel', ('c_command_queue', 'c_kernel', 'work_dim', 'c_global_work_offset', 'c_global_work_size', 'c_local_work_size', 'num_events_in_wait_list', 'c_event_wait_list', 'c_event'), True, False), ('Check', (0,), (('Apply', None, '<command>.withdraw'), ('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clEnqueueNDRangeKernel'), ('value', ())), ('Raise', '<error>'))), ('Issue', 'event out'))),
         ),
         "CommandQueue.context": (
             ('call', 'clGetCommandQueueInfo', '', ('command_queue', 'param_name', 'param_value_size', 'param_value', 'param_value_size_ret'), (), ('param_value out',)),

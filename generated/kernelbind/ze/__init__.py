@@ -13,7 +13,7 @@ from kernelbind.runtime import lazy_exports
 if TYPE_CHECKING:
     from kernelbind.errors import NotAvailableError
     from kernelbind.hooks.ze.drivers import drivers
-    from kernelbind.kernels.arguments import KernelArgument, LocalMemory, ValueType
+    from kernelbind.kernels import KernelArgument, LocalMemory, ValueType
     from kernelbind.runtime.memory import Allocation
     from kernelbind.ze import raw
     from kernelbind.ze._command_list import (
@@ -701,7 +701,7 @@ else:
             "IpcPropertyFlags": "._driver",
             "Kernel": "._kernel",
             "KernelAllocationExpProperties": "._kernel",
-            "KernelArgument": "kernelbind.kernels.arguments",
+            "KernelArgument": "kernelbind.kernels",
             "KernelDesc": "._kernel",
             "KernelFlags": "._kernel",
             "KernelGetAllocationPropertiesExpVersion": "._extension_versions",
@@ -719,7 +719,7 @@ else:
             "LinkageInspectionExtFlags": "._module",
             "LinkageInspectionExtVersion": "._extension_versions",
             "LinkonceOdrExtVersion": "._extension_versions",
-            "LocalMemory": "kernelbind.kernels.arguments",
+            "LocalMemory": "kernelbind.kernels",
             "MemoryAccessAttribute": "._virtual_memory",
             "MemoryAccessCapFlags": "._device",
             "MemoryAdvice": "._command_list",
@@ -879,7 +879,7 @@ else:
             "Uuid": "._driver",
             "ValidateRuntimeRequirementsOutput": "._device",
             "ValidateRuntimeRequirementsResult": "._device",
-            "ValueType": "kernelbind.kernels.arguments",
+            "ValueType": "kernelbind.kernels",
             "VirtualMemReadonlyPropertiesExtVersion": "._extension_versions",
             "WarningActionRequiredError": "._errors",
             "WarningDroppedDataError": "._errors",

@@ -8,7 +8,7 @@ from drivers(). The unchecked C API is in kernelbind.ze.raw.
 
 from kernelbind.errors import NotAvailableError
 from kernelbind.hooks.ze.drivers import drivers
-from kernelbind.kernels.arguments import KernelArgument, LocalMemory, ValueType
+from kernelbind.kernels import KernelArgument, LocalMemory, ValueType
 from kernelbind.runtime.memory import Allocation
 from kernelbind.ze import raw
 from kernelbind.ze._command_list import (

@@ -882,6 +882,26 @@ class Kernel(rt.Handle):
                 raise ze.Error._for(status, "zeKernelSetArgumentValue")
             c_kernel.bind(arg_index, c_arg_value)
 
+    def set_argument_values(
+        self,
+        *values: ze.Allocation
+        | ze.Image
+        | ze.Sampler
+        | ze.LocalMemory
+        | Buffer
+        | float
+        | Sequence[float]
+        | None,
+    ) -> None:
+        """Set all arguments in order, each as set_argument_value does. This is quicker than a
+        call for each.
+
+        Raises:
+            TypeError: The type of values is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
+        """
+        hooks.arguments.set_all(self, values)
+
     def set_cache_config(self, flags: ze.CacheConfigFlags | int) -> None:
         """Say whether local memory or the data cache should get more room.
 

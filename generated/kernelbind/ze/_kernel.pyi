@@ -567,6 +567,25 @@ class Kernel(rt.Handle):
         In C: zeKernelSetArgumentValue. Added in version 1.0.
         """
 
+    def set_argument_values(
+        self,
+        *values: ze.Allocation
+        | ze.Image
+        | ze.Sampler
+        | ze.LocalMemory
+        | Buffer
+        | float
+        | Sequence[float]
+        | None,
+    ) -> None:
+        """Set all arguments in order, each as set_argument_value does. This is quicker than a
+        call for each.
+
+        Raises:
+            TypeError: The type of values is wrong.
+            kernelbind.errors.ClosedError: A handle is closed.
+        """
+
     def set_cache_config(self, flags: ze.CacheConfigFlags | int) -> None:
         """Say whether local memory or the data cache should get more room.
 

@@ -2238,13 +2238,13 @@ PLANS: dict[str, dict[str, Any]] = {
             ('call', 'zeKernelSetArgumentValue', '', ('hKernel', 'argIndex', 'argSize', 'pArgValue'), (), ()),
             ('Self', 'kernel'),
             ('Scalar', 'arg_index', 'uint32'),
-            ('Locked', False, ('c_kernel',), (('Apply', 'c_arg_value', 'hooks.arguments.pack', 'self', 'arg_index', 'arg_value'), ('Argument', 'c_arg_value', 'pArgValue'), ('Count', 'arg_size', 'argSize', 'bytes', False, ('arg_value', False)), ('Call', '<status>', 'zeKernelSetArgumentValue', ('c_kernel', 'arg_index', 'arg_size', 'c_arg_value'), True, True), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeKernelSetArgumentValue'), ('value', ())), ('Raise', '<error>'))), ('Apply', None, 'c_kernel.bind', 'arg_index', 'c_arg_value'))),
+            ('Locked', False, ('c_kernel',), (('Apply', 'c_arg_value', 'hooks.arguments.pack', 'self', 'arg_index', 'arg_value'), ('Argument', 'c_arg_value', 'pArgValue'), ('Count', 'arg_size', 'argSize', 'bytes', False, ('arg_value', False)), ('Call', '<status>', 'zeKernelSetArgumentValue', ('c_kernel', 'arg_index', 'arg_size', 'c_arg_value'), True, True), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeKernelSetArgumentValue'), ('value', ())), ('Raise', '<error>'))), ('Bind', 'c_kernel', 'arg_index', 'c_arg_value'))),
         ),
         "Kernel.set_argument_value_unchecked": (
             ('call', 'zeKernelSetArgumentValue', '', ('hKernel', 'argIndex', 'argSize', 'pArgValue'), (), ()),
             ('Self', 'kernel'),
             ('Scalar', 'arg_index', 'uint32'),
-            ('Locked', False, ('c_kernel',), (('Apply', 'c_arg_value', 'hooks.arguments.unchecked', 'arg_value'), ('Argument', 'c_arg_value', 'pArgValue'), ('Count', 'arg_size', 'argSize', 'bytes', False, ('arg_value', False)), ('Call', '<status>', 'zeKernelSetArgumentValue', ('c_kernel', 'arg_index', 'arg_size', 'c_arg_value'), True, True), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeKernelSetArgumentValue'), ('value', ())), ('Raise', '<error>'))), ('Apply', None, 'c_kernel.bind', 'arg_index', 'c_arg_value'))),
+            ('Locked', False, ('c_kernel',), (('Apply', 'c_arg_value', 'hooks.arguments.unchecked', 'arg_value'), ('Argument', 'c_arg_value', 'pArgValue'), ('Count', 'arg_size', 'argSize', 'bytes', False, ('arg_value', False)), ('Call', '<status>', 'zeKernelSetArgumentValue', ('c_kernel', 'arg_index', 'arg_size', 'c_arg_value'), True, True), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeKernelSetArgumentValue'), ('value', ())), ('Raise', '<error>'))), ('Bind', 'c_kernel', 'arg_index', 'c_arg_value'))),
         ),
         "Kernel.set_cache_config": (
             ('call', 'zeKernelSetCacheConfig', '', ('hKernel', 'flags'), (), ()),

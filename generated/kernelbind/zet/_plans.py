@@ -101,7 +101,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Count', 'count', 'count', 'items', False, ('metric_groups', False)),
             ('Call', '<status>', 'zetContextActivateMetricGroups', ('c_context', 'c_device', 'count', 'c_metric_groups'), True, False),
             ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zetContextActivateMetricGroups'), ('value', ())), ('Raise', '<error>'))),
-            ('Apply', None, 'c_context.bind', 'device', 'c_metric_groups'),
+            ('Bind', 'c_context', 'device', 'c_metric_groups'),
         ),
         "CommandList.append_marker_exp": (
             ('call', 'zetCommandListAppendMarkerExp', '', ('hCommandList', 'hMetricGroup', 'value'), (), ()),

@@ -3,7 +3,7 @@
 from typing import assert_never
 
 from kernelbind_gen.emitters import python_types as py
-from kernelbind_gen.emitters.entries import Code, Output
+from kernelbind_gen.emitters.entries import Code, Input, Output
 from kernelbind_gen.emitters.python_calls import write_call
 from kernelbind_gen.emitters.python_draft import indented, typed
 from kernelbind_gen.plans import call
@@ -22,8 +22,7 @@ def write_action(action: call.Action) -> Code:
         case call.Ending():
             return Code((), (), (f'self._end_with("{action.c_name}")',))
         case call.Accessor():
-            output = Output(f"hooks.{action.result.hook.target}(self)", action.result.annotation)
-            return Code((), (output,), (f"return {output.expression}",))
+            return _accessor(action)
         case call.Alias():
             name = action.parameter.name
             body = f'self._register(rt.use({name}, {action.cls}, "{name}"))'
@@ -33,6 +32,14 @@ def write_action(action: call.Action) -> Code:
                 ("if not self._is_built():", f"    {body}"),
             )
     assert_never(action)
+
+
+def _accessor(action: call.Accessor) -> Code:
+    inputs = (Input("*values", action.takes),) if action.takes else ()
+    expression = f"hooks.{action.result.hook.target}({'self, values' if inputs else 'self'})"
+    if action.result.annotation == "None":
+        return Code(inputs, (), (expression,))
+    return Code(inputs, (Output(expression, action.result.annotation),), (f"return {expression}",))
 
 
 def _by_version(action: call.ByVersion) -> Code:

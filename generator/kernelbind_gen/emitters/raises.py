@@ -53,7 +53,7 @@ def _of_library(plan: CallPlan, action: call.Action) -> Iterator[Cause]:
 
 
 def _of_arguments(made: call.Action, inputs: Sequence[Input]) -> Iterator[Cause]:
-    if names := [each.name for each in inputs]:
+    if names := [each.name.lstrip("*") for each in inputs]:
         yield "TypeError", f"The type of {listed(names, 'or')} is wrong."
     own = made.roles if isinstance(made, call.Call) else ()
     numeric = {role.name for role in own if isinstance(role, (roles.Scalar, roles.Struct))}

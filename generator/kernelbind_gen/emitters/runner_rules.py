@@ -88,7 +88,7 @@ def write_keep(draft: Draft, keep: call.Keep) -> None:
         case call.InSlot():
             # No interrupt can come between the runner's call and this, so nothing is offered first.
             given = draft.checked[keep.key], draft.held(keep.thing)
-            draft.add(Step.KEEP, apply(None, f"{anchor}.bind", *given))
+            draft.add(Step.KEEP, ("Bind", anchor, *given))
         case call.ByHandle() if keep.holder == draft.call.anchor:
             if keep.things:
                 draft.add(
@@ -117,6 +117,6 @@ def _with_event(draft: Draft, keep: call.UntilComplete, queue: str) -> None:
     begin = "Begin", role.answer.cls, queue, things, f"c_{role.name}", keep.wants_event, blocking
     draft.add(Step.HOLD, (*begin, plan.is_serial))
     draft.undo.append(apply(None, "<command>.withdraw"))
-    draft.add(Step.ISSUED, apply(draft.checked[role.c_name], "<command>.issue"))
+    draft.add(Step.ISSUED, ("Issue", draft.checked[role.c_name]))
     if blocking:
         draft.add(Step.WAIT, apply(None, "<command>.finish", value(plan.c_name)))

@@ -267,6 +267,8 @@ class Selector:
 @dataclass(frozen=True)
 class Accessor:
     result: Hooked
+    takes: str = ""
+    """For a method, the annotation of each of its arguments, of which it takes any number."""
 
 
 @dataclass(frozen=True)

@@ -70,8 +70,12 @@ def _accessors(names: Names, c_name: str) -> Iterator[CallPlan]:
     for name, accessor in names.api.definitions.handles[c_name].accessors.items():
         try:
             result = call.Hooked(Hook(accessor.hook, ()), resolver.annotation(accessor.python), "")
+            takes = resolver.annotation(accessor.takes) if accessor.takes else ""
         except NoTypedForm as reason:
             path = "handles", c_name, "accessors", name
             raise InputError([names.api.sources.problem(path, str(reason))]) from None
         described = About("", accessor.summary, names.api.topic_of[c_name])
-        yield CallPlan(described, names.safe(name), "property", c_name, call.Accessor(result))
+        action = call.Accessor(result, takes)
+        yield CallPlan(
+            described, names.safe(name), "method" if takes else "property", c_name, action
+        )

@@ -39,6 +39,7 @@ packages:
     gains:
       handles:
         cl_context: {isolates: true}
+        cl_kernel: {accessors: {set_args: {hook: arguments.set_all, takes: "cl_mem | Allocation | cl_sampler | cl_command_queue | LocalMemory | Buffer | float | Sequence[float] | None", python: None}}}
       enums:
         cl_kernel_info: {members: {CL_KERNEL_FUNCTION_NAME: {selector: {reader: kernel_names.of_kernel, python: str}}}}
         cl_mem_info:
@@ -83,6 +84,7 @@ packages:
         clCreateImage2D|clCreateImage3D: *allocating
         clCreateKernel: {params: {kernel_name: {convert: "kernel_names.for_driver(program, kernel_name)", python: str}}}
         clCreateProgramWithBinary: {after: ["binaries.note_given(result, device_list, binaries)", ...]}
+        clCreateSubBuffer: {after: ["mem.note_sub_buffer(result, buffer_create_info)", ...]}
         clCreateSubDevices:
           guards: [platforms.before_start(in_device)]
           after: [platforms.after_start(in_device), ...]
@@ -138,6 +140,8 @@ packages:
       arguments.clear: null
       work.sweep: work.sweep()
     gains:
+      handles:
+        ze_kernel_handle_t: {accessors: {set_argument_values: {hook: arguments.set_all, takes: "Allocation | ze_image_handle_t | ze_sampler_handle_t | LocalMemory | Buffer | float | Sequence[float] | None", python: None}}}
       functions:
         zeCommandListEndGraphCaptureExt: {guards: [graphs.require_primary(hCommandList)]}
         zeKernelSetArgumentValue|zeKernelSetGroupSize: {never_waits: true}

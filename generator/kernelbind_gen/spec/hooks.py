@@ -100,7 +100,11 @@ def _mentions(api: Api) -> Iterator[tuple[KeyPath, object, int | None]]:
     for name, handle in definitions.handles.items():
         yield ("handles", name, "size"), handle.size, 2
         for key, accessor in handle.accessors.items():
-            yield ("handles", name, "accessors", key, "hook"), accessor.hook, 1
+            yield (
+                ("handles", name, "accessors", key, "hook"),
+                accessor.hook,
+                2 if accessor.takes else 1,
+            )
     for name, enum in definitions.enums.items():
         for key, member in enum.members.items():
             yield ("enums", name, "members", key, "selector"), member.selector.reader, None

@@ -103,10 +103,11 @@ class Typedef(Definition):
 
 
 class Accessor(Node):
-    """A read-only property that a hand-written function computes from the handle."""
+    """A read-only property, or a method, that a hand-written function serves."""
 
     hook: Dotted
     python: Annotation
+    takes: Annotation | None = None
     summary: Text = ""
 
 

@@ -7,7 +7,6 @@ import kernelbind.native  # noqa: F401
 from kernelbind.kernels.arguments import (
     ArgumentKind,
     KernelArgument,
-    LocalMemory,
     NumberKind,
     Usage,
     ValueType,
@@ -16,6 +15,7 @@ from kernelbind.kernels.arguments import (
     pack_value,
     record_difference,
 )
+from kernelbind.kernels.packer import LocalMemory
 from kernelbind.kernels.records import is_native
 from kernelbind.kernels.spirv import Module, read_module
 

@@ -90,25 +90,6 @@ class KernelArgument(NamedTuple):
         return f"argument {self.position} ({space}{self.type_name} {self.name}".rstrip() + ")"
 
 
-class LocalMemory:
-    """The argument for a ``local`` pointer: so many bytes for each work-group."""
-
-    __slots__ = ("_nbytes",)
-
-    def __init__(self, nbytes: int) -> None:
-        self._nbytes = values.size(nbytes, "nbytes")
-        if not self._nbytes:
-            raise ValueError("nbytes must be at least 1")
-
-    @property
-    def nbytes(self) -> int:
-        """The size in bytes."""
-        return self._nbytes
-
-    def __repr__(self) -> str:
-        return f"LocalMemory({self._nbytes})"
-
-
 def pack_value(declared: ValueType, value: Any, name: str) -> bytes:
     """Converts a number or a tuple by its value. An array or a record must have the right type."""
     records.require_unmasked(value, name)
@@ -233,6 +214,19 @@ def _is_verbatim(declared: ValueType, value: Any) -> bool:
     dtype = getattr(value, "dtype", None)
     is_scalar = dtype is not None and type(value) is dtype.type and dtype.char in _FORMAT_KINDS
     return is_scalar and declared.matches(_FORMAT_KINDS[value.dtype.char], value.itemsize)
+
+
+def is_copied_by_type(declared: ValueType, value: Any) -> bool:
+    """For a value that :func:`pack_value` took: whether it would just copy any of the same kind.
+
+    The kind is the class, the dtype and the number of bytes.
+    """
+    dtype, cls = getattr(value, "dtype", None), type(value)
+    if dtype is None:
+        return cls in (bytes, bytearray) or c_types.record_class(value) is not None
+    if declared.lanes == 1 and declared.kind != "struct":
+        return _is_verbatim(declared, value)
+    return cls is dtype.type or (cls.__module__, cls.__name__) == ("numpy", "ndarray")
 
 
 def _expected(declared: ValueType) -> str:

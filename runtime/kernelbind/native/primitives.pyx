@@ -2,8 +2,8 @@
 
 cimport cython
 from cpython.buffer cimport (
-    PyBUF_C_CONTIGUOUS, PyBUF_FORMAT, PyBUF_WRITABLE, PyBuffer_FillInfo, PyBuffer_Release,
-    PyObject_GetBuffer,
+    PyBUF_C_CONTIGUOUS, PyBUF_FORMAT, PyBUF_SIMPLE, PyBUF_WRITABLE, PyBuffer_FillInfo,
+    PyBuffer_Release, PyObject_GetBuffer,
 )
 from cpython.dict cimport PyDict_Values
 from cpython.exc cimport PyErr_CheckSignals
@@ -15,7 +15,7 @@ from cpython.pythread cimport (
     PyThread_get_thread_ident, PyThread_release_lock,
 )
 from cpython.time cimport monotonic_ns
-from libc.string cimport memcpy, strpbrk
+from libc.string cimport memcmp, memcpy, strpbrk
 
 import _cffi_backend
 
@@ -23,6 +23,7 @@ from kernelbind.runtime.cdata import ffi
 
 cdef extern from "Python.h":
     void PyObject_GC_UnTrack(void *)
+    int PyFloat_Pack2(double, char *, int is_little_endian)
     void *PyThreadState_Get()
     uint64_t PyThreadState_GetID(void *)
 
@@ -158,11 +159,16 @@ cdef class Block:
         (<uint64_t *>self.address)[0] = word
 
     cpdef void store_integer(self, size_t offset, size_t width, int64_t number) noexcept:
-        memcpy(<char *>self.address + offset, &number, width)
+        if width == 8:
+            (<int64_t *>(self.address + offset))[0] = number
+        else:
+            memcpy(<char *>self.address + offset, &number, width)
 
     cpdef void store_real(self, size_t offset, size_t width, double number) noexcept:
         if width == 4:
             (<float *>(self.address + offset))[0] = <float>number
+        elif width == 2:
+            PyFloat_Pack2(number, <char *>self.address + offset, True)
         else:
             (<double *>(self.address + offset))[0] = number
 
@@ -170,6 +176,24 @@ cdef class Block:
         if len(data) > self.nbytes:
             raise ValueError("the block is too small")
         memcpy(<char *>self.address, <char *>data, len(data))
+
+    cpdef bint store_buffer(self, value, Py_ssize_t nbytes) except -1:
+        cdef Py_buffer view
+        try:
+            PyObject_GetBuffer(value, &view, PyBUF_SIMPLE)
+        except (BufferError, TypeError, ValueError):
+            return False
+        cdef bint fits = view.len == nbytes <= self.nbytes
+        if fits:
+            memcpy(<char *>self.address, view.buf, nbytes)
+        PyBuffer_Release(&view)
+        return fits
+
+    cpdef bint starts_with(self, bytes data) noexcept:
+        return len(data) <= self.nbytes and not memcmp(<char *>self.address, <char *>data, len(data))
+
+    cpdef bytes load_bytes(self, Py_ssize_t nbytes):
+        return (<char *>self.address)[: min(nbytes, self.nbytes)]
 
 
 cpdef Block new_block(Py_ssize_t nbytes):
@@ -294,13 +318,10 @@ cdef class Function:
         with nogil:
             return (<int (*)(W, W, W, W, W, W) noexcept nogil>self.address)(a, b, c, d, e, f)
 
-    cpdef int call_with(self, tuple words) except? -1:
-        cdef W[12] w = [0] * 12
-        cdef Py_ssize_t index
-        if len(words) > 12:
-            raise ValueError("a bound call takes at most 12 arguments")
-        for index in range(len(words)):
-            w[index] = words[index]
+    cpdef int call_with(self, Block words) except? -1:
+        cdef W *w = <W *>words.address
+        if <size_t>words.nbytes < 12 * sizeof(W):
+            raise ValueError("the block is too small")
         with nogil:
             return (<int (*)(W, W, W, W, W, W, W, W, W, W, W, W) noexcept nogil>self.address)(
                 w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9], w[10], w[11]

@@ -10,10 +10,11 @@ cimport cython
 from cpython.dict cimport PyDict_Next
 from cpython.list cimport PyList_New, PyList_SET_ITEM
 from cpython.long cimport PyLong_AsLongLongAndOverflow, PyLong_CheckExact
+from cpython.number cimport PyIndex_Check, PyNumber_Index
 from cpython.object cimport PyObject, PyObject_TypeCheck, PyTypeObject, Py_TPFLAGS_HEAPTYPE, Py_TYPE
 from cpython.pycapsule cimport PyCapsule_GetPointer
 from cpython.ref cimport Py_INCREF, Py_XDECREF
-from cpython.sequence cimport PySequence_Fast_GET_ITEM
+from cpython.sequence cimport PySequence_Check, PySequence_Fast_GET_ITEM
 from cpython.tuple cimport PyTuple_GET_ITEM, PyTuple_GET_SIZE, PyTuple_New, PyTuple_SET_ITEM
 from cpython.type cimport PyType_IsSubtype
 from cpython.unicode cimport PyUnicode_DecodeUTF8
@@ -42,6 +43,7 @@ from kernelbind.runtime.cdata import ffi
 cdef extern from "Python.h":
     object PyObject_Vectorcall(object, PyObject **, size_t, PyObject *)
     Py_ssize_t PyVectorcall_NARGS(size_t)
+    Py_ssize_t Py_REFCNT(object)
     bint is_compact "__Pyx_PyLong_IsCompact"(object)
     Py_ssize_t compact_value "__Pyx_PyLong_CompactValue"(object)
     PyObject *_PyType_Lookup(PyTypeObject *, object)

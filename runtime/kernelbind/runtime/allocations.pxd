@@ -5,6 +5,9 @@ from kernelbind.runtime.references cimport resource
 from kernelbind.runtime.resources cimport Resource, flattened, new_resource
 from kernelbind.runtime.spans cimport Span, span_at
 
+cdef object _FREEING, _new_tuple
+
+cdef Resource _allocated(api, size_t start, nbytes, Resource context, free, bint free_takes_size, viewable)
 cpdef lent(Span span, Resource context, origin=*)
 @cython.locals(held=Resource)
 cpdef origin_of(memory)

@@ -15,6 +15,10 @@ from kernelbind.runtime.spans import Span, span_at
 if TYPE_CHECKING:
     from kernelbind.runtime.api import Api
 
+# With a function's name, the key under which a context remembers that destructor.
+_FREEING = object()
+_new_tuple = tuple.__new__
+
 
 class Origin(NamedTuple):
     """Where an allocation, or the whole of which it is a part, came from."""
@@ -36,19 +40,41 @@ def allocated(
     viewable: bool = False,
 ) -> Allocation:
     """Without ``free`` the memory is a part of ``context``."""
-    held = new_resource(start, VOID_POINTER, context.lib, flattened((context, *parents)))
-    if free and start:
-        size, direct = nbytes if free_takes_size else 0, api.destructor(context.lib, free)
-        if direct is None:
-            held.destroy = _freeing(api, context, free, [size] if free_takes_size else [])
-        else:
-            held.destroy = direct.between(context.address, size)
-        # A named tuple's own constructor is Python, and would cost more than all the rest.
-        held.origin = tuple.__new__(Origin, (free, context.address, nbytes, viewable))
+    held = _allocated(api, start, nbytes, context, free, free_takes_size, viewable)
+    if parents:
+        held.parents += flattened(parents)
     return allocation_of(held, nbytes, viewable)
 
 
+def _allocated(
+    api: Api[Any],
+    start: int,
+    nbytes: int,
+    context: Resource,
+    free: str,
+    free_takes_size: bool,
+    viewable: bool,
+) -> Resource:
+    """Unlike a function with any number of arguments, this one can have C types."""
+    held = new_resource(start, VOID_POINTER, context.lib, [context])
+    if free and start:
+        held.destroy = None if free_takes_size else context.fact((_FREEING, free))
+        if held.destroy is None:
+            held.destroy = _freeing(api, context, free, [nbytes] if free_takes_size else [])
+        # A named tuple's own constructor is Python, and would cost more than all the rest.
+        held.origin = _new_tuple(Origin, (free, context.address, nbytes, viewable))
+    return held
+
+
 def _freeing(api: Api[Any], context: Resource, free: str, sizes: list[int]) -> Destroy:
+    direct = api.destructor(context.lib, free)
+    if direct is not None:
+        direct = direct.between(context.address, sum(sizes))
+        return direct if sizes else context.facts().setdefault((_FREEING, free), direct)
+    return _freeing_through_cffi(api, context, free, sizes)
+
+
+def _freeing_through_cffi(api: Api[Any], context: Resource, free: str, sizes: list[int]) -> Destroy:
     function, owner = getattr(context.lib, free), context.pointer
     return lambda start: api.check(function(owner, start, *sizes) or 0, free)
 

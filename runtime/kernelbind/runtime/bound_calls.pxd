@@ -1,6 +1,6 @@
 cimport cython
 
-from kernelbind.runtime.primitives cimport Function, locked
+from kernelbind.runtime.primitives cimport Block, Function, locked
 from kernelbind.runtime.resources cimport Resource
 
 
@@ -11,5 +11,5 @@ cdef class BoundCall:
     cdef object _check, _held
 
 
-@cython.locals(function=Function, words=tuple, status=int)
+@cython.locals(function=Function, words=Block, status=int)
 cpdef _call_each(BoundCall bound, list calls)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import struct
 from collections.abc import Sequence
 from typing import Any
 
 from kernelbind.errors import ForkError
 from kernelbind.runtime.api import Api
-from kernelbind.runtime.primitives import Function, locked
+from kernelbind.runtime.primitives import Block, Function, locked, new_block
 from kernelbind.runtime.process import FORK_ADVICE
 from kernelbind.runtime.resources import Resource
 from kernelbind.runtime.spans import address
@@ -28,7 +29,7 @@ class BoundCall:
         self._anchor, self._held, self._guard = anchor, (calls, held), Resource(None, None, None)
         self._check, self._success = api.check, api._success
         self._calls = [
-            (name, api.library.function(anchor.lib, name), tuple(map(address, arguments)))
+            (name, api.library.function(anchor.lib, name), _words(arguments))
             for name, arguments in calls
         ]
 
@@ -38,7 +39,13 @@ class BoundCall:
         locked(self._guard.own_lock(), _call_each, self, self._calls)
 
 
-def _call_each(bound: BoundCall, calls: list[tuple[str, Function, tuple[int, ...]]]) -> None:
+def _words(pointers: Sequence[Any]) -> Block:
+    words = new_block(12 * 8)
+    words.store_bytes(struct.pack(f"{len(pointers)}Q", *map(address, pointers)))
+    return words
+
+
+def _call_each(bound: BoundCall, calls: list[tuple[str, Function, Block]]) -> None:
     for name, function, words in calls:
         status = function.call_with(words)
         if status != bound._success:

@@ -122,8 +122,8 @@ def terminated(value: Any, name: str) -> Span:
 
 def contents(span: Span) -> bytes:
     if isinstance(span._memory, Block):
-        # A cffi pointer, or bytes(), would cost several times as much.
-        return b"".join([span._memory])[: span.nbytes]
+        block = span._memory
+        return block.load_bytes(span.nbytes)
     if isinstance(span._memory, Lease) and type(span._memory.source) is bytes:
         return span._memory.source[: span.nbytes]
     return bytes(ffi.buffer(span.pointer, span.nbytes))

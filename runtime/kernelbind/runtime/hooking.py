@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from kernelbind.runtime.api import Api
 from kernelbind.runtime.handles import PRESENCE, Handle
+from kernelbind.runtime.memory import allocation_of
 from kernelbind.runtime.primitives import Function, hidden
 from kernelbind.runtime.references import resource
 from kernelbind.runtime.resources import Resource
@@ -34,6 +35,17 @@ def handle_of(cls: type[_H], held: Any) -> _H:
         raise TypeError(f"This resource is no {cls.__name__}")
     handle: _H = cls._type.new_handle()
     cls._type.register(handle, held)
+    return handle
+
+
+def another(reference: Any) -> Any:
+    """Returns another reference to a handle's object or to an allocation, to be closed apart."""
+    held = resource(reference)
+    if not isinstance(reference, Handle):
+        return allocation_of(held, reference.nbytes, reference.host_accessible)
+    kind = reference._type
+    handle = kind.new_handle()
+    kind.register(handle, held)
     return handle
 
 

@@ -30,6 +30,9 @@ cdef class Block:
     cpdef void store_integer(self, size_t offset, size_t width, int64_t number) noexcept
     cpdef void store_real(self, size_t offset, size_t width, double number) noexcept
     cpdef store_bytes(self, bytes data)
+    cpdef bint store_buffer(self, value, Py_ssize_t nbytes) except -1
+    cpdef bint starts_with(self, bytes data) noexcept
+    cpdef bytes load_bytes(self, Py_ssize_t nbytes)
 
 
 cdef struct Entry:
@@ -64,7 +67,7 @@ cdef class Function:
     cpdef int call(
         self, size_t a=*, size_t b=*, size_t c=*, size_t d=*, size_t e=*, size_t f=*
     ) noexcept
-    cpdef int call_with(self, tuple words) except? -1
+    cpdef int call_with(self, Block words) except? -1
 
 
 cpdef int64_t now_ns() noexcept

@@ -86,10 +86,26 @@ class Block(bytearray):
         self[offset : offset + width] = number.to_bytes(width, sys.byteorder, signed=number < 0)
 
     def store_real(self, offset: int, width: int, number: float) -> None:
-        struct.pack_into("f" if width == 4 else "d", self, offset, number)
+        struct.pack_into({2: "e", 4: "f", 8: "d"}[width], self, offset, number)
 
     def store_bytes(self, data: bytes) -> None:
         self[: len(data)] = data
+
+    def store_buffer(self, value: Any, nbytes: int) -> bool:
+        """Copies a buffer if that is contiguous and has ``nbytes``, whatever its format."""
+        try:
+            data = ffi.buffer(ffi.from_buffer(value))[:]
+        except (BufferError, TypeError, ValueError):
+            return False
+        if len(data) == nbytes:
+            self.store_bytes(data)
+        return len(data) == nbytes
+
+    def starts_with(self, data: bytes) -> bool:
+        return self.startswith(data)
+
+    def load_bytes(self, nbytes: int) -> bytes:
+        return bytes(self[:nbytes])
 
 
 new_block = Block
@@ -154,11 +170,12 @@ class Function:
 
     def call(self, *words: int) -> int:
         """The extension takes up to six arguments, and only as many count."""
-        return self.call_with(words[: self._count])
-
-    def call_with(self, words: tuple[int, ...]) -> int:
-        status: int = self._call(*words)
+        status: int = self._call(*words[: self._count])
         return status
+
+    def call_with(self, words: Block) -> int:
+        """The block has twelve words, of which the first are the arguments."""
+        return self.call(*struct.unpack_from("12Q", words))
 
 
 def start_waiter(wait: Function, first: int, second: int, held: object, lingers: bool) -> bool:

@@ -8,6 +8,7 @@ cdef size_t _BYTES_PER_WEIGHT
 
 cdef class QueueTracker:
     cdef readonly object name, inflight_events
+    cdef object _remove
     cdef public bint has_events, is_in_order, retains_handles, hides_failures, is_shared
     cdef public size_t submitted, completed, weight
     cpdef bint is_done(self, Resource event) except -1

@@ -26,6 +26,7 @@ class QueueTracker:
     def __init__(self, queue: Resource) -> None:
         self.name = ref(queue)
         self.inflight_events: deque[Resource] = deque()
+        self._remove = self.inflight_events.remove
         self.has_events = True
         """Whether each command can give an event."""
         self.is_in_order = False
@@ -153,7 +154,7 @@ class QueueTracker:
 
     def _end(self, event: Resource) -> None:
         try:
-            self.inflight_events.remove(event)
+            self._remove(event)
         except ValueError:
             return
         things = event._kept

@@ -4,8 +4,9 @@ from kernelbind.runtime.primitives cimport Function, Lease, Lock, Registry, hidd
 from kernelbind.runtime.process cimport Process, current
 from kernelbind.runtime.spans cimport Span
 
-cdef object getrefcount, is_finalizing
+cdef object Callback, getrefcount, is_finalizing
 cdef Registry _UNLISTED
+cdef size_t _last_identity
 cdef Py_ssize_t _WHEN_UNREFERENCED
 
 
@@ -25,6 +26,7 @@ cdef class Destructor:
 cdef class Resource:
     cdef object __weakref__
     cdef public size_t address, serial, thread
+    cdef size_t identity
     cdef public object lib, state, destroy, tracker, last_queue, description, origin
     cdef public bint may_be_cancelled
     cdef public list parents
@@ -64,5 +66,5 @@ cdef _to_hold(thing)
 @cython.locals(span=Span)
 cpdef list flattened(things)
 @cython.locals(held=Resource)
-cdef bint _is_plain(thing) except -1
+cpdef bint is_plain(thing) except -1
 cdef _end(Destructor destructor, size_t start)

@@ -26,6 +26,7 @@ from kernelbind.runtime.spans import Span, address
 Destroy = Callable[[Any], object]
 # A finaliser runs only once, so a resource that another finaliser revives is not listed again.
 _UNLISTED = Registry()
+_last_identity = 0
 
 
 class Destructor:
@@ -77,6 +78,7 @@ class Resource:
         "address",
         "description",
         "destroy",
+        "identity",
         "last_queue",
         "lib",
         "may_be_cancelled",
@@ -100,7 +102,10 @@ class Resource:
 
     def _start(self, start: int, c_type: Any, lib: Any, parents: list[object]) -> None:
         """The containers are made on first use, since most objects need none."""
+        global _last_identity
         self.address = start
+        self.identity = _last_identity = _last_identity + 1
+        """Unlike its address, this number is never given to a later object."""
         self.lib: Any = lib
         """The raw functions that serve it."""
         self.parents: list[object] = parents
@@ -252,7 +257,7 @@ class Resource:
         """Holds ``thing`` in a slot, which C has taken."""
         slots = self.slots if self._slots is None else self._slots
         held = _to_hold(thing)
-        if held is not None and not _is_plain(held):
+        if held is not None and not is_plain(held):
             self._has_doubtful_slot = True
         slots[key] = held
         if self._offers:
@@ -343,9 +348,10 @@ def _end(destructor: Destructor, start: int) -> None:
     destructor.end(start)
 
 
-def _is_plain(thing: object) -> bool:
+def is_plain(thing: object) -> bool:
+    """Whether it is known that a command needs nothing of it that the library doesn't retain."""
     if not isinstance(thing, Resource):
-        return False
+        return not (isinstance(thing, (Span, list)) or type(thing) is Callback)
     held = thing
     return held._plain_parents == len(held.parents) and held._kept is None and held._slots is None
 

@@ -16,7 +16,7 @@ cdef class Tracker:
     cdef bint _has_met_outside_event
     cpdef QueueTracker of(self, Resource queue)
     @cython.locals(own=QueueTracker, made=Submission, event=Resource, is_recorded=bint, is_watched=bint, may_be_cancelled=bint, has_wait_list=bint,
-        needed=tuple, span=Span)
+        needed=list, span=Span)
     cpdef Submission submission(
         self, HandleType event_type, Resource queue, tuple things,
         bint wants_event, bint blocking, bint is_serial,
@@ -58,7 +58,9 @@ cdef class Submission(Initialised):
 cpdef oldest(items)
 cdef _let_transfer_end(own, Resource event, function)
 @cython.locals(held=Resource, items=list)
-cdef bint _uses_memory(thing, event_type) except -1
+cdef list _add_needed(list found, thing, event_type)
+@cython.locals(count=Py_ssize_t)
+cdef list _add_bound(list found, Resource held, event_type)
 cdef bint _rests_on_memory(Resource held) except -1
 @cython.locals(each=Resource)
 cpdef list resources_in(list held)

@@ -75,16 +75,17 @@ class Tracker:
         own.submitted += 1
         made._tracker, made._queue, made._own, made._serial = self, queue, own, own.submitted
         made._type, made._wants_event = event_type, wants_event
-        needed: tuple[Any, ...] = ()
-        for thing in things:
-            if not made.blocks and (
-                not own.retains_handles or _uses_memory(thing, event_type.c_type)
-            ):
-                needed += (thing,)
+        needed: list[Any] | None = None
+        if not (made.blocks or own.retains_handles):
+            needed = [*things]
+        elif not made.blocks:
+            for thing in things:
+                needed = _add_needed(needed, thing, event_type.c_type)
+        if needed is not None:
+            for thing in needed:
+                span = thing if isinstance(thing, Span) else None
                 own.weight += _THING_WEIGHT
-                if isinstance(thing, Span):
-                    span = thing
-                    own.weight += span.nbytes // _BYTES_PER_COMMAND
+                own.weight += 0 if span is None else span.nbytes // _BYTES_PER_COMMAND
         may_be_cancelled = has_wait_list and self._has_met_outside_event
         is_watched = own.hides_failures or may_be_cancelled or not own.retains_handles
         is_recorded = bool(needed) or (is_watched and not made.blocks)
@@ -323,32 +324,35 @@ def _let_transfer_end(own: Any, event: Resource, function: str) -> None:
         wait_past_interrupt(partial(own.wait, event), f"{lent[0]}, which {function} was given,")
 
 
-def _uses_memory(thing: Any, event_type: Any) -> bool:
-    """Whether a command needs more of ``thing`` than the handles, which the library retains."""
+def _add_needed(found: list[Any] | None, thing: Any, event_type: Any) -> list[Any] | None:
+    """Adds what a command needs of ``thing`` besides the handles, which the library retains."""
     if type(thing) is list:
         items = thing
-        for item in items:  # noqa: SIM110
-            if _uses_memory(item, event_type):
-                return True
-        return False
-    if not isinstance(thing, Resource):
-        return thing is not None and isinstance(thing, (Span, Callback))
-    held = thing
-    if held._c_type is event_type:
-        return False
-    if held._kept or held._offers or _rests_on_memory(held):
-        return True
-    if held._slots is None or not held._has_doubtful_slot:
-        return False
-    try:
-        for bound in held._slots.values():
-            if bound is not None and _uses_memory(bound, event_type):
-                return True
-    except RuntimeError:
-        # Another thread is filling a slot.
-        return True
-    held._has_doubtful_slot = False
-    return False
+        for item in items:
+            found = _add_needed(found, item, event_type)
+        return found
+    if isinstance(thing, Resource):
+        held = thing
+        if held._c_type is event_type:
+            return found
+        if not (held._kept or held._offers or _rests_on_memory(held)):
+            return _add_bound(found, held, event_type) if held._has_doubtful_slot else found
+    elif not isinstance(thing, (Span, Callback)):
+        return found
+    if found is None:
+        return [thing]
+    found.append(thing)
+    return found
+
+
+def _add_bound(found: list[Any] | None, held: Resource, event_type: Any) -> list[Any] | None:
+    count = 0 if found is None else len(found)
+    for bound in held.bound():
+        if bound is not None:
+            found = _add_needed(found, bound, event_type)
+    # A call that has slots read, or filled, holds the resource's lock.
+    held._has_doubtful_slot = found is not None and len(found) > count
+    return found
 
 
 def _rests_on_memory(held: Resource) -> bool:

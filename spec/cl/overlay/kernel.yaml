@@ -17,6 +17,11 @@ handles:
         hook: declarations.of_kernel
         python: tuple[KernelArgument, ...]
         summary: What the kernel declares of its arguments, from its source or its SPIR-V.
+      set_args:
+        hook: arguments.set_all
+        takes: cl_mem | Allocation | cl_sampler | cl_command_queue | LocalMemory | Buffer | float | Sequence[float] | None
+        python: None
+        summary: Set all arguments in order, each as set_arg does. This is quicker than a call for each.
 
 functions:
   clCreateKernel:

@@ -5,11 +5,11 @@ topic:
 
 exports:
   LocalMemory:
-    module: kernelbind.kernels.arguments
+    module: kernelbind.kernels
   KernelArgument:
-    module: kernelbind.kernels.arguments
+    module: kernelbind.kernels
   ValueType:
-    module: kernelbind.kernels.arguments
+    module: kernelbind.kernels
 
 handles:
   ze_kernel_handle_t:
@@ -17,6 +17,11 @@ handles:
     label: get_name
     accessors:
       arguments: {hook: arguments.of_kernel, python: "tuple[KernelArgument, ...]", summary: What the kernel declares of its arguments in its SPIR-V or in Intel's native binary.}
+      set_argument_values:
+        hook: arguments.set_all
+        takes: Allocation | ze_image_handle_t | ze_sampler_handle_t | LocalMemory | Buffer | float | Sequence[float] | None
+        python: None
+        summary: Set all arguments in order, each as set_argument_value does. This is quicker than a call for each.
 
 functions:
   zeKernelCreate:

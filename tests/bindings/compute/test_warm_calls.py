@@ -1,7 +1,6 @@
 """A call that follows others accepts, refuses and computes just what a first call does."""
 
 import copy
-import ctypes
 import random
 import warnings
 
@@ -60,15 +59,10 @@ def test_the_packer_agrees_with_the_general_rules():
         for lanes in 1, 3:
             declared = ValueType(kind, width, lanes)
             packer = Packer(KernelArgument(0, "a", "value", "T", declared))
-
-            def packed(value, packer=packer):
-                span = packer.of_value(value)
-                return ctypes.string_at(span.address, span.nbytes)
-
             for value in dice.sample(numbers * 2, 2 * len(numbers)):
                 value = value if lanes == 1 else tuple(dice.sample([value, 1, 2], 3))
                 expected = outcome(pack_value, declared, value, packer.name)
-                assert outcome(packed, value) == expected, (declared, value)
+                assert outcome(packer.packed, value) == expected, (declared, value)
 
 
 SOURCE = """

@@ -8,7 +8,7 @@ from kernelbind.runtime.spans cimport Span, overlap, span_in
 @cython.final
 cdef class ArrayCheck:
     cdef readonly object argument, name
-    cdef readonly bint is_pointer, is_written, is_unknown, is_local
+    cdef readonly bint is_pointer, is_written, is_unknown, is_local, is_value
     cdef object _dtypes, _last_dtype
     cdef size_t _size
     cdef bint _has_3_lanes

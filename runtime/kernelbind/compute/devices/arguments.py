@@ -59,6 +59,7 @@ class ArrayCheck:
     def __init__(self, argument: KernelArgument) -> None:
         self.argument, self.name = argument, str(argument)
         self.is_pointer, self.is_written = argument.kind in POINTERS, not argument.readonly
+        self.is_value = argument.kind == "value" and argument.value_type is not None
         self.is_unknown, self.is_local = argument.kind == "unknown", argument.kind == "local"
         self._size, self._has_3_lanes = 1, False
         # The check of a dtype reads nothing else, so the dtype is the whole validation key.

@@ -57,11 +57,14 @@ def api_module(api: str, name: str) -> Any:
     return importlib.import_module(f"kernelbind.compute.devices.{folder}.{name}")
 
 
-class Launch(NamedTuple):
-    """Two functions that launch a kernel with the same geometry."""
+class Launch(Protocol):
+    """Launches one of the driver's kernel objects, with the sizes that it was given last."""
 
-    submit: Callable[[], None]
-    with_event: Callable[[], Any]
+    def set_sizes(self, size: Size, local: Size | None, offset: Size | None) -> None:
+        """They are checked, and have one length."""
+
+    def submit(self, queue: Any, wants_event: bool, events: Any) -> Any:
+        """``events`` is the back end's. It returns the API's event, if that is wanted."""
 
 
 Report = Callable[[str, str, int, Any], None]
@@ -121,6 +124,8 @@ class Backend(Protocol):
     queue: Any
     """Takes all commands. While they are profiled or need barriers, it is a subclass's handle."""
     queue_address: int
+    events: Any
+    """The source of new events, if the API has its caller supply them."""
     branches: list[Any]
     """What the device keeps of its streams."""
     profiles: tuple[Recorder, ...]
@@ -168,8 +173,8 @@ class Backend(Protocol):
 
     def describe(self, new_kernel: Any) -> KernelFacts: ...
 
-    def setters(self, kernel: Any) -> tuple[Callable[[Any, int, Any], None], Binder | None]:
-        """Returns the typed method that sets an argument, and a binder if that can stand in."""
+    def binder(self, kernel: Any) -> Binder:
+        """Returns what sets the kernel's arguments."""
 
     def suggest_local_size(self, new_kernel: Any, size: Size) -> Size | None: ...
 
@@ -178,9 +183,7 @@ class Backend(Protocol):
     def subgroups(self, new_kernel: Any, local: Size) -> tuple[int, int]:
         """Returns their size and their number."""
 
-    def prepare(
-        self, queue: Any, kernel: Any, size: Size, local: Size | None, offset: Size | None
-    ) -> Launch: ...
+    def new_launch(self, kernel: Any) -> Launch: ...
 
     def launch_and_wait(self, launch: Launch) -> None: ...
 
@@ -189,9 +192,6 @@ class Backend(Protocol):
 
     def adopt(self, memory: Any, name: str) -> tuple[Any, int, int]:
         """Checks the typed layer's memory. Returns a new reference, an offset in it, and a size."""
-
-    def another(self, memory: Any, nbytes: int) -> Any:
-        """Returns another reference to at least the first ``nbytes`` of it, to be closed apart."""
 
     def part(self, memory: Any, offset: int, nbytes: int) -> Any:
         """Returns what a kernel takes for a range, or says why there is none."""

@@ -14,6 +14,7 @@ from kernelbind.compute import arrays
 from kernelbind.compute.devices.backend import Backend, Rectangle, api_module
 from kernelbind.compute.devices.buffers import Buffer
 from kernelbind.compute.devices.events import Event, await_transfer
+from kernelbind.runtime.hooking import another
 
 _Strides = tuple[int, ...]
 # One end of a copy: memory or an array, the first item's offset, and strides unless it is dense.
@@ -70,7 +71,10 @@ class _Block(Buffer):
         self._require_open()
         raise ValueError(f"{self!r} is not one run of items: use its copy()")
 
-    def _sharing(self, layout: arrays.Array, offset: int) -> NoReturn:
+    def _shared_handle(self) -> NoReturn:
+        self._refuse()
+
+    def _sharing(self, layout: arrays.Array, offset: int, part: object) -> NoReturn:
         self._refuse()
 
     def _repeat(self, backend: Backend, pattern: bytes, wants_event: bool) -> Any:
@@ -106,10 +110,9 @@ def part_of(whole: Buffer, key: Any) -> Buffer:
             offset += taken.start * stride
             strides.append(taken.step * stride)
     steps = zip(layout.shape, strides, _dense(layout.shape, size), strict=True)
-    reach = offset + sum((n - 1) * step for n, step in zip(layout.shape, strides, strict=True))
     if not layout.size:
-        offset = reach = whole._offset
-    memory = whole._backend.another(whole._memory, reach + (size if layout.size else 1))
+        offset = whole._offset
+    memory = another(whole._memory)
     if not layout.size or all(length == 1 or own == dense for length, own, dense in steps):
         part = Buffer(whole._backend, layout, memory, offset)
     else:

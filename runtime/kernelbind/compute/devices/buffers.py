@@ -15,9 +15,11 @@ from kernelbind.compute import arrays
 from kernelbind.compute.devices import streams
 from kernelbind.compute.devices.backend import Backend
 from kernelbind.compute.devices.events import Event, await_transfer
+from kernelbind.compute.devices.parts import Part, part_at
 from kernelbind.compute.devices.streams import Stream, WaitList
 from kernelbind.compute.devices.timelines import Link
 from kernelbind.kernels.records import require_unmasked
+from kernelbind.runtime.hooking import another
 from kernelbind.runtime.references import Reference, if_open, resource
 
 if TYPE_CHECKING:
@@ -37,6 +39,9 @@ class Transfer(enum.Flag):
     """From the array to the device."""
     READ_WRITE = 3
     """Either way."""
+
+
+_EITHER_WAY = Transfer.READ_WRITE
 
 
 def require_transfer(value: object, name: str) -> Transfer:
@@ -77,6 +82,8 @@ class Buffer(Reference):
         "_nbytes",
         "_offset",
         "_origin",
+        "_part",
+        "_parts",
         "_pin",
         "_transfer",
         "_transfers",
@@ -87,13 +94,15 @@ class Buffer(Reference):
         self, backend: Backend, layout: arrays.Array, memory: Any, offset: int = 0
     ) -> None:
         """``layout`` has its shape and dtype, and no items."""
-        if self._is_built():
-            return
+        if not self._is_built():
+            self._initialise(backend, layout, memory, offset)
+
+    def _initialise(self, backend: Backend, layout: arrays.Array, memory: Any, offset: int) -> None:
         self._backend, self._layout, self._memory, self._offset = backend, layout, memory, offset
         self._array: arrays.Array | None = None
         # What the program gave for that array, such as a tensor.
         self._origin: Any = None
-        self._transfer = Transfer.READ_WRITE
+        self._transfer = _EITHER_WAY
         self.name: str | None = None
         """The kernel argument that it is for, unless another is named."""
         self._pin: Any = None
@@ -101,6 +110,9 @@ class Buffer(Reference):
         self._link: Link | None = None
         self._address, self._dtype, self._nbytes = int(memory) + offset, layout.dtype, layout.nbytes
         self._handle = None if offset else memory
+        self._part: Part | None = None
+        # The ranges that were taken of it, by their indices.
+        self._parts: dict[Any, Part] | None = None
 
     @classmethod
     def _allocate(
@@ -181,12 +193,9 @@ class Buffer(Reference):
         """The API's own memory, from its first item on: a ``cl.Mem`` or a ``ze.Allocation``."""
         self._require_open()
         if self._handle is None:
-            is_part = self._offset and self.nbytes
-            self._handle = (
-                self._backend.part(self._memory, self._offset, self.nbytes)
-                if is_part
-                else self._memory
-            )
+            shared = self._shared_handle()
+            is_part = shared is not self._memory
+            self._handle = another(shared) if is_part else shared
         return self._handle
 
     def __int__(self) -> int:
@@ -194,8 +203,10 @@ class Buffer(Reference):
         return int(self.handle)
 
     def __getitem__(self, key: Any) -> Buffer:
-        part, first = arrays.contiguous_part(self._layout, key)
-        found = self._sharing(part, self._offset + first * self.dtype.itemsize)
+        if self._parts is None:
+            self._parts = rt.ValidationCache()
+        part = part_at(self._layout, self._offset, key, self._parts)
+        found = self._sharing(part.layout, part.offset, part)
         if self._array is not None:
             found._array, found._transfer = self._array[(*np.index_exp[key], ...)], self._transfer
             found._pin, found._origin = self._pin, self._origin
@@ -217,7 +228,7 @@ class Buffer(Reference):
 
     def reshape(self, *shape: Any) -> Buffer:
         """Returns the same items in another shape, of which one length may be -1."""
-        return self._sharing(self._layout.reshape(*shape), self._offset)
+        return self._sharing(self._layout.reshape(*shape), self._offset, self._part)
 
     def view(self, dtype: DTypeLike) -> Buffer:
         """Returns the same bytes as items of another type, as NumPy does."""
@@ -228,7 +239,7 @@ class Buffer(Reference):
                     f"The last axis of {self!r} is no whole number of {np.dtype(dtype)}"
                 )
             shape = (*shape[:-1], shape[-1] * self.dtype.itemsize // size)
-        return self._sharing(arrays.layout(shape, dtype), self._offset)
+        return self._sharing(arrays.layout(shape, dtype), self._offset, self._part)
 
     @overload
     def fill(
@@ -429,7 +440,7 @@ class Buffer(Reference):
 
     def close(self) -> None:
         """Frees the device's memory, once no slice, no kernel and no command uses it."""
-        self._pin = None
+        self._pin = self._part = self._parts = None
         self._memory.close()
         if self._handle:
             self._handle.close()
@@ -447,20 +458,37 @@ class Buffer(Reference):
     def _require_open(self) -> None:
         self._use()
 
+    def _require_usable(self, name: str) -> None:
+        """Is quicker than :meth:`_use`, and leaves a fork to the call that follows."""
+        handle = self._handle
+        if (handle is not None and if_open(handle) is None) or if_open(self._memory) is None:
+            self._use(name)
+
     def _for_kernel(self, backend: Backend, name: str) -> Any:
         """Returns its handle, if a kernel of ``backend`` can take that."""
-        handle = self._handle
-        if handle is None or if_open(handle) is None or if_open(self._memory) is None:
-            self._use(name)
-            handle = self.handle
+        self._require_usable(name)
+        handle = self._shared_handle() if self._handle is None else self._handle
         if backend is not self._backend:
             raise ValueError(f"{name}: {self!r} comes from another Device than the kernel")
         return handle
 
-    def _sharing(self, layout: arrays.Array, offset: int) -> Buffer:
-        self._require_open()
-        memory = self._backend.another(self._memory, self._offset + (self.nbytes or 1))
-        found = Buffer(self._backend, layout, memory, offset)
+    def _shared_handle(self) -> Any:
+        """Returns the API's memory for its range, which other slices of that range share."""
+        if not (self._offset and self._nbytes):
+            return self._memory
+        if self._part is None:
+            self._part = Part(self._layout, self._offset)
+        part = self._part
+        if part.handle is None:
+            part.handle = self._backend.part(self._memory, self._offset, self._nbytes)
+        return part.handle
+
+    def _sharing(self, layout: arrays.Array, offset: int, part: Part | None) -> Buffer:
+        self._require_usable("")
+        memory = another(self._memory)
+        found = Buffer.__new__(Buffer)
+        found._initialise(self._backend, layout, memory, offset)
+        found._part = part
         found._link = self._link
         return found
 

@@ -31,8 +31,8 @@ def run(
         # The call may read its arrays at once, and the events may be those that fill them.
         backend.finish()
     if not passed:
-        scratch_kernel._set_each(values)
-        backend.launch_and_wait(scratch_kernel._launch_on(backend, backend.queue))
+        scratch_kernel._lend_each(values)
+        backend.launch_and_wait(scratch_kernel._prepared(backend))
         return
     spans, uses_device_memory = [], False
     for each in passed:
@@ -44,15 +44,15 @@ def run(
     try:
         for each in passed:
             _place(backend, alignment, pool, each, values)
-        scratch_kernel._set_each(values)
-        launch = scratch_kernel._launch_on(backend, mover.queue)
+        scratch_kernel._lend_each(values)
+        launch = scratch_kernel._prepared(backend)
         for each in passed:
             each.mark_written()
             if each.block is not None and each.span.nbytes:
                 each.pin = mover.copy_in(each.block, each.host, each.span)
         mover.before_launch()
         is_launched = True
-        launch.submit()
+        launch.submit(mover.queue, False, None)
         for each in passed:
             if each.writer and each.block is None:
                 backend.take_back(values[each.positions[0]])

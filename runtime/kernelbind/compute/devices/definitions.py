@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
+from kernelbind import runtime as rt
 from kernelbind.compute.devices import geometry
 from kernelbind.compute.devices.arguments import ArrayCheck
 from kernelbind.compute.devices.backend import Backend, Size
@@ -29,13 +30,20 @@ class Definition:
         self.backend, self.program, self.code, self.name = backend, program, code, name
         self.facts = backend.describe(self.create())
         self.checks = [ArrayCheck(argument) for argument in self.facts.arguments]
+        self.positions = {
+            key: argument.position
+            for argument in self.facts.arguments[::-1]
+            for key in (argument.position, argument.name or argument.position)
+        }
+        """By each argument's name, and by its position."""
+        self.valid_local_sizes = rt.ValidationCache[Size, Size]()
 
     def create(self) -> Any:
         return self.backend.create_kernel(self.program, self.name)
 
     def check_local(self, local: Size) -> Size:
         geometry.check_local(local, self.name, self.facts, self.backend.limits)
-        return local
+        return self.valid_local_sizes.mark_validated(local, local)
 
     def suggest_local_size(self, size: Size) -> Size:
         if self.facts.required_local_size:

@@ -4,30 +4,43 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from operator import index
 from typing import Any
+
+import numpy as np
 
 from kernelbind import runtime as rt
 from kernelbind.compute.devices.backend import KernelFacts, Limits, Size
 
 _USUAL_LOCAL_SIZE = 256
 _LARGEST_COUNT = 2**63 - 1
+_NUMPY_INTEGERS = {np.dtype(code).type for code in np.typecodes["AllInteger"]}
 
 
 def sizes(given: Sequence[Any], name: str) -> Size:
     """Takes one to three integers, or one sequence of them."""
-    is_one = len(given) == 1 and type(given[0]) is not int
-    if is_one and hasattr(given[0], "__iter__") and getattr(given[0], "ndim", True):
-        given = given[0]
-    if type(given) is tuple and 1 <= len(given) <= 3 and _are_counts(given):
-        return tuple(given)
-    return tuple(rt.items(given, name, _count, at_least=1, at_most=3))
+    return size_of(given[0] if len(given) == 1 else given, name)
 
 
-def _are_counts(given: Sequence[Any]) -> bool:
-    for each in given:  # noqa: SIM110
-        if type(each) is not int or not 0 <= each <= _LARGEST_COUNT:
+def size_of(given: Any, name: str) -> Size:
+    """Takes an integer, or a sequence of one to three."""
+    is_sequence = type(given) is tuple or type(given) is list
+    numbers = tuple(given) if is_sequence else (given,)
+    if _are_counts(numbers):
+        return numbers
+    numbers = tuple([index(each) if type(each) in _NUMPY_INTEGERS else each for each in numbers])
+    if _are_counts(numbers):
+        return numbers
+    if hasattr(given, "__iter__") and getattr(given, "ndim", True):
+        numbers = given
+    return tuple(rt.items(numbers, name, _count, at_least=1, at_most=3))
+
+
+def _are_counts(given: tuple[Any, ...]) -> bool:
+    for each in given:
+        if type(each) is not int or each < 0 or each > _LARGEST_COUNT:
             return False
-    return True
+    return 1 <= len(given) <= 3
 
 
 def _count(value: Any, name: str) -> int:
@@ -58,12 +71,13 @@ def check_local(local: Size, kernel: str, facts: KernelFacts, limits: Limits) ->
 
 def fitted(local: Size, size: Size, may_be_uneven: bool = False) -> Size:
     """Returns the local size in as many dimensions as the global one."""
-    pairs = list(zip(padded(size), padded(local), strict=True))
-    if any(items % each for items, each in pairs[len(size) * may_be_uneven :]):
-        raise ValueError(
-            f"The global size {size} is no multiple of the local size {local}, as this device needs"
-        )
-    return padded(local)[: len(size)]
+    for axis in range(len(size) if may_be_uneven else 0, len(local)):
+        if (size[axis] if axis < len(size) else 1) % local[axis]:
+            raise ValueError(
+                f"The global size {size} is no multiple of the local size {local}, "
+                "as this device needs"
+            )
+    return local if len(local) == len(size) else padded(local)[: len(size)]
 
 
 def largest_divisors(size: Size, facts: KernelFacts, limits: Limits) -> Size:

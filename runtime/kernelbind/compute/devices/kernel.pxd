@@ -16,6 +16,7 @@ cdef int _WAITS, _RETURNS, _GIVES_EVENT
 cdef class Kernel(Launcher):
     cdef public object _mode
     cdef readonly list _scratch_kernels
+    cdef dict _positions
     cdef size_t _claimant
     cdef object _claims
     cdef _claim(self, setting, bint is_change)
@@ -23,6 +24,9 @@ cdef class Kernel(Launcher):
     cdef _set_claimed(self, Py_ssize_t position, value)
 
 
+cpdef _set_one(Kernel kernel, tuple setting)
+@cython.locals(position=Py_ssize_t, found=list)
+cdef tuple _in_order(Kernel kernel, tuple values, dict named)
 @cython.locals(position=Py_ssize_t)
 cpdef _set_all(Kernel kernel, tuple values)
 cdef _start(Kernel kernel, tuple values, dict named, size, local, offset, stream, wait_for, bint wants_event)

@@ -35,7 +35,7 @@ class Kernel(Launcher):
     another thread changes what this one has set, :meth:`dispatch` raises ``InUseError``.
     """
 
-    __slots__ = ("_claimant", "_claims", "_mode", "_scratch_kernels")
+    __slots__ = ("_claimant", "_claims", "_mode", "_positions", "_scratch_kernels")
 
     def __init__(self, definition: Definition) -> None:
         if self._is_built():
@@ -46,6 +46,7 @@ class Kernel(Launcher):
         self._mode: Transfer | None = None
         # The kernel objects that calls borrow, so that a call changes nothing on this one.
         self._scratch_kernels: list[Launcher] = []
+        self._positions = definition.positions
         Launcher.__init__(self, definition)
 
     @property
@@ -57,7 +58,7 @@ class Kernel(Launcher):
     def handle(self) -> Any:
         """The API's own kernel. Once it is asked for, :meth:`set_args` always tells the driver."""
         with resource(self).lock:
-            self._is_shared, self._launch = True, None
+            self._is_shared = self._has_new_sizes = self._has_new_local_memory = True
         return self._handle
 
     @property
@@ -95,7 +96,7 @@ class Kernel(Launcher):
         given = sizes(size, "global_size")
         with resource(self).own_lock():
             self._claim("the global size", self._global not in (None, given))
-            self._global, self._launch = given, None
+            self._global, self._has_new_sizes = given, True
         return self
 
     def global_offset(self, *offset: int | Sequence[int]) -> Self:
@@ -103,16 +104,16 @@ class Kernel(Launcher):
         given = sizes(offset, "global_offset")
         with resource(self).own_lock():
             self._claim("the global offset", self._offset != given)
-            self._offset, self._launch = given, None
+            self._offset, self._has_new_sizes = given, True
         return self
 
     def local_size(self, *size: int | Sequence[int] | None) -> Self:
         """Sets the size of a work-group. With ``None``, the default, the driver chooses."""
         is_free = len(size) == 1 and size[0] is None
-        given = None if is_free else self._definition.check_local(sizes(size, "local_size"))
+        given = None if is_free else self._checked_local(sizes(size, "local_size"))
         with resource(self).own_lock():
             self._claim("the local size", self._local != given)
-            self._local, self._launch = given, None
+            self._local, self._has_new_sizes = given, True
         return self
 
     def configure(
@@ -136,9 +137,10 @@ class Kernel(Launcher):
         A pointer takes a :class:`Buffer` or ``None``, and a ``local`` one a ``LocalMemory``. A
         value is a number, a tuple for a vector, or a NumPy record for a struct.
         """
-        position = arguments.find(self.name, self.arguments, argument).position
-        with resource(self).own_lock():
-            self._set_claimed(position, value)
+        position = self._positions.get(argument) if type(argument) in (str, int) else None
+        if position is None:
+            position = arguments.find(self.name, self.arguments, argument).position
+        locked(resource(self).own_lock(), _set_one, self, (position, value))
         return self
 
     def set_args(self, *values: Any) -> Self:
@@ -265,7 +267,6 @@ class Kernel(Launcher):
         with held.lock if held and is_ours else contextlib.nullcontext():
             Reference.close(self)
             self._values[:] = [UNKNOWN] * len(self._values)
-        self._launch = None
         self._scratch_kernels.clear()
         self._handle.close()
 
@@ -298,6 +299,10 @@ class Kernel(Launcher):
         if not local:
             raise ValueError(f"{self.name} has no local size yet, and its subgroups depend on that")
         return definition.subgroups(local)
+
+
+def _set_one(kernel: Kernel, setting: tuple[int, Any]) -> None:
+    kernel._set_claimed(setting[0], setting[1])
 
 
 def _set_all(kernel: Kernel, values: tuple[Any, ...]) -> None:
@@ -335,7 +340,7 @@ def _start(
             )
         finally:
             if kept != (kernel._global, kernel._local, kernel._offset):
-                kernel._launch = None
+                kernel._has_new_sizes = True
                 kernel._global, kernel._local, kernel._offset = kept
 
 
@@ -370,12 +375,14 @@ def _call(
     """Launches with a borrowed kernel object."""
     resource(owner)
     if named or len(values) != len(owner._checks):
-        for argument in owner.arguments[len(values) :]:
+        for argument in (
+            () if stream is None and wait_for is None else owner.arguments[len(values) :]
+        ):
             if argument.name == "stream" and stream is not None:
                 named["stream"], stream = stream, None
             elif argument.name == "wait_for" and wait_for is not None:
                 named["wait_for"], wait_for = wait_for, None
-        values = tuple(arguments.in_order(owner.name, owner.arguments, values, named))
+        values = _in_order(owner, values, named)
     backend = owner._backend if stream is None else streams.backend_of(owner._backend, stream)
     try:
         scratch_kernel = owner._scratch_kernels.pop()
@@ -386,11 +393,25 @@ def _call(
         if ending == _WAITS:
             run(backend, scratch_kernel, list(values), wait_for)
             return None
-        scratch_kernel._set_each(values)
+        scratch_kernel._lend_each(values)
         return _submit(scratch_kernel, backend, wait_for, ending == _GIVES_EVENT)
     finally:
-        scratch_kernel._forget_memory()
+        scratch_kernel._take_back()
         owner._scratch_kernels.append(scratch_kernel)
+
+
+def _in_order(kernel: Kernel, values: tuple[Any, ...], named: dict[str, Any]) -> tuple[Any, ...]:
+    """If the count is right and each name is of an argument that is left, all are given once."""
+    found = [*values, *named]
+    if len(found) == len(kernel._checks):
+        for name, value in named.items():
+            position = kernel._positions.get(name, -1)
+            if position < len(values):
+                break
+            found[position] = value
+        else:
+            return tuple(found)
+    return tuple(arguments.in_order(kernel.name, kernel.arguments, values, named))
 
 
 def _reopened(value: Any, held: Any) -> Any:

@@ -68,7 +68,7 @@ def _local_memory(
     if sized not in pointers:
         raise TypeError(f"local_argument: {sized} is not in local memory")
     others = [argument for argument in pointers if argument != sized]
-    if unset := [argument for argument in others if values[argument.position] is None]:
+    if unset := [each for each in others if not isinstance(values[each.position], LocalMemory)]:
         raise ValueError(arguments.missing(kernel.name, unset))
     taken = kernel.facts.static_local_memory + sum(values[a.position].nbytes for a in others)
     if total <= taken:

@@ -8,18 +8,19 @@ from typing import Any
 import numpy as np
 
 from kernelbind import runtime as rt
-from kernelbind.compute.devices import arguments, foreign, geometry, streams
+from kernelbind.compute.devices import arguments, foreign, streams
+from kernelbind.compute.devices.arguments import ArrayCheck
 from kernelbind.compute.devices.backend import Backend, Launch, Size
 from kernelbind.compute.devices.buffers import Buffer
 from kernelbind.compute.devices.definitions import Definition
-from kernelbind.compute.devices.geometry import sizes
+from kernelbind.compute.devices.geometry import fitted, size_of
 from kernelbind.compute.devices.images import DeviceObject
-from kernelbind.kernels import LocalMemory, pack_value
+from kernelbind.kernels.packer import LocalMemory, local_bytes
 from kernelbind.runtime.references import Reference, resource
 
 # For an argument whose setting was interrupted, so that it is unknown what the driver has.
-UNKNOWN = object()
-_UNCHANGING = bytes, np.number, LocalMemory
+UNKNOWN = _UNKNOWN = object()
+_NUMBER, _DEVICE_OBJECT, _HANDLE = np.number, DeviceObject, rt.Handle
 _MAKERS = {"image": "an Image from Device.image()", "sampler": "a Sampler from Device.sampler()"}
 _ON_THE_DEVICE = "a Buffer from Device.buffer()"
 
@@ -32,103 +33,127 @@ class Launcher(Reference):
         "_binder",
         "_checks",
         "_definition",
+        "_free_local_memory",
         "_global",
         "_handle",
+        "_has_all_arguments",
         "_has_links",
+        "_has_new_local_memory",
+        "_has_new_sizes",
+        "_has_uneven_groups",
+        "_is_empty",
         "_is_shared",
         "_launch",
-        "_launch_queue",
         "_local",
         "_offset",
-        "_setter",
+        "_required_local",
+        "_valid_locals",
         "_values",
     )
 
     def __init__(self, definition: Definition) -> None:
-        self._definition, self._backend = definition, definition.backend
+        backend, facts = definition.backend, definition.facts
+        self._definition, self._backend = definition, backend
         self._handle, self._checks = definition.create(), definition.checks
-        self._setter, self._binder = definition.backend.setters(self._handle)
-        self._values: list[Any] = [UNKNOWN] * len(self._checks)
+        self._binder, self._launch = backend.binder(self._handle), backend.new_launch(self._handle)
+        self._values: list[Any] = [_UNKNOWN] * len(self._checks)
         self._global: Size | None = None
         self._local: Size | None = None
         self._offset: Size | None = None
-        self._is_shared = False
+        self._valid_locals: dict[Size, Size] = definition.valid_local_sizes
+        self._required_local = facts.required_local_size
+        self._has_uneven_groups = backend.limits.uneven_groups
+        self._free_local_memory = backend.limits.local_memory - facts.static_local_memory
+        self._is_shared = self._is_empty = self._has_all_arguments = False
+        # Each check before a launch is made again only once what it reads has changed.
+        self._has_new_sizes = self._has_new_local_memory = True
         # Whether an argument may be another library's array, which has events of its own.
         self._has_links = False
-        self._launch: Launch | None = None
-        self._launch_queue: Any = None
         self._resource, self._address = resource(self._handle), int(self._handle)
 
     def _take_geometry(self, owner: Launcher, size: Any, local: Any, offset: Any) -> None:
-        """What is not given is ``owner``'s. While nothing changes, the launch stays prepared."""
-        size = owner._global if size is None else sizes((size,), "global_size")
-        offset = owner._offset if offset is None else sizes((offset,), "global_offset")
-        local = owner._local if local is None else sizes((local,), "local_size")
-        if size != self._global or local != self._local or offset != self._offset:
-            self._local, self._launch = local and self._definition.check_local(local), None
-            self._global, self._offset = size, offset
+        """What is not given is ``owner``'s."""
+        size = owner._global if size is None else size_of(size, "global_size")
+        offset = owner._offset if offset is None else size_of(offset, "global_offset")
+        local = owner._local if local is None else size_of(local, "local_size")
+        if local is not self._local and local != self._local:
+            self._local, self._has_new_sizes = self._checked_local(local), True
+        if size is not self._global and size != self._global:
+            self._global, self._has_new_sizes = size, True
+        if offset is not self._offset and offset != self._offset:
+            self._offset, self._has_new_sizes = offset, True
 
-    def _set_each(self, values: Sequence[Any]) -> None:
-        """For a scratch kernel, which only one thread has."""
+    def _checked_local(self, local: Size | None) -> Size | None:
+        is_valid = local is None or local in self._valid_locals
+        return local if is_valid else self._definition.check_local(local)  # type: ignore[arg-type]
+
+    def _lend_each(self, values: Sequence[Any]) -> None:
+        """For a scratch kernel, which only one thread has. :meth:`_take_back` ends this."""
+        kernel = resource(self)
         for position in range(len(values)):
-            self._set(position, values[position])
+            check, value = self._checks[position], values[position]
+            if not check.is_value:
+                value = self._ours(check, value)
+                passed = self._checked(check, value, self._values[position] is value)
+                if self._has_links or check.is_local:
+                    self._values[position] = value
+                value = passed
+            self._binder.lend(self._handle, kernel, position, value)
+
+    def _take_back(self) -> None:
+        self._binder.take_back(resource(self))
+        if self._has_links:
+            self._values[:] = [_UNKNOWN] * len(self._values)
+            self._has_links = False
 
     def _set(self, position: int, value: Any) -> None:
         """A kernel keeps its arguments, so the driver hears only changes."""
-        check, passed = self._checks[position], value
+        check = self._checks[position]
+        value = value if check.is_value else self._ours(check, value)
         is_unchanged = self._values[position] is value and not self._is_shared
+        passed = value if check.is_value else self._checked(check, value, is_unchanged)
+        # A value that its owner may change is kept as bytes, so it never counts as unchanged.
+        if not is_unchanged or not (check.is_value or isinstance(value, (Buffer, LocalMemory))):
+            self._pass(position, value, passed)
+
+    def _ours(self, check: ArrayCheck, value: Any) -> Any:
+        """Returns a buffer for another library's array."""
+        if not check.is_pointer or value is None or isinstance(value, Reference):
+            return value
+        ours = foreign.as_argument(self._backend, value, check.name)
+        if ours is value:
+            raise rt.wrong_type(check.name, _ON_THE_DEVICE, value)
+        return ours
+
+    def _checked(self, check: ArrayCheck, value: Any, is_unchanged: bool) -> Any:
+        """Returns what the typed layer takes for an argument that is no plain value."""
         if isinstance(value, Buffer) and (check.is_pointer or check.is_unknown):
             buffer = value
-            passed = buffer._for_kernel(self._backend, check.name)
-            if is_unchanged:
-                return
-            check.require_suits(buffer._dtype, buffer._nbytes, buffer._layout)
+            handle = buffer._for_kernel(self._backend, check.name)
+            if not is_unchanged:
+                check.require_suits(buffer._dtype, buffer._nbytes, buffer._layout)
             if buffer._link is not None:
                 self._has_links = True
-        elif check.is_pointer:
-            if not (value is None or isinstance(value, Reference)):
-                ours = foreign.as_argument(self._backend, value, check.name)
-                if ours is value:
-                    raise rt.wrong_type(check.name, _ON_THE_DEVICE, value)
-                self._set(position, ours)
-                return
-        elif type(value) is float or type(value) is int or isinstance(value, _UNCHANGING):
-            if is_unchanged:
-                return
-            if check.is_local or (check.is_unknown and isinstance(value, LocalMemory)):
-                self._launch = None
-        elif isinstance(value, DeviceObject):
-            passed = value._for_kernel(self._backend, check.name)
-            if is_unchanged:
-                return
-        elif check.argument.kind in _MAKERS and not isinstance(value, rt.Handle):
+            return handle
+        if check.is_local or check.is_unknown:
+            self._has_new_local_memory |= not is_unchanged
+        if check.is_pointer or check.is_local:
+            return value
+        if isinstance(value, _DEVICE_OBJECT):
+            return value._for_kernel(self._backend, check.name)
+        if not isinstance(value, _HANDLE) and check.argument.kind in _MAKERS:
             raise rt.wrong_type(check.name, _MAKERS[check.argument.kind], value)
-        elif check.argument.kind == "value" and check.argument.value_type:
-            # Its owner may change it, and copy() needs what it held now.
-            passed = value = pack_value(check.argument.value_type, value, check.name)
-        self._pass(position, value, passed)
+        return value
 
     def _pass(self, position: int, value: Any, passed: Any) -> None:
-        if self._binder is None:
-            self._pass_in_python(position, passed)
-        else:
-            self._binder.set(resource(self._handle), position, passed)
-        self._values[position] = value
-
-    def _pass_in_python(self, position: int, passed: Any) -> None:
-        before, self._values[position] = self._values[position], UNKNOWN
+        before, self._values[position] = self._values[position], _UNKNOWN
         try:
-            self._setter(self._handle, position, passed)
+            data = self._binder.update(self._handle, position, passed, self._is_shared)
         except Exception:
             self._values[position] = before
             raise
-
-    def _forget_memory(self) -> None:
-        """The next call sets these arguments again, before the driver could follow them."""
-        for position in range(len(self._values)):
-            if isinstance(self._values[position], Reference):
-                self._values[position] = UNKNOWN
-                resource(self).bind(position, None)
+        is_kept = data is None or type(value) is float or isinstance(value, (int, _NUMBER))
+        self._values[position] = value if is_kept else data
 
     def _size(self) -> Size:
         if self._global is None:
@@ -137,14 +162,14 @@ class Launcher(Reference):
 
     def _submit(self, backend: Backend, wait_for: Iterable[Any] | None, wants_event: bool) -> Any:
         """``backend`` is the device's own, or that of a stream."""
-        submit, with_event = self._launch_on(backend, backend.queue)
+        launch = self._prepared(backend)
         if wait_for is not None:
             streams.follow(backend, wait_for)
         if not self._has_links or self._are_links_settled(backend):
-            return with_event() if wants_event else submit()
+            return launch.submit(backend.queue, wants_event, backend.events)
         links = [value._link for value in self._values if isinstance(value, Buffer)]
         followed = streams.before_linked(backend, links)
-        event = with_event() if wants_event else submit()
+        event = launch.submit(backend.queue, wants_event, backend.events)
         streams.after_linked(backend, followed)
         return event
 
@@ -156,31 +181,49 @@ class Launcher(Reference):
                     return False
         return True
 
-    def _launch_on(self, backend: Backend, queue: Any) -> Launch:
-        launch = self._launch
-        if launch is not None and self._launch_queue is queue:
-            return launch
-        return self._prepare(backend, queue)
+    def _prepared(self, backend: Backend) -> Launch:
+        """Makes the checks that come before a launch."""
+        size = self._size()
+        if not self._has_all_arguments:
+            is_set, declared = resource(self).slots, self._definition.facts.arguments
+            if unset := [argument for argument in declared if argument.position not in is_set]:
+                raise ValueError(arguments.missing(self._definition.name, unset))
+            self._has_all_arguments = True
+        if self._has_new_local_memory:
+            self._check_local_memory()
+            self._has_new_local_memory = False
+        if self._has_new_sizes:
+            self._set_sizes(size)
+            self._has_new_sizes = False
+        return _EmptyLaunch(backend) if self._is_empty else self._launch
 
-    def _prepare(self, backend: Backend, queue: Any) -> Launch:
-        """Makes the checks that hold until the geometry or the local memory changes."""
-        is_set, size, facts = resource(self).slots, self._size(), self._definition.facts
-        if unset := [argument for argument in facts.arguments if argument.position not in is_set]:
-            raise ValueError(arguments.missing(self._definition.name, unset))
-        sized = (value for value in self._values if isinstance(value, LocalMemory))
-        needed = facts.static_local_memory + sum(value.nbytes for value in sized)
-        if needed > backend.limits.local_memory:
+    def _check_local_memory(self) -> None:
+        wanted = local_bytes(resource(self))
+        if wanted > self._free_local_memory:
+            definition = self._definition
             raise ValueError(
-                f"{self._definition.name} needs {needed} bytes of local memory, "
-                f"and the device has {backend.limits.local_memory}"
+                f"{definition.name} needs {definition.facts.static_local_memory + wanted} bytes of "
+                f"local memory, and the device has {definition.backend.limits.local_memory}"
             )
-        local = self._local or facts.required_local_size
-        local = geometry.fitted(local, size, backend.limits.uneven_groups) if local else None
+
+    def _set_sizes(self, size: Size) -> None:
+        local = self._local or self._required_local
+        local = fitted(local, size, self._has_uneven_groups) if local else None
         if self._offset and len(self._offset) != len(size):
             raise ValueError(f"The global offset {self._offset} must be as long as the size {size}")
-        idle = Launch(lambda: None, backend.mark)
-        made = (
-            backend.prepare(queue, self._handle, size, local, self._offset) if all(size) else idle
-        )
-        self._launch, self._launch_queue = made, queue
-        return made
+        self._is_empty = 0 in size
+        if not self._is_empty:
+            self._launch.set_sizes(size, local, self._offset)
+
+
+class _EmptyLaunch:
+    """Takes the place of a launch of no work-items, which a driver may refuse."""
+
+    def __init__(self, backend: Backend) -> None:
+        self._backend = backend
+
+    def set_sizes(self, size: Size, local: Size | None, offset: Size | None) -> None:
+        pass
+
+    def submit(self, queue: Any, wants_event: bool, events: Any) -> Any:
+        return self._backend.mark() if wants_event else None

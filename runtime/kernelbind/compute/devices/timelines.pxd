@@ -1,5 +1,5 @@
 cdef class Timeline:
-    cdef public object queue, plain_queue
+    cdef public object queue, plain_queue, events
     cdef readonly size_t queue_address
     cdef public list branches
     cdef public tuple profiles

@@ -12,6 +12,7 @@ class Timeline:
         self.plain_queue: Any = queue
         self.queue: Any = queue
         self.queue_address = int(queue)
+        self.events: Any = None
         self.branches: list[Any] = []
         self.profiles: tuple[Any, ...] = ()
 

@@ -8,24 +8,22 @@ from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.errors import NotAvailableError
 from kernelbind.hooks.cl import platforms
+from kernelbind.runtime.references import resource
 from kernelbind.runtime.validation import ValidationCache
 
 SVM, USM = "clSVMFree", "clMemFreeINTEL"
 ARGUMENT_SETTERS = {SVM: "clSetKernelArgSVMPointer", USM: "clSetKernelArgMemPointerINTEL"}
+_GRANTED_FLAGS = object()
 _FINE_GRAIN = cl.raw.Lib.CL_MEM_SVM_FINE_GRAIN_BUFFER
 
 
 def require_svm(context: cl.Context, flags: int) -> None:
     """clSVMAlloc has no status with which to say this."""
-    granted = _granted_flags(context)
+    facts = resource(context).facts()
+    granted = facts.get(_GRANTED_FLAGS) or facts.setdefault(_GRANTED_FLAGS, ValidationCache())
     if flags not in granted:
         _require_capabilities(context, flags)
         granted.mark_validated(flags, None)
-
-
-@rt.remembered
-def _granted_flags(context: cl.Context) -> ValidationCache[int, None]:
-    return ValidationCache()
 
 
 def _require_capabilities(context: cl.Context, flags: int) -> None:
@@ -43,7 +41,7 @@ def is_fine_grained(flags: int) -> bool:
 
 
 def require_granted(allocation: rt.Allocation) -> None:
-    if not int(allocation):
+    if not resource(allocation).address:
         raise cl.MemObjectAllocationFailureError(
             cl.Status.MEM_OBJECT_ALLOCATION_FAILURE,
             "clSVMAlloc",

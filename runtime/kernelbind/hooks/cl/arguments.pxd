@@ -17,14 +17,15 @@ cdef class KernelBinder(Binder):
     cdef dict _pointer_setters
     cdef object lib, quirks
     cdef type mem_class
-    cdef Span pack_other(self, Packer packer, value)
-    cdef tell(self, Resource kernel, Py_ssize_t position, Span span)
+    cdef store_other(self, Packer packer, value)
+    cdef tell(self, Resource kernel, Packer packer, Py_ssize_t position, held)
     @cython.locals(memory=Resource, setter=Function)
     cdef bint tell_if_allocation(self, Resource kernel, Py_ssize_t position, bound) except -1
 
 
 cpdef KernelBinder binder_of(Reference kernel)
 cpdef Span pack(Reference kernel, Py_ssize_t position, value)
-cdef Span _pack_pointer(KernelBinder binder, Packer packer, value)
-cdef Span _pack_handle(KernelBinder binder, Packer packer, kind, value)
+cdef Resource _store_pointer(KernelBinder binder, Packer packer, value)
+cdef Resource _store_handle(KernelBinder binder, Packer packer, kind, value)
+cdef _check_handle(KernelBinder binder, Packer packer, kind, value)
 cpdef set_pointer(Reference kernel, Py_ssize_t position, Span bound)

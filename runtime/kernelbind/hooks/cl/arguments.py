@@ -32,26 +32,33 @@ class KernelBinder(Binder):
         self.lib = resource(kernel).lib
         setter = rt.c_function(cl.Kernel, self.lib, "clSetKernelArg", never_waits=True)
         fail = partial(rt.check, cl.Kernel, function="clSetKernelArg")
-        Binder.__init__(self, declarations.of_kernel(kernel), setter, fail)
+        hooks = {"arguments.pack", "arguments.set_pointer"}
+        Binder.__init__(
+            self, declarations.of_kernel(kernel), setter, fail, cl.Kernel.set_arg, hooks
+        )
         self.quirks, self.mem_class = quirks.of_context(kernel.context), cl.Mem
         # The function that sets each kind of allocation, by the name of the one that frees it.
         self._pointer_setters: dict[str, Function] = {}
 
-    def pack_other(self, packer: Packer, value: Any) -> Span:
+    def store_other(self, packer: Packer, value: Any) -> object:
         if packer.is_pointer:
-            return _pack_pointer(self, packer, value)
-        kind = _kind_of(value) if packer.kind == "unknown" else packer.kind
-        if kind == "global":
-            return _pack_pointer(self, packer, value)
-        if kind == "value":
-            return rt.readable(pack_by_type(value, packer.name), packer.name)
-        if kind == "local":
-            return packer.of_local_memory(value)
-        return _pack_handle(self, packer, kind, value)
+            return _store_pointer(self, packer, value)
+        kind = packer.kind
+        if packer.handle_class is None and kind == "unknown":
+            kind = _kind_of(value)
+            if kind == "global":
+                return _store_pointer(self, packer, value)
+            if kind == "value":
+                packer.store_untyped(pack_by_type(value, packer.name))
+                return None
+            if kind == "local":
+                packer.store_local_memory(value)
+                return value
+        return _store_handle(self, packer, kind, value)
 
-    def tell(self, kernel: Resource, position: int, span: Span) -> None:
-        if not self.tell_if_allocation(kernel, position, span.owner):
-            Binder.tell(self, kernel, position, span)
+    def tell(self, kernel: Resource, packer: Packer, position: int, held: object) -> None:
+        if not self.tell_if_allocation(kernel, position, held):
+            Binder.tell(self, kernel, packer, position, held)
 
     def tell_if_allocation(self, kernel: Resource, position: int, bound: object) -> bool:
         if not isinstance(bound, Resource):
@@ -81,36 +88,55 @@ def pack(kernel: cl.Kernel, position: int, value: Any) -> Span:
     return binder_of(kernel).pack(position, value)
 
 
-def _pack_pointer(binder: KernelBinder, packer: Packer, value: Any) -> Span:
+def set_all(kernel: cl.Kernel, values: tuple[Any, ...]) -> None:
+    binder_of(kernel).set_all(kernel, values)
+
+
+def _store_pointer(binder: KernelBinder, packer: Packer, value: Any) -> Resource | None:
     if value is None:
-        return packer.of_address(0, None)
+        packer.store_address(0)
+        return None
     if type(value) is not binder.mem_class and isinstance(value, Allocation):
         # clSetKernelArg takes no allocation, so it gets a null pointer, and set_pointer() follows.
         held = use(value, Allocation, packer.name, binder.lib)
         if held.origin is None:
             raise ValueError(f"{packer.name} must be shared virtual or unified shared memory")
         packer.require_aligned(held.address)
-        return packer.of_address(0, held)
+        packer.store_address(0)
+        return held
     held = use(value, binder.mem_class, packer.name, binder.lib)
     known = facts(value)
     if not known.is_buffer:
         raise TypeError(f"{packer.name} must be a Mem of type BUFFER, not {known.type.name}")
     packer.require_aligned(known.host_address)
-    return packer.of_address(held.address, held)
+    packer.store_address(held.address)
+    return held
 
 
-def _pack_handle(binder: KernelBinder, packer: Packer, kind: str, value: Any) -> Span:
+def _store_handle(binder: KernelBinder, packer: Packer, kind: str, value: Any) -> Resource:
+    cls = packer.handle_class
+    if cls is None:
+        cls = cl.Sampler if kind == "sampler" else cl.CommandQueue if kind == "queue" else cl.Mem
+    held = use(value, cls, packer.name, binder.lib)
+    # The further check reads only the type of a memory object, and nothing of a sampler.
+    key = facts(value).type if cls is binder.mem_class else cls
+    if key is not packer.accepted:
+        _check_handle(binder, packer, kind, value)
+        if packer.kind not in ("unknown", "queue"):
+            packer.handle_class, packer.accepted = cls, key
+    packer.store_address(held.address)
+    return held
+
+
+def _check_handle(binder: KernelBinder, packer: Packer, kind: str, value: Any) -> None:
     name = packer.name
-    cls = cl.Sampler if kind == "sampler" else cl.CommandQueue if kind == "queue" else cl.Mem
-    held = use(value, cls, name, binder.lib)
-    if cls is cl.Mem:
+    if isinstance(value, cl.Mem):
         _check_type(packer, kind, facts(value).type.name)
     is_typedef = packer.kind == "sampler" and packer.declared.type_name != "sampler_t"
     if is_typedef and binder.quirks.crashes_on_a_sampler_typedef:
         raise NotAvailableError(f"PoCL crashes on {name}: declare it without the typedef")
     if kind == "queue" and cl.CommandQueueProperties.ON_DEVICE not in value.properties:
         raise TypeError(f"{name} must be a queue on the device")
-    return packer.of_address(held.address, held)
 
 
 def _check_type(packer: Packer, kind: str, found: str) -> None:

@@ -6,15 +6,17 @@ from collections.abc import Sequence
 
 from kernelbind import cl
 from kernelbind import runtime as rt
-from kernelbind.hooks.cl import allocations, arguments, declarations, events, programs
+from kernelbind.hooks.cl import allocations, declarations, events, programs
+from kernelbind.hooks.cl.arguments import binder_of
 from kernelbind.hooks.cl.events import tracker_of
+from kernelbind.hooks.cl.nd_ranges import NDRange
 from kernelbind.hooks.cl.platforms import has_extension
 from kernelbind.hooks.cl.subgroups import overlooked_size
 from kernelbind.hooks.cl.versions import parse as parse_version
-from kernelbind.kernels.packer import Binder
 
 __all__ = [
-    "binder_for",
+    "NDRange",
+    "binder_of",
     "has_extension",
     "lent_origin",
     "may_be_in_use",
@@ -23,12 +25,6 @@ __all__ = [
     "parse_version",
     "tracker_of",
 ]
-
-
-def binder_for(kernel: cl.Kernel) -> Binder | None:
-    """A binder stands in for ``set_arg`` only if the spec gives that no other hook."""
-    is_usual = rt.hooks_of(cl.Kernel.set_arg) == {"arguments.pack", "arguments.set_pointer"}
-    return arguments.binder_of(kernel) if is_usual else None
 
 
 def note_restored(

@@ -2,33 +2,29 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 
 from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.errors import NotAvailableError
-from kernelbind.kernels import LocalMemory
+from kernelbind.kernels.packer import local_bytes
 from kernelbind.runtime.references import resource
-from kernelbind.runtime.resources import Resource
 
 _MOST_IN_A_GROUP, _MOST_ITEMS = 2**31 - 1, 2**63 - 1
+_LOCAL_MEMORY_LIMIT = object()
 
 
-@rt.remembered
 def _local_memory_limit(target: cl.CommandQueue | cl.CommandBufferKHR) -> int:
-    queues = target.queues_khr if isinstance(target, cl.CommandBufferKHR) else [target]
-    return min(queue.device.local_mem_size for queue in queues)
+    limit: int | None = resource(target).fact(_LOCAL_MEMORY_LIMIT)
+    if limit is None:
+        queues = target.queues_khr if isinstance(target, cl.CommandBufferKHR) else [target]
+        limit = min([queue.device.local_mem_size for queue in queues])
+        resource(target).facts()[_LOCAL_MEMORY_LIMIT] = limit
+    return limit
 
 
 def check_local_memory(target: cl.CommandQueue | cl.CommandBufferKHR, kernel: cl.Kernel) -> None:
-    held, wanted = resource(kernel), 0
-    binder = held.description
-    if binder is not None and not binder.may_have_local_memory:
-        return
-    for bound in held.bound():
-        if not (bound is None or isinstance(bound, Resource)) and isinstance(bound, LocalMemory):
-            wanted += bound.nbytes
+    wanted = local_bytes(resource(kernel))
     if wanted and wanted > _local_memory_limit(target):
         raise ValueError(
             f"The kernel's LocalMemory arguments take {wanted} bytes, "
@@ -49,7 +45,10 @@ def check_range(offset: Sequence[int], size: Sequence[int], local: Sequence[int]
 
 
 def _product(numbers: Sequence[int]) -> int:
-    return numbers[0] if len(numbers) == 1 else math.prod(numbers) if numbers else 1
+    found = 1
+    for number in numbers:
+        found *= number
+    return found
 
 
 def suggestion_function(queue: cl.CommandQueue) -> str:

@@ -1,9 +1,11 @@
 cimport cython
 
+from kernelbind.runtime.buffers cimport contents
 from kernelbind.runtime.references cimport resource
 from kernelbind.runtime.resources cimport Resource
 
 cdef dict _amended_flags
+cdef object _BUFFER, _unpack_region
 
 
 @cython.final
@@ -13,12 +15,16 @@ cdef class Facts:
     cdef readonly size_t host_address, start_in_svm, context
     cdef readonly bint is_buffer, is_hosts
     cdef bint is_split
-    cdef object flags, parent_address
+    cdef object flags, parent_address, part_releaser
+    cdef ask(self, memory)
+    cdef _start(self, kind, size, size_t context)
 
 
 @cython.locals(known=Facts)
 cpdef Facts facts(memory)
 cpdef Facts require_buffer(memory, name=*)
+@cython.locals(known=Facts, whole=Facts, parent=Resource)
+cpdef note_sub_buffer(created, region)
 cdef bint _inherits(Resource held, key) except -1
 cdef _require_core_flags(flags)
 cdef bint _uses_host_memory(flags) except -1

@@ -9,14 +9,17 @@ from typing import Any
 from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.hooks.cl import allocations, platforms, quirks
+from kernelbind.hooks.cl.sub_buffers import PartReleaser
+from kernelbind.runtime.buffers import contents
 from kernelbind.runtime.enums import twin
 from kernelbind.runtime.references import resource
 from kernelbind.runtime.resources import Resource
 
 _CORE_FLAGS = (1 << 13) - 1
 _PATTERN_SIZES = [1 << power for power in range(8)]
-_REGION = struct.Struct("NN")
+_unpack_region = struct.Struct("NN").unpack
 _Lib = cl.raw.Lib
+_BUFFER = _Lib.CL_MEM_OBJECT_BUFFER
 _USE_HOST_PTR, _ALLOC_HOST_PTR = _Lib.CL_MEM_USE_HOST_PTR, _Lib.CL_MEM_ALLOC_HOST_PTR
 _ANY_HOST_PTR = _USE_HOST_PTR | _ALLOC_HOST_PTR | _Lib.CL_MEM_COPY_HOST_PTR
 _SURFACE_SELECTORS = _Lib.CL_MEM_VA_API_MEDIA_SURFACE_INTEL, _Lib.CL_IMAGE_VA_API_PLANE_INTEL
@@ -29,28 +32,33 @@ _amended_flags: dict[int, int] = {}
 class Facts:
     """What the guards know of a memory object."""
 
-    def __init__(self, memory: cl.Mem) -> None:
-        self.type, self.size, self.host_address = memory.type, memory.size, memory.host_ptr
-        self.is_buffer = self.type == cl.MemObjectType.BUFFER
-        self.is_hosts = self.host_address != 0 and not _inherits(
-            resource(memory), _IS_ON_COARSE_SVM
-        )
+    def ask(self, memory: cl.Mem) -> None:
+        self._start(memory.type, memory.size, platforms.context_address(memory))
+        held, self.host_address = resource(memory), memory.host_ptr
+        self.is_hosts = self.host_address != 0 and not _inherits(held, _IS_ON_COARSE_SVM)
+        if self.host_address and self.is_buffer and rt.Span in map(type, held.parents):
+            self.start_in_svm = memory.offset
+
+    def _start(self, kind: cl.MemObjectType, size: int, context: int) -> None:
+        self.type, self.size, self.context = kind, size, context
+        self.is_buffer, self.is_split, self.host_address = kind == _BUFFER, False, 0
+        self.is_hosts = False
         """Whether the host may reach its storage while that is not mapped."""
-        self.is_split = False
-        is_whole = self.host_address and rt.Span in map(type, resource(memory).parents)
-        self.start_in_svm = memory.offset if is_whole and self.is_buffer else 0
+        self.start_in_svm = 0
         """Intel's runtime takes a buffer on SVM for a sub-buffer of the whole allocation."""
         # These two are asked for when they are first needed.
         self.flags: Any = None
         self.parent_address: int | None = None
-        self.context = platforms.context_address(memory)
+        self.part_releaser: PartReleaser | None = None
 
 
 def facts(memory: cl.Mem) -> Facts:
     held = resource(memory)
-    if held.description is None:
-        held.description = Facts(memory)
     known: Facts = held.description
+    if known is None:
+        known = Facts.__new__(Facts)
+        known.ask(memory)
+        held.description = known
     return known
 
 
@@ -175,14 +183,29 @@ def keep_host_memory(created: cl.Mem, flags: int, host: rt.Span | None) -> None:
 
 
 def check_sub_buffer(buffer: cl.Mem, region: rt.Span) -> None:
-    origin, size = _REGION.unpack(rt.contents(region))
+    origin, size = _unpack_region(contents(region))
     known = require_buffer(buffer)
     if origin + size > known.size:
         raise ValueError(f"region ends at byte {origin + size}, but the buffer has {known.size}")
+    if not known.is_split and quirks.of_context(buffer.context).frees_sub_buffers_unsafely:
+        known.part_releaser = known.part_releaser or PartReleaser(resource(buffer).lib)
     known.is_split = True
     if known.start_in_svm:
         # This is the call's own copy of the struct.
         region.pointer.origin += known.start_in_svm
+
+
+def note_sub_buffer(created: cl.Mem, region: rt.Span) -> None:
+    """All that the guards need of it follows from its buffer, unless that is on the host."""
+    held = resource(created)
+    parent: Any = held.parents[0]
+    whole: Facts = parent.description
+    if whole.part_releaser is not None:
+        held.destroy = whole.part_releaser
+    if not whole.host_address:
+        known = Facts.__new__(Facts)
+        known._start(whole.type, _unpack_region(contents(region))[1], whole.context)  # noqa: SLF001
+        held.description = known
 
 
 def shares_storage(buffer: cl.Mem) -> bool:

@@ -53,6 +53,8 @@ class Quirks(NamedTuple):
     """PoCL 7.1 does. With ALLOC_HOST_PTR it allocates at creation, and reports a failure."""
     image_commands_crash_on_sub_devices: bool = False
     """PoCL 7.1 looks for the sub-device among the root devices, and reads past their list."""
+    frees_sub_buffers_unsafely: bool = False
+    """PoCL 7.1 crashes if its thread frees a sub-buffer while the buffer is given a command."""
     blocking_calls_wake_slowly: bool = False
     """They sleep, and take twice as long as polling does."""
     runs_kernels_on_the_waiting_thread: bool = False
@@ -97,6 +99,7 @@ _POCL = Quirks(
     rebuild_frees_variables=True,
     reports_root_devices=True,
     image_commands_crash_on_sub_devices=True,
+    frees_sub_buffers_unsafely=True,
     prefixes_built_in_names=True,
     searches_working_folder_first=True,
 )

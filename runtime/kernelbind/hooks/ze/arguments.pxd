@@ -12,9 +12,10 @@ cdef object Allocation
 
 cdef class KernelBinder(Binder):
     cdef object _lib
-    cdef Span pack_other(self, Packer packer, value)
+    cdef store_other(self, Packer packer, value)
 
 
+cdef _note_class(Packer packer)
 cpdef Binder binder_of(kernel)
 cpdef Span pack(kernel, Py_ssize_t position, value)
 @cython.locals(binder=Binder, block=Block, span=Span, count=Py_ssize_t, position=Py_ssize_t)

@@ -54,22 +54,29 @@ class KernelBinder(Binder):
     def __init__(self, kernel: ze.Kernel) -> None:
         self._lib, name = resource(kernel).lib, "zeKernelSetArgumentValue"
         setter = rt.c_function(ze.Kernel, self._lib, name, never_waits=True)
-        Binder.__init__(
-            self, of_kernel(kernel), setter, partial(rt.check, ze.Kernel, function=name)
-        )
+        fail, method = partial(rt.check, ze.Kernel, function=name), ze.Kernel.set_argument_value
+        Binder.__init__(self, of_kernel(kernel), setter, fail, method, {"arguments.pack"})
+        for packer in self.packers:
+            _note_class(packer)
 
-    def pack_other(self, packer: Packer, value: Any) -> Span:
+    def store_other(self, packer: Packer, value: Any) -> object:
         name = packer.name
         if packer.is_pointer:
             if value is None:
-                return _NULL_POINTER
+                packer.store_size(_NULL_POINTER.nbytes)
+                return None
             held = use(value, Allocation, name, self._lib)
             packer.require_aligned(held.address)
-        elif packer.kind in ("image", "sampler"):
-            held = use(value, ze.Image if packer.kind == "image" else ze.Sampler, name, self._lib)
+        elif packer.handle_class is not None:
+            held = use(value, packer.handle_class, name, self._lib)
         else:
             raise NotAvailableError(f"{name} can't be checked: use set_argument_value_unchecked")
-        return packer.of_address(held.address, held)
+        packer.store_address(held.address)
+        return held
+
+
+def _note_class(packer: Packer) -> None:
+    packer.handle_class = {"image": ze.Image, "sampler": ze.Sampler}.get(packer.kind)
 
 
 def binder_of(kernel: ze.Kernel) -> Binder:
@@ -82,6 +89,10 @@ def binder_of(kernel: ze.Kernel) -> Binder:
 
 def pack(kernel: ze.Kernel, position: int, value: Any) -> Span:
     return binder_of(kernel).pack(position, value)
+
+
+def set_all(kernel: ze.Kernel, values: tuple[Any, ...]) -> None:
+    binder_of(kernel).set_all(kernel, values)
 
 
 def unchecked(value: Any, name: str = "arg_value", lib: Any = None) -> Span:

@@ -250,6 +250,31 @@ cdef class Begin(Step):
             f.words[self.blocking] = command.blocks
 
 
+cdef class Issue(Step):
+    """Tells the tracker that the command of ``Begin`` was taken."""
+
+    cdef int target, command
+
+    def __init__(self, loader, target):
+        self.target, self.command = loader.variable(target), loader.variable("<command>")
+
+    cdef int run(self, Frame *f) except -1:
+        put(f, self.target, (<Submission>f.objects[self.command]).issue())
+
+
+cdef class Bind(Step):
+    """Holds a thing in a slot of a resource."""
+
+    cdef int holder, key, thing
+
+    def __init__(self, loader, holder, key, thing):
+        self.holder, self.key = loader.variable(holder), loader.variable(key)
+        self.thing = loader.variable(thing)
+
+    cdef int run(self, Frame *f) except -1:
+        (<Resource?>get(f, self.holder)).bind(get(f, self.key), get(f, self.thing))
+
+
 cdef tuple gathered(Frame *f, tuple variables):
     cdef Py_ssize_t index
     cdef tuple found = PyTuple_New(len(variables))

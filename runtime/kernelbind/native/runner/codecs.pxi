@@ -81,6 +81,16 @@ cdef class Integer(Codec):
         return self.word_at(at)
 
 
+cdef object as_int(value):
+    """Returns the number of a scalar such as NumPy's, whose conversion runs no Python code."""
+    if Py_TYPE(value).tp_flags & Py_TPFLAGS_HEAPTYPE or PySequence_Check(value) or not PyIndex_Check(value):
+        return None
+    try:
+        return PyNumber_Index(value)
+    except TypeError:
+        return None
+
+
 cdef object TWO_TO_THE_64 = 1 << <object>64
 
 

@@ -179,6 +179,8 @@ cdef class Values(Items):
 
     cdef Codec codec
     cdef bint takes_bare
+    # The list of the last call serves again if nothing else holds it, which halves the step's cost.
+    cdef list spare
 
     def __init__(self, loader, name, kind, is_optional, length, pad, takes_bare, least=0):
         Items.__init__(self, loader, name, is_optional, length, pad, least)
@@ -189,9 +191,9 @@ cdef class Values(Items):
         cdef Py_ssize_t index
         cdef Span span
         value = get(f, self.source)
-        found = [value] if self.takes_bare and PyLong_CheckExact(value) else None
-        if found is None or self.length >= 0:
-            found = self.plain_items(value if found is None else found)
+        if value is not None and type(self.codec) is Integer and self.take_integers(f, value):
+            return 0
+        cdef list found = self.plain_items(value)
         held = held_by(f) if type(self.codec) is Struct else None
         if found:
             at = allocate(f, len(found), self.codec.size)
@@ -205,6 +207,31 @@ cdef class Values(Items):
                     span = found[index]
                     memcpy(at + index * self.codec.size, <char *>span.address, self.codec.size)
         put_memory(f, self.target, found, <size_t>at, len(found))
+
+    cdef bint take_integers(self, Frame *f, value) except -1:
+        """Returns false unless the value is plainly a valid tuple of integers, or a bare one."""
+        cdef bint is_bare = type(value) is not tuple
+        cdef Py_ssize_t index, given = 1 if is_bare else PyTuple_GET_SIZE(value)
+        cdef Py_ssize_t count = given if self.pad is None else max(given, self.length)
+        cdef Integer codec = <Integer>self.codec
+        cdef list found = self.spare
+        if (is_bare and not self.takes_bare) or not given or count < self.least:
+            return False
+        if self.length >= 0 and count != self.length:
+            return False
+        # The attribute and the variable each count as one reference.
+        if found is None or Py_REFCNT(found) > 2 or len(found) != count:
+            found = self.spare = [0] * count
+        cdef char *at = allocate(f, count, codec.size)
+        for index in range(count):
+            number = self.pad if index >= given else value if is_bare else <object>PyTuple_GET_ITEM(value, index)
+            if not PyLong_CheckExact(number):
+                number = as_int(number)
+            if number is None or not codec.store_number(number, at + index * codec.size):
+                return False
+            found[index] = number
+        put_memory(f, self.target, found, <size_t>at, count)
+        return True
 
     def checked(self, value, lib):
         def check(item, name):

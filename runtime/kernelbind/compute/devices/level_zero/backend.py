@@ -22,16 +22,16 @@ from kernelbind.compute.devices.backend import (
 from kernelbind.compute.devices.events import Event, await_transfer
 from kernelbind.compute.devices.level_zero import observed
 from kernelbind.compute.devices.level_zero.event_source import EventSource
+from kernelbind.compute.devices.level_zero.launches import KernelLaunch
 from kernelbind.compute.devices.pool import Pool
 from kernelbind.compute.devices.timelines import Timeline
 from kernelbind.errors import NotAvailableError
 from kernelbind.hooks.ze import interface
 from kernelbind.kernels.opencl_c import WIDEST_VECTOR
 from kernelbind.kernels.packer import Binder
+from kernelbind.runtime.hooking import another
 
 _KINDS = {ze.DeviceType.GPU: "gpu", ze.DeviceType.CPU: "cpu"}
-# A kernel keeps its offset, and a driver may lack the extension that sets one.
-_HAD_OFFSET = rt.Fact[bool]()
 # Intel's compiler makes this up to carry a module's table of functions.
 _NO_KERNEL = "Intel_Symbol_Table_Void_Program"
 # The most bytes that the host writes to a discrete GPU, and reads from one, in a small copy.
@@ -115,7 +115,7 @@ class LevelZero(Timeline):
 
     def observe(self, profiles: tuple[Recorder, ...]) -> None:
         queue = self.plain_queue
-        self._events = events = EventSource(self.context, self.timed or bool(profiles))
+        self.events = events = EventSource(self.context, self.timed or bool(profiles))
         if profiles or self.needs_barriers:
             queue = observed.list_of(queue, self.needs_barriers, events, reporter(self, profiles))
         self.queue, self.profiles = queue, profiles
@@ -174,8 +174,8 @@ class LevelZero(Timeline):
             own.local_mem_size,
         )
 
-    def setters(self, kernel: ze.Kernel) -> tuple[Callable[..., None], Binder | None]:
-        return ze.Kernel.set_argument_value, interface.binder_for(kernel)
+    def binder(self, kernel: ze.Kernel) -> Binder:
+        return interface.binder_of(kernel)
 
     def suggest_local_size(self, new_kernel: ze.Kernel, size: Size) -> Size:
         return new_kernel.suggest_group_size(*size)[: len(size)]
@@ -190,27 +190,15 @@ class LevelZero(Timeline):
             raise NotAvailableError(f"{self.name} has no subgroups")
         return size, -(-math.prod(local) // size)
 
-    def prepare(
-        self, queue: Any, kernel: ze.Kernel, size: Size, local: Size | None, offset: Size | None
-    ) -> Launch:
-        local = local or self.suggest_local_size(kernel, size)
-        counts = tuple(items // each for items, each in zip(size, local, strict=True))
-        if any(count > most for count, most in zip(counts, self.max_counts, strict=False)):
-            raise ValueError(f"That is {counts} groups, and {self.name} takes {self.max_counts}")
-        kernel.set_group_size(*local)
-        if offset or _HAD_OFFSET.get(kernel):
-            _HAD_OFFSET.set(kernel, True)
-            kernel.set_global_offset_exp(*(*(offset or ()), 0, 0, 0)[:3])
-        # The class of the list's handle decides whether its commands are observed.
-        append = partial(type(queue).append_launch_kernel, queue, kernel, counts)
-        return Launch(append, partial(self._with_event, append))
+    def new_launch(self, kernel: ze.Kernel) -> Launch:
+        return KernelLaunch(kernel, self.name, self.max_counts)
 
     def launch_and_wait(self, launch: Launch) -> None:
-        launch.submit()
+        launch.submit(self.queue, False, None)
         self.finish()
 
     def _with_event(self, append: Callable[..., None], *given: Any, **options: Any) -> ze.Event:
-        append(*given, signal_event=(event := self._events.take()), **options)
+        append(*given, signal_event=(event := self.events.take()), **options)
         return event
 
     def allocate_copy(self, data: Any) -> None:
@@ -218,10 +206,7 @@ class LevelZero(Timeline):
 
     def adopt(self, memory: Any, name: str) -> tuple[ze.Allocation, int, int]:
         rt.use(memory, ze.Allocation, name, rt.resource(self.context).lib)
-        return self.another(memory, memory.nbytes), 0, memory.nbytes
-
-    def another(self, memory: ze.Allocation, nbytes: int) -> ze.Allocation:
-        return rt.allocation_of(rt.resource(memory), nbytes)
+        return another(memory), 0, memory.nbytes
 
     def part(self, memory: ze.Allocation, offset: int, nbytes: int) -> ze.Allocation:
         return memory.part(offset, nbytes) if offset else memory
@@ -261,7 +246,7 @@ class LevelZero(Timeline):
 
     def _start_copy(self, target: Any, source: Any, nbytes: int, is_read: bool) -> ze.Event:
         """Behind running commands, the copy takes a route on which the driver never waits."""
-        queue, event = self.queue, self._events.take()
+        queue, event = self.queue, self.events.take()
         if not self._may_wait(nbytes, is_read) or self._is_idle():
             queue.append_memory_copy(target, source, size=nbytes, signal_event=event)
         elif self._is_small(nbytes, is_read):
@@ -280,7 +265,7 @@ class LevelZero(Timeline):
 
     @cached_property
     def _signalled(self) -> ze.Event:
-        event = self._events.take()
+        event = self.events.take()
         event.host_signal()
         return event
 

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import math
-from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 from kernelbind import cl
@@ -151,8 +149,8 @@ class OpenCL(Transfers):
             new_kernel.local_mem_size(self.device),
         )
 
-    def setters(self, kernel: cl.Kernel) -> tuple[Callable[..., None], Binder | None]:
-        return cl.Kernel.set_arg, interface.binder_for(kernel)
+    def binder(self, kernel: cl.Kernel) -> Binder:
+        return interface.binder_of(kernel)
 
     def suggest_local_size(self, new_kernel: cl.Kernel, size: Size) -> Size | None:
         # Some drivers lack the call, and others answer only once the arguments are set.
@@ -173,21 +171,11 @@ class OpenCL(Transfers):
             new_kernel.sub_group_count_for_ndrange(self.device, local),
         )
 
-    def prepare(
-        self, queue: Any, kernel: cl.Kernel, size: Size, local: Size | None, offset: Size | None
-    ) -> Launch:
-        start: dict[str, Any] = {"global_work_offset": offset} if offset else {}
-        # The class of the queue's handle decides whether its commands are observed.
-        return Launch(
-            partial(type(queue).submit_nd_range_kernel, queue, kernel, size, local, **start),
-            partial(type(queue).enqueue_nd_range_kernel, queue, kernel, size, local, **start),
-        )
+    def new_launch(self, kernel: cl.Kernel) -> Launch:
+        return interface.NDRange(kernel)
 
     def adopt(self, memory: Any, name: str) -> tuple[cl.Mem, int, int]:
         return others_memory.as_buffer(self.context, memory, name)
-
-    def another(self, memory: cl.Mem, nbytes: int) -> cl.Mem:
-        return rt.handle_of(cl.Mem, rt.resource(memory))
 
     def part(self, memory: cl.Mem, offset: int, nbytes: int) -> cl.Mem:
         if offset % (step := self.device.mem_base_addr_align // 8):

@@ -16,6 +16,7 @@ from kernelbind.compute.devices.backend import Backend
 from kernelbind.compute.devices.buffers import Buffer
 from kernelbind.compute.devices.foreign import OUR_HANDLE
 from kernelbind.compute.devices.timelines import Link
+from kernelbind.runtime.hooking import another
 
 
 class _ArrayLink(Link):
@@ -97,7 +98,7 @@ def export_array(buffer: Buffer) -> Any:
     backend.share_queue()
     data = pyopencl.Buffer.from_int_ptr(int(buffer._memory))
     # Our handle holds what lies under the buffer, such as an allocation or a pool's block.
-    setattr(data, OUR_HANDLE, backend.another(buffer._memory, buffer.nbytes))
+    setattr(data, OUR_HANDLE, another(buffer._memory))
     return pyopencl.array.Array(
         pyopencl.CommandQueue.from_int_ptr(backend.queue_address),
         buffer.shape,

@@ -221,10 +221,10 @@ class Transfers(Timeline):
 
     def launch_and_wait(self, launch: Launch) -> None:
         if self._events_are_slow:
-            launch.submit()
+            launch.submit(self.queue, False, None)
             self.queue.finish()
         else:
-            launch.with_event().wait()
+            launch.submit(self.queue, True, None).wait()
 
     def wait_for_call(self) -> None:
         if self._events_are_slow or not self._wait_for_last():
