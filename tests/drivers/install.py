@@ -84,7 +84,7 @@ FOR_RELEASES = {f"python-3.{minor}": (from_conda_forge, None) for minor in (11, 
 FOR_RELEASES |= {"vulkan": (from_conda_forge, None), "cuda": (from_pypi, None)}
 FOR_RELEASES["intel-gpu-newest"] = intel_gpu.from_debian_sid, None
 FOR_RELEASES["darktable"] = from_debian_13, None
-# `make bench` takes only the kernels' source from these packages.
+# `make bench` takes the kernels' source from these packages, and a test runs two of silx's filters.
 FOR_RELEASES["others-kernels"] = from_pypi, None
 FOR_RELEASES["chromium"] = from_own_debian, None
 FOR_RELEASES |= {"manylinux-gcc": (from_conda_forge, None), "actionlint": (from_conda_forge, None)}
