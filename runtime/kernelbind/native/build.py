@@ -74,19 +74,20 @@ class _WindowsCompiler:
         new_compiler = importlib.import_module("distutils.ccompiler").new_compiler
         self._cc = new_compiler(compiler="mingw32" if is_mingw else "msvc")
         self._cc.set_include_dirs([sysconfig.get_path("include"), str(FOLDER)])
-        self._cc.add_library_dir(os.path.join(sys.base_prefix, "libs"))
         # On Windows, Python with the GIL and Python without it share one pyconfig.h.
         is_free_threaded = bool(sysconfig.get_config_var("Py_GIL_DISABLED"))
         if is_free_threaded:
             self._cc.define_macro("Py_GIL_DISABLED", "1")
         suffix = "t" if is_free_threaded else ""
-        self._cc.add_library(f"python{sys.version_info.major}{sys.version_info.minor}{suffix}")
+        python = f"python{sys.version_info.major}{sys.version_info.minor}{suffix}"
         if is_mingw:
             self._flags = ["-O2", "-DNDEBUG", "-DMS_WIN64=", "-fwrapv"]
-            self._link_flags = ["-static-libgcc"]
+            # An older mingw misreads MSVC's import libraries, but each can link to the DLL itself.
+            self._link_flags = ["-static-libgcc", os.path.join(sys.base_prefix, f"{python}.dll")]
         else:
             # MSVC has <stdatomic.h> from Visual Studio 2022 17.5 on.
-            self._flags, self._link_flags = ["/std:c11", "/experimental:c11atomics"], []
+            self._flags = ["/std:c11", "/experimental:c11atomics"]
+            self._link_flags = [os.path.join(sys.base_prefix, "libs", f"{python}.lib")]
         self._flags += os.environ.get("CFLAGS", "").split()
         self._scratch = scratch
 
