@@ -2,8 +2,10 @@
 
 import functools
 import os
+import re
 import subprocess
 import sys
+import tomllib
 import zipfile
 from pathlib import Path
 
@@ -16,6 +18,7 @@ pytestmark = [pytest.mark.release, pytest.mark.timeout(900)]
 VERSIONS = ["3.11", "3.12", "3.13"]
 PINS = ["-c", machine.ROOT / "tests/requirements.txt"]
 PACKAGES = ["cl", "ze", "zes", "zet", "zer", "dnnl", "loomc"]
+CIBUILDWHEEL = tomllib.loads((machine.ROOT / "pyproject.toml").read_text())["tool"]["cibuildwheel"]
 USER_PROGRAM = """
 import numpy as np
 from kernelbind import cl, compute, ze
@@ -51,6 +54,19 @@ def run(*command, cwd, **environment):
     )
     assert done.returncode == 0, done.stdout[-3000:] + done.stderr[-3000:]
     return done.stdout
+
+
+def path_with(folder):
+    return f"{folder}{os.pathsep}{os.environ['PATH']}"
+
+
+def tool(*command, cwd):
+    return run(*command, cwd=cwd, PATH=path_with(machine.driver_file("wheel-tools/bin")))
+
+
+def run_test_command_of_cibuildwheel(python, folder):
+    command = " && ".join(CIBUILDWHEEL["test-command"])
+    run("sh", "-c", command, cwd=folder, PATH=path_with(python.parent))
 
 
 def environment_in(folder, version):
@@ -93,10 +109,13 @@ def sdist(checkout):
 
 @pytest.fixture(scope="module")
 def wheel(sdist, tmp_path_factory):
-    """It is built from the sdist, on Python 3.12."""
+    """It is built from the sdist, on Python 3.12, against the glibc of cibuildwheel's image."""
     folder = tmp_path_factory.mktemp("wheel")
-    pip(environment_in(folder, "3.12"), "wheel", "--no-deps", sdist, cwd=folder)
-    (path,) = folder.glob("*.whl")
+    gcc = str(machine.driver_file("manylinux-gcc/bin/x86_64-conda-linux-gnu-gcc"))
+    pip(environment_in(folder, "3.12"), "wheel", "--no-deps", sdist, cwd=folder, CC=gcc)
+    policy = f"{CIBUILDWHEEL['manylinux-x86_64-image']}_x86_64"
+    tool("auditwheel", "repair", "--plat", policy, "--only-plat", *folder.glob("*.whl"), cwd=folder)
+    (path,) = folder.glob("wheelhouse/*.whl")
     return path
 
 
@@ -120,8 +139,9 @@ def test_it_installs_with_an_extension_for_that_python(installed, tmp_path, vers
     python, tag = installed(version), version.replace(".", "")
     (site,) = python.parents[1].glob(f"lib/python{version}/site-packages")
     (about,) = site.glob("kernelbind-*.dist-info/WHEEL")
-    assert f"Tag: cp{tag}-cp{tag}-linux_" in about.read_text()
+    assert re.search(f"Tag: cp{tag}-cp{tag}-(many)?linux_", about.read_text())
     assert use(python, tmp_path)
+    run_test_command_of_cibuildwheel(python, tmp_path)
 
 
 @pytest.mark.parametrize("version", VERSIONS)
@@ -148,10 +168,21 @@ def test_without_a_compiler_it_runs_on_cffi(checkout, sdist, tmp_path, version, 
     python, needs = environment_in(tmp_path, version), f"kernelbind[compute] @ {source}"
     pip(python, "install", "--no-compile", needs, cwd=tmp_path, CC="no-such-compiler")
     assert not use(python, tmp_path)
+    with pytest.raises(AssertionError, match="the extension was not built"):
+        run_test_command_of_cibuildwheel(python, tmp_path)
+
+
+def test_the_distributions_pass_twine_and_auditwheel(sdist, wheel, tmp_path):
+    assert tool("twine", "check", "--strict", sdist, wheel, cwd=tmp_path).count("PASSED") == 2
+    assert wheel.name.endswith("-cp312-cp312-manylinux_2_28_x86_64.whl")
+    said = " ".join(tool("auditwheel", "show", wheel, cwd=tmp_path).split())
+    assert int(re.search(r'consistent with .* tag: "manylinux_2_(\d+)_', said)[1]) <= 28
+    # auditwheel would have copied any other library that the extension needs into the wheel.
+    with zipfile.ZipFile(wheel) as archive:
+        assert not any(".libs/" in name for name in archive.namelist())
 
 
 def test_the_wheel_holds_the_extension_and_the_sources_of_its_manifest(wheel):
-    assert "-cp312-cp312-" in wheel.name
     with zipfile.ZipFile(wheel) as archive:
         names = archive.namelist()
         (library,) = [name for name in names if name.endswith(".so")]
@@ -168,9 +199,12 @@ def test_another_python_refuses_the_wheel(installed, wheel, tmp_path, version):
         pip(installed(version), "install", "--dry-run", wheel, cwd=tmp_path)
 
 
-def test_the_bare_wheel_needs_only_cffi_and_its_stubs_hold(wheel, tmp_path):
+def test_the_bare_wheel_needs_only_cffi_and_no_compiler_and_its_stubs_hold(wheel, tmp_path):
     python = environment_in(tmp_path, "3.12")
-    pip(python, "install", "--no-compile", wheel, cwd=tmp_path)
+    no_programs = {"PATH": str(python.parent), "CC": "no-such-compiler"}
+    pip(
+        python, "install", "--no-compile", "--only-binary=:all:", wheel, cwd=tmp_path, **no_programs
+    )
     listed = run(python, "-m", "pip", "freeze", cwd=tmp_path).splitlines()
     names = [line.split()[0].partition("=")[0] for line in listed]
     assert names == ["cffi", "kernelbind", "pycparser"]
