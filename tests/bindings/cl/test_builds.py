@@ -142,6 +142,7 @@ def test_a_second_build_that_would_corrupt_memory_is_refused(runtime):
 
 @pytest.mark.executes
 @pytest.mark.parametrize("first_call", ["cl.Context([device])", "of_type(device)", "split(device)"])
+@pytest.mark.skipif(machine.IS_WINDOWS, reason="this system lacks the signals of POSIX")
 def test_signals_stay_the_programs(runtime, first_call):
     if first_call.startswith("split") and runtime.device.partition_max_sub_devices < 2:
         pytest.skip("the device can't be split")

@@ -163,6 +163,7 @@ kernel.set_arg(1, 1)
 
 
 @pytest.mark.live_device
+@machine.needs_fork
 def test_an_inherited_handle_raises_in_a_forked_child(runtime):
     program = """
 buffer = runtime.buffer(b"data")
@@ -187,6 +188,7 @@ print(runtime.read(buffer, "S4")[0].decode())
 
 
 @pytest.mark.live_device
+@machine.needs_fork
 def test_import_then_fork_works(runtime):
     program = """
     import os, sys
