@@ -29,6 +29,7 @@ STRUCTS = {
     "sh_words_t": ["uint64_t", "int64_t"],
     "sh_large_t": ["double", "int8_t", "uint64_t"],
 }
+FLOATING_REGISTERS = {"float": 1, "double": 1, "sh_floats_t": 3}
 IS_X86 = platform.machine() == "x86_64"
 
 
@@ -45,6 +46,9 @@ def signatures():
     for index, struct in enumerate([*STRUCTS] * 3):
         before = dice.choices(INTEGERS, k=[0, 5, 6][index // 6]) + ["double"] * dice.choice([0, 7])
         found[f"struct{index}"] = "uint64_t", [*before, struct, "int16_t", "float"]
+    for struct in STRUCTS:
+        # Seven words leave one of AArch64's eight registers.
+        found[f"last_register_{struct[3:-2]}"] = "uint64_t", [*["int32_t"] * 7, struct, "int16_t"]
     found["too_many_integers"] = "uint64_t", ["int32_t"] * 25
     found["too_many_mixed"] = "uint64_t", ["float", *["int32_t"] * 13]
     return found
@@ -138,10 +142,15 @@ def run(function, *given, by_runner=True, **keywords):
         assert (getattr(method, "__wrapped__", method).__code__ in entered) != by_runner
 
 
+def suits_the_runner(name):
+    """On AArch64 it passes no floating number on the stack, and no struct by its address."""
+    kinds = SIGNATURES[name][1]
+    reals = sum(FLOATING_REGISTERS.get(kind, 0) for kind in kinds)
+    return "too_many" not in name and (IS_X86 or (reals <= 8 and "sh_large_t" not in kinds))
+
+
 @pytest.mark.parametrize("name", SIGNATURES)
 def test_arguments_and_results_travel_as_the_c_compiler_passes_them(sh, folder, name):
-    if not IS_X86 and name.startswith(("struct", "mixed_spilled")):
-        pytest.skip("the runner passes these only on x86-64")
     from_c = getattr(ctypes.CDLL(folder / "libshapes.so"), f"from_c_{name}")
     from_c.restype = getattr(ctypes, f"c_{SIGNATURES[name][0].removesuffix('_t')}")
     given = [
@@ -151,7 +160,7 @@ def test_arguments_and_results_travel_as_the_c_compiler_passes_them(sh, folder, 
         for kind, value in arguments(name)
     ]
     for _ in ("cold", "warm"):
-        assert run(getattr(sh, name), *given, by_runner="too_many" not in name) == from_c()
+        assert run(getattr(sh, name), *given, by_runner=suits_the_runner(name)) == from_c()
 
 
 @pytest.mark.parametrize("index", range(len(INTEGERS)))

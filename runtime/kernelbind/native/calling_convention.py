@@ -16,9 +16,10 @@ _FIRST_REAL, _REAL_REGISTERS = 24, 8
 _MACHINE = os.uname().machine if hasattr(os, "uname") else ""
 _IS_WIN64 = "(AMD64)" in sys.version or sys.platform in ("cygwin", "msys")
 _IS_SYSTEM_V = _MACHINE == "x86_64" and not _IS_WIN64
+_IS_AARCH64 = _MACHINE in ("aarch64", "arm64")
 # These pass floating numbers in registers of their own, and count them apart from the others.
-_HAS_REAL_REGISTERS = _IS_SYSTEM_V or _MACHINE in ("aarch64", "arm64")
-_SYSTEM_V_REGISTERS, _APPLE_REGISTERS, _WIN64_REGISTERS = 6, 8, 4
+_HAS_REAL_REGISTERS = _IS_SYSTEM_V or _IS_AARCH64
+_SYSTEM_V_REGISTERS, _AARCH64_REGISTERS, _WIN64_REGISTERS = 6, 8, 4
 
 
 class UnsupportedError(Exception):
@@ -56,11 +57,14 @@ def arrange(function: Any) -> tuple[list[Part], int]:
     for position, c_type in enumerate(function.args):
         pieces = _pieces(c_type)
         wanted = sum(is_floating for is_floating, _, _ in pieces)
-        fits = len(pieces) <= 2 and reals + wanted <= _REAL_REGISTERS
+        fits = reals + wanted <= _REAL_REGISTERS
         if _IS_SYSTEM_V:
-            fits = fits and words + len(pieces) - wanted <= _SYSTEM_V_REGISTERS
+            fits &= len(pieces) <= 2 and words + len(pieces) - wanted <= _SYSTEM_V_REGISTERS
         elif not fits:
             raise UnsupportedError
+        elif words < _AARCH64_REGISTERS < words + len(pieces) - wanted:
+            # A struct is never split. It goes on the stack, and the last register stays empty.
+            words = _AARCH64_REGISTERS
         for is_floating, offset, length in pieces:
             if not fits:
                 place, stacked = stacked, stacked + 1
@@ -74,7 +78,7 @@ def arrange(function: Any) -> tuple[list[Part], int]:
     if reals or is_real(function.result):
         shape = GIVING_REAL if is_real(function.result) else WITH_REALS
     # Apple's arm64 packs what lies on the stack.
-    is_packed = sys.platform == "darwin" and not _IS_SYSTEM_V and used > _APPLE_REGISTERS
+    is_packed = sys.platform == "darwin" and not _IS_SYSTEM_V and used > _AARCH64_REGISTERS
     if used > _MOST_WORDS[shape] or is_packed or (shape > WIDE and not _HAS_REAL_REGISTERS):
         raise UnsupportedError
     return parts, shape
@@ -98,19 +102,28 @@ def _arrange_for_win64(function: Any) -> tuple[list[Part], int]:
 
 
 def _pieces(c_type: Any) -> list[tuple[bool, int, int]]:
-    """For each eight bytes: whether they are floating, and which bytes of a struct they are."""
+    """For each register or word: whether it is floating, and which bytes of a struct it takes."""
     if c_type.kind not in ("struct", "union"):
         return [(is_real(c_type), 0, 0)]
-    if not _IS_SYSTEM_V or ffi.alignof(c_type) > 8:
+    if not (_IS_SYSTEM_V or _IS_AARCH64) or ffi.alignof(c_type) > 8:
         raise UnsupportedError
     size, leaves = ffi.sizeof(c_type), list(_leaves(c_type, 0))
-    return [
-        (all(real for at, real in leaves if start <= at < start + 8), start, min(8, size - start))
-        for start in range(0, size, 8)
-    ]
+    words = [(start, min(8, size - start)) for start in range(0, size, 8)]
+    if _IS_SYSTEM_V:
+        return [
+            (all(is_real(leaf) for at, leaf in leaves if start <= at < start + 8), start, length)
+            for start, length in words
+        ]
+    if len(leaves) <= 4 and {leaf.cname for _, leaf in leaves} in ({"float"}, {"double"}):
+        # On AArch64, up to four floating numbers of one type take a register each.
+        return [(True, at, ffi.sizeof(leaf)) for at, leaf in leaves]
+    if len(words) > 2:
+        # A larger struct goes as the address of a copy, which the runner does not make.
+        raise UnsupportedError
+    return [(False, start, length) for start, length in words]
 
 
-def _leaves(c_type: Any, offset: int) -> Iterator[tuple[int, bool]]:
+def _leaves(c_type: Any, offset: int) -> Iterator[tuple[int, Any]]:
     if c_type.kind == "struct":
         for _, field in c_type.fields:
             if field.bitsize >= 0 or (offset + field.offset) % ffi.alignof(field.type):
@@ -122,4 +135,4 @@ def _leaves(c_type: Any, offset: int) -> Iterator[tuple[int, bool]]:
     elif c_type.kind == "union":
         raise UnsupportedError
     else:
-        yield offset, is_real(c_type)
+        yield offset, c_type
