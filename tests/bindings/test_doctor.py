@@ -45,3 +45,18 @@ def test_it_survives_a_driver_and_names_it(tmp_path, statement, status):
     assert (apis["cl"]["status"], apis["dnnl"]["status"]) == (status, "ok")
     assert "bad.icd" in apis["cl"]["problem"] and "pocl.icd" not in apis["cl"]["problem"]
     assert len(apis["cl"]["devices"]) == 1
+
+
+def problem(api, **environment):
+    return json.loads(doctor("--json", **environment))["apis"][api]["problem"]
+
+
+def test_a_driver_that_is_registered_is_named_rather_than_recommended(tmp_path):
+    (tmp_path / "gone.icd").write_text("libgone.so\n")
+    said = problem("cl", OCL_ICD_VENDORS=tmp_path)
+    assert "loader is installed" in said and "gone.icd" in said and "Install" not in said
+
+
+def test_a_driver_without_a_device_is_named():
+    said = problem("cl", OCL_ICD_VENDORS=machine.driver_file("vendors/pocl.icd"), POCL_DEVICES="x")
+    assert ("pocl.icd" in said or "Portable" in said) and "Install" not in said

@@ -419,11 +419,25 @@ class Origin(Node):
     pages: tuple[Page, ...] = ()
 
 
+Place = Literal[
+    "linux",
+    "linux-x86_64",
+    "linux-aarch64",
+    "macos",
+    "macos-x86_64",
+    "macos-aarch64",
+    "windows",
+    "windows-x86_64",
+    "windows-aarch64",
+]
+
+
 class LibraryNames(Node):
     linux: tuple[str, ...] = ()
     macos: tuple[str, ...] = ()
     windows: tuple[str, ...] = ()
     install: Text = ""
+    install_on: dict[Place, Text] = {}
     probe: Name | None = None
     refusal: Text = ""
     version: Dotted | None = None

@@ -19,6 +19,7 @@ Facts = Iterator[dict[str, Any]]
 
 def _cl(cl: Any) -> Facts:
     for platform in cl.platforms():
+        yield {"driver": platform.name}
         for device in platform.devices():
             about = f"{platform.name}, {device.version.strip()}, driver {device.driver_version}"
             yield {"device": {"name": device.name.strip(), "about": about}}
@@ -27,6 +28,7 @@ def _cl(cl: Any) -> Facts:
 def _ze(ze: Any) -> Facts:
     for driver in ze.drivers():
         major, minor = divmod(driver.get_api_version(), 1 << 16)
+        yield {"driver": f"one for Level Zero {major}.{minor}"}
         for device in driver.devices():
             found = device.get_properties()
             about = f"{found.type.name}, Level Zero {major}.{minor}"
@@ -67,7 +69,7 @@ def _file(raw: Any, function: str) -> str:
 
 def _examine(api: str) -> Facts:
     package, (probe, function) = importlib.import_module(f"kernelbind.{api}"), PROBES[api]
-    yield {"title": package.raw.library.title, "advice": package.raw.library.install}
+    yield {"title": package.raw.library.title}
     try:
         yield {"library": _file(package.raw, function)}
         yield from probe(package)

@@ -51,16 +51,18 @@ def _probe(api: str, timeout: float, environment: dict[str, str] | None = None) 
         output, failure = expired.stdout or b"", ("hung", f"no answer in {timeout:g} s")
     else:
         output, failure = done.stdout, ("crashed", _ending(done))
+    drivers = []
     for line in output.decode(errors="replace").splitlines():
         if line.startswith(MARK):
             facts = json.loads(line.removeprefix(MARK))
             found["devices"] += [facts.pop("device")] if "device" in facts else []
+            drivers += [facts.pop("driver")] if "driver" in facts else []
             found |= facts
     if not found["status"]:
         found["status"], found["problem"] = failure
     if found["status"] == "ok" and api != "loomc" and not found["devices"]:
-        found["status"], found["problem"] = "missing", f"There is no device. {found['advice']}"
-    found.pop("advice", None)
+        found["status"] = "missing"
+        found["problem"] = f"No installed driver has a device: {', '.join(drivers) or 'none'}."
     return found
 
 

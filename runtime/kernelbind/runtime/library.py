@@ -5,16 +5,16 @@ from __future__ import annotations
 import importlib
 import os
 import sys
-import threading
 import weakref
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Generic, Self, TypeVar
 
 from kernelbind.errors import ForkError, LibraryNotFoundError, MissingSymbolError
 from kernelbind.runtime import process
-from kernelbind.runtime.primitives import Function
+from kernelbind.runtime.primitives import Function, Lock
 
 _SYSTEM = {"win32": "windows", "darwin": "macos"}.get(sys.platform, "linux")
+_MACHINES = {"amd64": "x86_64", "arm64": "aarch64"}
 
 _IS_TRACING = os.environ.get("KERNELBIND_TRACE") == "1"
 
@@ -33,6 +33,13 @@ def _open_file(ffi: Any, name: str) -> Any:
             raise OSError(f"{name}: {failure}") from None
         return ffi.dlopen(ffi.cast("void *", handle))
     return ffi.dlopen(name, os.RTLD_NOW | os.RTLD_NODELETE)
+
+
+def _was_found(name: str, failure: OSError) -> bool:
+    """Linux's loader names the file that is at fault, which may be one that the library needs."""
+    if os.path.isabs(name):
+        return os.path.isfile(name)
+    return _SYSTEM == "linux" and f" {name}: " not in str(failure)
 
 
 class Symbol:
@@ -92,8 +99,12 @@ class Library:
         names: Mapping[str, Sequence[str]],
         install: str,
         probe: tuple[str, str] | None = None,
+        install_on: Mapping[str, str] | None = None,
     ) -> None:
-        """``probe`` is a function that a usable library exports, and what its lack means."""
+        """``probe`` is a function that a usable library exports, and what its lack means.
+
+        ``install_on`` has the advice that replaces ``install`` on a system, or on one machine.
+        """
         self._probe = probe
         self.ffi = ffi
         self._package = package
@@ -101,10 +112,20 @@ class Library:
         self.path: str | None = None
         self._variable = variable
         self._names = names.get(_SYSTEM, ())
-        self.install = install
-        self._lock = threading.Lock()
+        self._install, self._install_on = install, install_on or {}
+        self._lock = Lock()
         self._loaded: Any = None
         self._loaded_in: process.Process | None = None
+
+    @property
+    def install(self) -> str:
+        """How to get the library on this machine."""
+        import platform
+
+        machine = platform.machine().lower()
+        places = f"{_SYSTEM}-{_MACHINES.get(machine, machine)}", _SYSTEM
+        known = self._install_on
+        return next((known[place] for place in places if place in known), self._install)
 
     def load(self, symbol: Symbol) -> Any:
         """Returns the function that the library itself exports."""
@@ -190,22 +211,36 @@ class Library:
         if self.ffi.sizeof("void *") != 8:
             # There OpenCL on Windows has another calling convention, and sizes wrap sooner.
             raise LibraryNotFoundError(f"{self.title} is bound only for a 64-bit Python")
-        failures = []
+        failures, is_broken, is_refused = [], False, False
         for candidate in self._candidates():
             try:
                 loaded = _open_file(self.ffi, candidate)
             except OSError as failure:
                 failures.append(f"  {failure}\n")
+                is_broken |= _was_found(candidate, failure)
                 continue
             if self._probe and not self._exports(loaded, self._probe[0]):
                 failures.append(f"  {candidate} lacks {self._probe[0]}: {self._probe[1]}\n")
+                is_refused = True
                 continue
             self.path, self._loaded_in = candidate, process.current()
             return loaded
         raise LibraryNotFoundError(
             f"The {self.title} library could not be loaded. Tried:\n{''.join(failures)}"
-            f"{self.install} To use a particular file, name it in {self._variable}."
+            f"{self._advice(is_broken, is_refused)}"
         )
+
+    def _advice(self, is_broken: bool, is_refused: bool) -> str:
+        is_chosen = bool(os.environ.get(self._variable))
+        if is_refused:
+            found = f"It is installed, but in a build that can't be used. {self.install}"
+        elif is_broken:
+            found = "It is installed, but fails to load for the reason above."
+        else:
+            found = f"If it is not installed: {self.install}" if is_chosen else self.install
+        if is_chosen:
+            return f"Only that file was tried, since {self._variable} names it. {found}"
+        return f"{found} To use a particular file, name it in {self._variable}."
 
 
 _F = TypeVar("_F", bound=Functions)

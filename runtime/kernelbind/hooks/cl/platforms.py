@@ -138,7 +138,9 @@ def has_extension(device: cl.Device, name: str) -> bool:
 
 
 def install_advice() -> str:
-    return cl.raw.library.install
+    from kernelbind.hooks.cl import advice
+
+    return advice.for_no_driver()
 
 
 def check_partition(properties: Any) -> None:

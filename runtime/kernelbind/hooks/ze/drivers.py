@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import sys
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -11,6 +13,7 @@ from kernelbind.errors import Error, LibraryNotFoundError, NotAvailableError
 
 _T = TypeVar("_T")
 _EVERY_KIND = 0xFFFFFFFF
+_GPU_DRIVER = "libze_intel_gpu.so.1"
 
 
 def drivers() -> list[ze.Driver]:
@@ -39,8 +42,24 @@ def first_found(*ways: Callable[[], list[_T]]) -> list[_T]:
             raise
         except (NotAvailableError, ze.UninitializedError) as failure:
             cause = failure
-    library = ze.raw.library
-    raise NotAvailableError(f"{library.path} found no driver. {library.install}") from cause
+    raise NotAvailableError(f"{ze.raw.library.path} found no driver. {_advice()}") from cause
+
+
+def _advice() -> str:
+    if sys.platform != "linux":
+        return "Level Zero's driver comes with Intel's driver for a GPU or an NPU."
+    chosen = os.environ.get("ZE_ENABLE_ALT_DRIVERS")
+    said = f"ZE_ENABLE_ALT_DRIVERS tells it to try only {chosen}. " if chosen else ""
+    try:
+        ze.raw.ffi.dlopen(_GPU_DRIVER, os.RTLD_LAZY | os.RTLD_NODELETE)
+    except OSError:
+        said += "An Intel GPU or NPU needs Intel's driver."
+        is_packaged = os.uname().machine == "x86_64"
+        return f"{said} On Debian, libze-intel-gpu1 is the one for GPUs." if is_packaged else said
+    return (
+        f"{said}Intel's {_GPU_DRIVER} is installed. It needs a GPU that its version supports, "
+        "and your right to open /dev/dri/renderD*."
+    )
 
 
 def load(driver: Any, symbol: rt.Symbol) -> Any:
