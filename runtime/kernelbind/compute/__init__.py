@@ -16,6 +16,9 @@ from kernelbind.compute.devices.streams import Stream
 from kernelbind.compute.loom import LoomKernel
 from kernelbind.kernels import LocalMemory
 from kernelbind.runtime.api import INTERFACE, lazy_exports
+from kernelbind.runtime.library_lock import serialise_module
+
+serialise_module(globals(), __name__)
 
 # These load on first use, so that a program that only runs kernels starts sooner.
 if TYPE_CHECKING:

@@ -14,6 +14,7 @@ from kernelbind import runtime as rt
 from kernelbind.native import calling_convention
 from kernelbind.native.calling_convention import UnsupportedError
 from kernelbind.runtime import cdata
+from kernelbind.runtime.library_lock import serialise_module
 from kernelbind.runtime.primitives import pointer_to
 
 runner = native.compiled("runner")
@@ -23,9 +24,14 @@ _SIGNED = ("int", "long")
 
 
 def accelerate(module_name: str) -> None:
+    """Comes at the end of a generated module."""
+    if runner is not None:
+        _put_runner_in_place(module_name)
+    serialise_module(vars(sys.modules[module_name]), module_name)
+
+
+def _put_runner_in_place(module_name: str) -> None:
     """Each wrapper stays as its method's ``__wrapped__``, for calls that the runner passes on."""
-    if runner is None:
-        return
     module, package = sys.modules[module_name], module_name.rpartition(".")[0]
     data = importlib.import_module(f"{package}._plans")
     for name, plan in data.PLANS[module_name.rpartition(".")[2]].items():

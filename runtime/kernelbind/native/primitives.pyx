@@ -27,6 +27,11 @@ cdef extern from "Python.h":
     void *PyThreadState_Get()
     uint64_t PyThreadState_GetID(void *)
 
+cdef extern from "library_lock.h":
+    int c_renew_library_lock() except -1
+    void c_unbias(object thing)
+    object reference_if_alive(PyObject *thing)
+
 cdef extern from "waiter.h" nogil:
     bint waiter_is_free()
     void waiter_start(size_t function, size_t first, size_t second, bint lingers)
@@ -52,6 +57,19 @@ cpdef size_t address_of(pointer) except? 0:
 cpdef pointer_to(c_type, size_t start):
     pointer = (<ToPointer>cffi_exports[10])(start, c_type)
     return pointer if isinstance(pointer, CData) else ffi.cast(c_type, start)
+
+
+def call_with_library_lock(function, tuple values, dict named):
+    # Every compiled function takes that lock.
+    return function(*values, **named)
+
+
+def renew_library_lock():
+    c_renew_library_lock()
+
+
+def unbias(thing):
+    c_unbias(thing)
 
 
 cpdef hidden(thing):
@@ -84,7 +102,10 @@ cdef class Initialised:
 
 
 cdef class Lock:
-    """A reentrant lock that costs nothing until threads meet. The GIL guards its fields."""
+    """A reentrant lock that costs nothing until threads meet.
+
+    The GIL guards its fields, or else the library lock.
+    """
 
     cdef int enter(self) except -1:
         cdef size_t thread = thread_id()
@@ -128,12 +149,38 @@ cdef class Lock:
     def __enter__(self):
         self.enter()
 
-    def __exit__(self, kind, exception, traceback):
-        self.release()
+    @property
+    def __exit__(self):
+        cdef Exit made = Exit.__new__(Exit)
+        made.lock, made.depth = self, self.depth if self._is_owned() else 0
+        return made
 
     def __dealloc__(self):
         if self.gate:
             PyThread_free_lock(self.gate)
+
+
+@cython.final
+@cython.no_gc
+@cython.freelist(4)
+cdef class Exit:
+    """Ends one ``with`` statement on a lock. Only that statement holds it.
+
+    On Python 3.14 an interrupt can come between ``__enter__`` and the block. The statement then
+    drops this without calling it.
+    """
+
+    cdef Lock lock
+    cdef int depth
+
+    def __call__(self, kind, exception, traceback):
+        lock, self.lock = self.lock, None
+        if lock is not None:
+            lock.release()
+
+    def __dealloc__(self):
+        if self.lock is not None and self.lock._is_owned() and self.lock.depth > self.depth:
+            self.lock.leave()
 
 
 cpdef locked(Lock lock, function, first, second):
@@ -233,7 +280,7 @@ cdef class Registry:
 
     cdef find(self, size_t address):
         cdef void *thing = self.place(address).thing if self.count else NULL
-        return <object>thing if thing else None
+        return reference_if_alive(<PyObject *>thing) if thing else None
 
     cdef void remove(self, size_t address, thing) noexcept:
         cdef Entry *entry = self.place(address) if self.count else NULL

@@ -60,6 +60,7 @@ from kernelbind.runtime.hooking import (
     rebind,
 )
 from kernelbind.runtime.library import Functions, Library, ScopedFunctions, Symbol
+from kernelbind.runtime.library_lock import serialise, serialised
 from kernelbind.runtime.locks import all_locked
 from kernelbind.runtime.memory import (
     MAPPED,
@@ -140,6 +141,10 @@ from kernelbind.runtime.values import (
     wrong_type,
 )
 from kernelbind.runtime.waits import wait_in_slices
+
+# A program gets objects of these classes, beside those of the generated ones.
+for _cls in Allocation, BoundCall, Mapping:
+    serialise(_cls)
 
 # The manual lists these here. They load on first use, which a package without kernels never makes.
 if TYPE_CHECKING:
@@ -278,6 +283,8 @@ __all__ = [
     "resources_in",
     "same_length",
     "scalar",
+    "serialise",
+    "serialised",
     "shared_count",
     "size",
     "span_at",

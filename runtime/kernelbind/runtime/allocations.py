@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from kernelbind.errors import InUseError
 from kernelbind.runtime.handles import use
 from kernelbind.runtime.memory import VOID_POINTER, Allocation, allocation_of
-from kernelbind.runtime.references import resource
+from kernelbind.runtime.references import resource, take
 from kernelbind.runtime.resources import Destroy, Resource, flattened, new_resource
 from kernelbind.runtime.spans import Span, span_at
 
@@ -132,7 +132,7 @@ def surrender_allocation(
         taken = None
     if taken is None:
         api.pending.sweep_all()
-        taken = value._take(name)
+        taken = take(value, name)
     return span_at(taken.address, value.nbytes, taken)
 
 

@@ -9,6 +9,7 @@ from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 from kernelbind.runtime.callbacks import Callback
 from kernelbind.runtime.library import Functions, Library, Symbol
+from kernelbind.runtime.library_lock import serialise, serialised
 from kernelbind.runtime.resources import Destructor, Resource
 from kernelbind.runtime.tracker import Tracker
 
@@ -78,6 +79,7 @@ class Api(Generic[_T]):
         found: Destructor | None = lib._derived.get(key)
         return found
 
+    @serialised
     def finish(self) -> None:
         """Runs at exit. A driver's thread must not use Python's memory or enter it afterwards."""
         self.pending.drain()
@@ -121,7 +123,7 @@ def lazy_exports(
         for other, home in modules.items() if modules[name].startswith("._") else ():
             if home == modules[name] and hasattr(module, other):
                 getattr(module, other).__module__ = package
-        namespace[name] = value
+        namespace[name] = value = serialise(value)
         return value
 
     return get, lambda: sorted({*namespace, *modules})

@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import itertools
-import threading
+import time
 import weakref
 from collections.abc import Callable
 from typing import Any, ClassVar
 
 from kernelbind.runtime import exit_gate, process, values
 from kernelbind.runtime.cdata import NULL, ffi
+from kernelbind.runtime.library_lock import call_without_library_lock, serialised
+from kernelbind.runtime.primitives import Lock
+
+_LOOK_SECONDS = 0.001
 
 
 class Callback:
@@ -34,7 +38,7 @@ class Callback:
     _entry_points: ClassVar[dict[tuple[Any, int], Any]] = {}
     # The callbacks that have yet to fire, each with what it waits for.
     _awaited: ClassVar[dict[Callback, object]] = {}
-    _changed: ClassVar[threading.Condition] = threading.Condition()
+    _lock: ClassVar[Any] = Lock()
 
     def __init__(
         self,
@@ -63,7 +67,7 @@ class Callback:
         for. A callback that announces a destruction has none.
         """
         if self._target is not None:
-            with self._changed:
+            with self._lock:
                 if not self._fired:
                     self._awaited[self] = cause
 
@@ -75,22 +79,22 @@ class Callback:
             awaited = tuple(cls._awaited.items())
             return not any(cause and callback._process.is_current for callback, cause in awaited)
 
-        if not none_is_due():
-            with cls._changed:
-                cls._changed.wait_for(none_is_due, timeout)
+        deadline = time.monotonic() + timeout
+        while not none_is_due() and time.monotonic() < deadline:
+            time.sleep(_LOOK_SECONDS)
 
     @classmethod
+    @serialised
     def fire(cls, number: int, *c_arguments: Any) -> None:
         self = cls._by_number.get(number)
         if self is None or self._target is None:
             return
         try:
-            self._target(*self._decode(*c_arguments))
+            call_without_library_lock(self._target, self._decode(*c_arguments))
         finally:
-            with cls._changed:
+            with cls._lock:
                 self._fired = True
                 cause = cls._awaited.pop(self, None)
-                cls._changed.notify_all()
             # Destroying it may block or fire other callbacks, so not under the lock.
             del cause
 

@@ -8,8 +8,9 @@ from typing import Any, TypeVar
 
 from kernelbind.runtime.api import Api
 from kernelbind.runtime.handles import PRESENCE, Handle
+from kernelbind.runtime.library_lock import IS_FREE_THREADED, serialise_finalisers
 from kernelbind.runtime.memory import allocation_of
-from kernelbind.runtime.primitives import Function, hidden
+from kernelbind.runtime.primitives import Function, hidden, unbias
 from kernelbind.runtime.references import resource
 from kernelbind.runtime.resources import Resource
 from kernelbind.runtime.statuses import StatusError
@@ -108,8 +109,14 @@ class _Presence:
             self._farewell(self._resource)
 
 
+serialise_finalisers(_Presence)
+
+
 def on_last_close(handle: Handle, farewell: Callable[[Resource], object]) -> None:
     """Has ``farewell`` called once no handle of the object is open, though commands hold it."""
     held = resource(handle)
     handle._presence = presence = hidden(_Presence(held, farewell))
     held.facts()[PRESENCE] = weakref.ref(presence)
+    if IS_FREE_THREADED:
+        unbias(handle)
+        unbias(presence)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import _thread
+import collections
 import ctypes
 import itertools
 import struct
@@ -9,7 +11,7 @@ import sys
 import threading
 import time
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, Self, TypeVar
 
 from kernelbind.runtime.cdata import ffi
@@ -17,14 +19,31 @@ from kernelbind.runtime.cdata import ffi
 _T = TypeVar("_T")
 _untrack = ctypes.PYFUNCTYPE(None, ctypes.py_object)(("PyObject_GC_UnTrack", ctypes.pythonapi))
 
-Lock: Any = threading.RLock
 thread_id, now_ns = threading.get_ident, time.perf_counter_ns
-_thread, _serials = threading.local(), itertools.count(1)
+_own, _serials = threading.local(), itertools.count(1)
+# The library lock is this deque's own, which its extend() holds as a critical section.
+_library: collections.deque[None] = collections.deque(maxlen=0)
+
+
+class _LockForPython314(_thread.RLock):  # type: ignore[misc]
+    """Python 3.14 handles signals after any call of C, even between ``__enter__`` and its block.
+
+    It handles none after reading an attribute, nor on a return from a function in Python.
+    """
+
+    _acquired = property(_thread.RLock.acquire)
+
+    def __enter__(self) -> bool:
+        return self._acquired  # type: ignore[no-any-return]
+
+
+Lock: Any = _LockForPython314 if sys.version_info >= (3, 14) else _thread.RLock
+"""A reentrant lock that Ctrl-C can't make a ``with`` statement leave taken."""
 
 
 def thread_serial() -> int:
     """Unlike a thread's ID, this number is never given to a later thread."""
-    serial: int = vars(_thread).get("serial") or vars(_thread).setdefault("serial", next(_serials))
+    serial: int = vars(_own).get("serial") or vars(_own).setdefault("serial", next(_serials))
     return serial
 
 
@@ -32,6 +51,43 @@ def locked(lock: Any, function: Callable[[Any, Any], _T], first: Any, second: An
     """For hot paths, where a compiled ``with`` statement would cost more than the call."""
     with lock:
         return function(first, second)
+
+
+def call_with_library_lock(
+    function: Callable[..., _T],
+    values: tuple[Any, ...],
+    named: dict[str, Any],
+    is_finalizing: Callable[[], bool] = sys.is_finalizing,
+) -> _T:
+    """The default outlasts this module's names at exit."""
+    if is_finalizing():
+        # A daemon thread that was handed the lock never runs again.
+        return function(*values, **named)
+    results = []
+
+    def run() -> Iterator[None]:
+        yield results.append(function(*values, **named))
+
+    _library.extend(run())
+    return results.pop()
+
+
+def renew_library_lock() -> None:
+    global _library
+    _library = collections.deque(maxlen=0)
+
+
+def unbias(thing: object) -> None:
+    """Lets a new object end at once, whichever thread drops it. Only for a Python without the GIL.
+
+    There the thread that made an object counts its references apart. If another thread drops one
+    of those, the object stays until its maker runs again, and the maker may be waiting for its end.
+    """
+    if sys.version_info[:2] == (3, 14):
+        # The ABI has the maker in word 0, its count in the top of word 1, and in word 2 the shared
+        # count above two flags. Both flags together say that the shared count is the only one.
+        words, halves = ffi.cast("int64_t *", id(thing)), ffi.cast("uint32_t *", id(thing))
+        words[2], words[0], halves[3] = (words[2] + 4 * halves[3]) | 3, 0, 0
 
 
 def hidden(thing: _T) -> _T:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import gc
 import warnings
 import weakref
 from typing import Any, ClassVar, NoReturn, Self
 
 from kernelbind.errors import ClosedError, Error, ForkError, InUseError
+from kernelbind.runtime.library_lock import IS_FREE_THREADED
 from kernelbind.runtime.primitives import Initialised
 from kernelbind.runtime.process import FORK_ADVICE
 from kernelbind.runtime.resources import Resource, new_resource
@@ -131,4 +133,11 @@ def if_open(reference: Reference) -> Resource | None:
 
 def take(reference: Reference, name: str) -> Resource:
     """Closes it, for a call that ends it. Raises ``InUseError`` if anything else holds it."""
+    try:
+        return reference._take(name)
+    except InUseError:
+        if not IS_FREE_THREADED:
+            raise
+    # A holder that this thread has dropped stays until its maker runs, or until a collection.
+    gc.collect()
     return reference._take(name)

@@ -7,6 +7,7 @@ from kernelbind.runtime.spans cimport Span
 cdef object Callback, getrefcount, is_finalizing
 cdef Registry _UNLISTED
 cdef size_t _last_identity
+cdef bint _IS_BIASED
 cdef Py_ssize_t _WHEN_UNREFERENCED
 
 

@@ -11,6 +11,7 @@ from typing import Any
 
 from kernelbind.runtime.callbacks import Callback
 from kernelbind.runtime.cdata import ffi
+from kernelbind.runtime.library_lock import IS_FREE_THREADED, serialise_finalisers
 from kernelbind.runtime.primitives import (
     Function,
     Lease,
@@ -18,6 +19,7 @@ from kernelbind.runtime.primitives import (
     Registry,
     hidden,
     pointer_to,
+    unbias,
     values_of,
 )
 from kernelbind.runtime.process import Process, current
@@ -27,6 +29,7 @@ Destroy = Callable[[Any], object]
 # A finaliser runs only once, so a resource that another finaliser revives is not listed again.
 _UNLISTED = Registry()
 _last_identity = 0
+_IS_BIASED = IS_FREE_THREADED
 
 
 class Destructor:
@@ -138,6 +141,9 @@ class Resource:
         self.may_be_cancelled = False
         self.last_queue: Callable[[], Resource | None] | None = None
         self.destroy = None
+        if _IS_BIASED:
+            unbias(self)
+            unbias(parents)
 
     @property
     def pointer(self) -> Any:
@@ -385,6 +391,7 @@ class _Probe:
         _counts.append(getrefcount(self))
 
 
+serialise_finalisers(Resource, _Ending, _Probe)
 # What a finaliser counts of its object if nothing refers to that. In a cycle it counts more.
 _counts: list[int] = []
 _Probe()

@@ -16,6 +16,7 @@ from typing import Any, TypeVar
 from kernelbind.runtime.callbacks import Callback
 from kernelbind.runtime.cdata import ffi
 from kernelbind.runtime.handles import Handle, HandleType
+from kernelbind.runtime.library_lock import serialise_finalisers
 from kernelbind.runtime.primitives import Initialised, new_block, thread_serial
 from kernelbind.runtime.queue_trackers import PROBES, QueueTracker
 from kernelbind.runtime.resources import Resource, new_resource
@@ -305,6 +306,9 @@ class Submission(Initialised):
             return
         if event is not None and event.tracker is not None:
             event.address, event.tracker = event.tracker.word(), None
+
+
+serialise_finalisers(Submission)
 
 
 def oldest(items: Iterable[_K]) -> _K | None:

@@ -98,9 +98,11 @@ def _multiply(job: TileJob, kernels: list[int], *operands: Any) -> int:
     unclaimed = iter(list(itertools.pairwise(ends)))
     outcomes: list[int | BaseException] = []
 
+    @rt.serialised
     def work() -> None:
         try:
-            outcomes.extend(_run_items(job, kernels, range(*each), *operands) for each in unclaimed)
+            for each in unclaimed:
+                outcomes.append(_run_items(job, kernels, range(*each), *operands))
         except BaseException as failure:
             outcomes.append(failure)
 

@@ -252,9 +252,10 @@ cdef class Array(Codec):
         self.item, self.length, self.size = item, length, item.size * length
 
     cdef bint store(self, value, char *at, Frame *f, list held) except -1:
-        if not is_sequence(value) or len(value) != self.length:
+        items = tuple(value) if is_sequence(value) else None
+        if items is None or len(items) != self.length:
             return False
-        return store_items(self.item, tuple(value), self.length, at, f, held)
+        return store_items(self.item, items, self.length, at, f, held)
 
     cdef object kept(self, value):
         return UNKNOWN

@@ -1,5 +1,8 @@
 # The variables of one call, and the steps that work on them.
 
+cdef extern from "library_lock.h":
+    enum: IS_FREE_THREADED
+
 cdef enum:
     VARIABLES = 80
     SCRATCH_BYTES = 1024
@@ -172,6 +175,10 @@ cdef class Apply(Step):
         cdef PyObject *name
         cdef PyObject *function
         cdef Py_ssize_t place = self.place
+        if IS_FREE_THREADED:
+            # A thread without the library lock may change the module during a walk through it.
+            self.function = self.namespace[self.name]
+            return 0
         if PyDict_Next(self.namespace, &place, &name, &function) and <object>function is self.function:
             if <object>name is self.name:
                 return 0
