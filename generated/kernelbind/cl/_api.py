@@ -23,4 +23,4 @@ api = rt.Api(
 )
 atexit.register(api.finish)
 # The later registration runs first.
-atexit.register(hooks.events.prepare_exit)
+atexit.register(rt.serialised(hooks.events.prepare_exit))

@@ -2209,7 +2209,12 @@ library = rt.Library(
         "macos": ("/System/Library/Frameworks/OpenCL.framework/OpenCL",),
         "windows": ("OpenCL.dll",),
     },
-    "Install an OpenCL loader and a driver for your device. On Debian, ocl-icd-libopencl1 is the loader, and pocl-opencl-icd a driver for the CPU.",
+    "Install an OpenCL loader, and a driver for your device unless you have one.",
+    install_on={
+        "linux": "Install an OpenCL loader, and a driver for your device unless you have one. On Debian, ocl-icd-libopencl1 is the loader, and pocl-opencl-icd a driver for the CPU.",
+        "windows": "Install your GPU's graphics driver, or Intel's OpenCL runtime for CPUs. Each brings the loader.",
+        "macos": "OpenCL is a part of the macOS versions that have it, and can't be installed apart.",
+    },
 )
 lib = Lib(library.load)
 _scoped = rt.ScopedFunctions(

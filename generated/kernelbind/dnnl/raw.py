@@ -233,10 +233,13 @@ library = rt.Library(
         "macos": ("libdnnl.3.dylib", "libdnnl.dylib"),
         "windows": ("dnnl.dll",),
     },
-    "Install Debian 13's libdnnl3.6, or build oneDNN 3.6 or later with -DONEDNN_EXPERIMENTAL_UKERNEL=ON. The builds on PyPI and conda-forge have no ukernels.",
+    "The ukernels need a build of oneDNN with -DONEDNN_EXPERIMENTAL_UKERNEL=ON, and we know of no package with them for this kind of machine. compute.matmul works without them, on NumPy.",
     probe=(
         "dnnl_ukernel_attr_params_create",
         "it is older than 3.6, or was built without ukernels",
     ),
+    install_on={
+        "linux-x86_64": "Install Debian 13's libdnnl3.6, or build oneDNN 3.6 or later with -DONEDNN_EXPERIMENTAL_UKERNEL=ON. The builds on PyPI and conda-forge have no ukernels."
+    },
 )
 lib = Lib(library.load)

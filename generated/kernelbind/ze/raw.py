@@ -2798,6 +2798,10 @@ library = rt.Library(
     "Level Zero",
     "KERNELBIND_ZE_LIBRARY",
     {"linux": ("libze_loader.so.1", "libze_loader.so"), "macos": (), "windows": ("ze_loader.dll",)},
-    "Install the Level Zero loader and Intel's driver for your GPU or NPU. On Debian, libze1 is the loader and libze-intel-gpu1 the GPU driver. On Windows both come with the graphics driver.",
+    "Level Zero serves Intel's GPUs and NPUs, and Intel has drivers only for Linux and Windows on x86-64.",
+    install_on={
+        "linux-x86_64": "Install the Level Zero loader, and Intel's driver for your GPU or NPU unless you have it. On Debian, libze1 is the loader and libze-intel-gpu1 the GPU driver.",
+        "windows-x86_64": "Install Intel's driver for your GPU or NPU, which brings the Level Zero loader.",
+    },
 )
 lib = Lib(library.load)
