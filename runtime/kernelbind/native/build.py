@@ -24,6 +24,16 @@ NAMES = Path(LOADER["FILE"]).name, Path(LOADER["MANIFEST"]).name
 _DIRECTIVES = "annotation_typing=False,auto_pickle=False"
 # Where Python would raise for an attribute of None, its compiled form must too.
 _FOR_PYTHON = ",nonecheck=True"
+# Cython starts each function with these macros, and defines them as nothing.
+_EMPTY_MACROS = """\
+  #define __Pyx_RefNannyDeclarations
+  #define __Pyx_RefNannySetupContext(name, acquire_gil)
+"""
+_LOCKING_MACROS = """\
+  #include "library_lock.h"
+  #define __Pyx_RefNannyDeclarations DECLARE_LIBRARY_LOCK
+  #define __Pyx_RefNannySetupContext(name, acquire_gil) TAKE_LIBRARY_LOCK(acquire_gil)
+"""
 
 
 def modules() -> dict[str, Path]:
@@ -99,6 +109,15 @@ class _WindowsCompiler:
         self._cc.link_shared_object(objects, str(target), extra_postargs=self._link_flags)
 
 
+def _add_library_lock(c_file: Path) -> None:
+    """Has each function take the library lock, so that the module can do without the GIL."""
+    text = c_file.read_text("utf-8")
+    if text.count(_EMPTY_MACROS) != 1:
+        raise RuntimeError(f"This Cython's {c_file.name} has no place for the library lock")
+    text = text.replace(_EMPTY_MACROS, _LOCKING_MACROS)
+    c_file.write_text(f"#define CYTHON_FREETHREADING_COMPATIBLE 1\n{text}", "utf-8")
+
+
 def _compile(folder: Path, scratch: Path) -> None:
     cc = _WindowsCompiler(scratch) if sys.platform == "win32" else _UnixCompiler(scratch)
     cython = [sys.executable, "-m", "cython", "-3"]
@@ -109,6 +128,8 @@ def _compile(folder: Path, scratch: Path) -> None:
         directives = _DIRECTIVES + (_FOR_PYTHON if source.suffix == ".py" else "")
         options = ["-I", str(ROOT.parent), "-X", directives, "--module-name", name]
         subprocess.run([*cython, *options, str(source), "-o", c_file], check=True)
+        if sysconfig.get_config_var("Py_GIL_DISABLED"):
+            _add_library_lock(c_file)
         return cc.compile(c_file, f"-DPyInit_{name.rpartition('.')[2]}=PyInit_{symbol}")
 
     # These come first, so that a machine without a compiler or headers is spared Cython's work.
