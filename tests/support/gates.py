@@ -25,6 +25,11 @@ class Gate:
         else:
             self.event.host_signal()
 
+    def fail(self):
+        """Only OpenCL can."""
+        self._is_open = True
+        self.event.set_user_event_status(-5)
+
 
 def why_not(device):
     """Says why a command on the device can't wait behind a closed gate, if it can't."""

@@ -154,3 +154,15 @@ with device.profile():
     device.wrap(device.zeros(4, "f4").handle).copy_from(bytes(16), stream=device.stream())
 assert "pyopencl" not in sys.modules
 """)
+
+
+@pytest.mark.stand_in
+def test_from_address_needs_no_earlier_call_on_level_zero():
+    machine.driver_file("own")
+    machine.run_python("""
+from kernelbind import ze
+driver = ze.drivers()[0]
+context = ze.Context(driver)
+memory = context.mem_alloc_device(64, device=driver.devices()[0])
+assert not ze.Allocation.from_address(int(memory), 64, context).host_accessible
+""")

@@ -81,10 +81,13 @@ class Profile:
     def commands(self) -> list[Command]:
         """The commands in the order in which they began. This waits for them."""
         # The lock is not held during the waits, so that other threads go on recording.
-        for queued in self._queued.copy():
-            queued.backend.wait(queued.event)
+        try:
+            for queued in self._queued.copy():
+                queued.backend.wait(queued.event)
+        finally:
+            with self._lock:
+                self._collect(len(self._queued))
         with self._lock:
-            self._collect(len(self._queued))
             done = sorted(self._done)
         starts = _unwrapped(done, self._backend.clock_period)
         first = min(starts, default=0)

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from kernelbind.runtime import INTERFACE, lazy_exports
+from kernelbind.runtime import INTERFACE, describe_memory_with, lazy_exports
 
 __all__ = [
     "allocations",
@@ -46,3 +46,6 @@ if TYPE_CHECKING:
     )
 else:
     __getattr__, __dir__ = lazy_exports(__name__, {name: f".{name}" for name in __all__}, INTERFACE)
+    describe_memory_with(
+        "ze_context_handle_t", lambda *given: __getattr__("allocations").describe(*given)
+    )

@@ -88,15 +88,12 @@ def opened(context: ze.Context, address: int) -> rt.Allocation:
     return rt.allocation_of(rt.resource(whole), max(base + size - address, 0))
 
 
-def _describe(context: ze.Context, memory: rt.Allocation, is_whole: bool) -> tuple[str, bool]:
+def describe(context: ze.Context, memory: rt.Allocation, is_whole: bool) -> tuple[str, bool]:
     kind = context.mem_get_alloc_properties(memory)[0].type
     if kind == ze.MemoryType.UNKNOWN:
         raise ValueError("address is no allocation of this context: it may belong to another one")
     rt.require_within(memory, *context.mem_get_address_range(memory), is_whole)
     return "zeMemFree", kind != ze.MemoryType.DEVICE
-
-
-rt.describe_memory_with("ze_context_handle_t", _describe)
 
 
 def blocks(desc: rt.Span | None = None) -> bool:
