@@ -1,9 +1,13 @@
 import gc
 import os
+import re
 
 import pytest
 
 from support import coverage, level_zero, machine
+
+# What Oclgrind's API checks write for each call that they refuse.
+_MISUSE = re.compile(r"OpenCL runtime error detected\s+Function:\s+(\w+)\s+Error:\s+(\w+)")
 
 
 def pytest_addoption(parser):
@@ -74,3 +78,19 @@ def pytest_collection_modifyitems(config, items):
 def pytest_runtest_call(item):
     with coverage.recording():
         return (yield)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(call):
+    """A wrong call that the test itself did not make is one of ours, even if it was put up with."""
+    report = yield
+    if call.when == "call" and report.passed:
+        # A probe asks the compiler questions, to which a failed build is an answer.
+        ours = {
+            function
+            for function, status in _MISUSE.findall(report.capstderr)
+            if function not in coverage.refused and status != "CL_BUILD_PROGRAM_FAILURE"
+        }
+        if ours:
+            report.outcome, report.longrepr = "failed", f"Oclgrind refused {sorted(ours)}"
+    return report

@@ -4,11 +4,12 @@ import shlex
 import subprocess
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import debian
-from hosting import DRIVERS, Platform
+from hosting import DRIVERS, SUITES, Platform
 from launchers import on_loader, write_script
 
 LIBRARIES = "usr/lib/x86_64-linux-gnu"
@@ -75,11 +76,15 @@ def from_debian(suite: str, library: str, set_up: SetUp, cl_platform: str) -> Pl
     return Platform({library: unpack}, partial(set_up, library), cl_platform)
 
 
+def with_all_seeds(platform: Platform) -> Platform:
+    return replace(platform, tests=("--per-driver", "-m", "not release or opencl_fuzz", *SUITES))
+
+
 PLATFORMS = {
-    "rusticl": from_debian("trixie", "debian-13-rusticl", rusticl, "rusticl"),
+    "rusticl": with_all_seeds(from_debian("trixie", "debian-13-rusticl", rusticl, "rusticl")),
     "rusticl-sid": from_debian("sid", "debian-sid-rusticl", rusticl_with_doubles, "rusticl"),
     "pocl-3": from_debian("bookworm", "debian-12-opencl", pocl, "Portable"),
-    "pocl-6": from_debian("trixie", "debian-13-pocl", pocl, "Portable"),
+    "pocl-6": with_all_seeds(from_debian("trixie", "debian-13-pocl", pocl, "Portable")),
     "oclgrind": from_debian("bookworm", "debian-12-opencl", oclgrind, "Oclgrind"),
     "intel-loader": Platform({}, intels_loader, "intel"),
 }

@@ -14,6 +14,8 @@ from kernelbind import runtime as rt
 succeeded = defaultdict(set)
 current_target = None
 _this_test = []
+# The C functions whose failures have reached the running test.
+refused = set()
 
 
 def typed_callables(package):
@@ -47,6 +49,10 @@ def instrument(package):
             setattr(holder, key, _recorded(dotted, found))
 
 
+def _is_from_a_test():
+    return sys._getframe(2).f_globals["__name__"].rpartition(".")[2].startswith("test_")
+
+
 def _recorded(dotted, function, in_its_place=None):
     @functools.wraps(function)
     def call(*arguments, **keywords):
@@ -54,8 +60,10 @@ def _recorded(dotted, function, in_its_place=None):
             result = (in_its_place or function)(*arguments, **keywords)
         except Exception as failure:
             failure.typed_callable = dotted
+            if _is_from_a_test():
+                refused.add(getattr(failure, "function", None))
             raise
-        if sys._getframe(1).f_globals["__name__"].rpartition(".")[2].startswith("test_"):
+        if _is_from_a_test():
             _this_test.append(dotted)
         return result
 
@@ -68,5 +76,6 @@ def _recorded(dotted, function, in_its_place=None):
 @contextlib.contextmanager
 def recording():
     _this_test.clear()
+    refused.clear()
     yield
     succeeded[current_target].update(_this_test)

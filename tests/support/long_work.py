@@ -5,7 +5,9 @@ import os
 import signal
 import sys
 import threading
+import time
 
+import numpy as np
 import pytest
 
 LONG = {"gpu": 5 * 10**7, "cpu": 3 * 10**8}
@@ -15,6 +17,19 @@ kernel void slow(global const uint *turns, global uint *result) {
     for (uint i = 0; i < *turns; i++) state = (state ^ state >> 3) * 5;
     *result = state ? *turns : 0;
 }"""
+
+
+def turns_for_half_a_second(slow):
+    """Some drivers for CPUs take far longer for a turn of SLOW than PoCL and Intel's runtime do."""
+    turns, result = np.ones(1, "u4"), np.zeros(1, "u4")
+    slow(turns, result, global_size=1)
+    while turns[0] < LONG["cpu"] // 16:
+        turns *= 4
+        start = time.process_time()
+        slow(turns, result, global_size=1)
+        if (seconds := time.process_time() - start) > 0.02:
+            return min(int(turns[0] / seconds / 2), LONG["cpu"])
+    return LONG["cpu"]
 
 
 def press_ctrl_c():

@@ -107,6 +107,7 @@ packages:
         clEnqueueSVMUnmap: {instead: "mappings.unmap_as_guest(command, command_queue, svm_ptr, event_wait_list)"}
         clEnqueueUnmapMemObject: {instead: "mappings.unmap_as_guest(command, command_queue, mapped_ptr, event_wait_list)"}
         clEnqueueWaitForEvents: {guards: ["events.watch(command_queue, event_list)"]}
+        clFinish: {failed: [events.note_unfinished(command_queue), ...]}
         clGetKernelSubGroupInfo|clGetKernelSubGroupInfoKHR: {guards: ["subgroups.check_answer_size(param_name, param_value_size)"]}
         clGetPlatformIDs: {guards: [platforms.start_loader()]}
         clLinkProgram:

@@ -36,6 +36,7 @@ functions:
     summary: Wait until every command in the queue has completed.
     guards: [events.await_queue(command_queue)]
     after: [events.note_finished(command_queue)]
+    failed: [events.note_unfinished(command_queue)]
   clEnqueueMarker: Get an event that completes after all earlier commands.
   clEnqueueMarkerWithWaitList: Get an event that completes after the given events, or else after all earlier commands.
   clEnqueueBarrier:

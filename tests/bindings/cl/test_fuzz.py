@@ -21,6 +21,7 @@ cl.CommandQueue.enqueue_unmap_mem_object = planted
 
 # The fuzzer compares what its maps and reads show, which takes a device that runs commands.
 @pytest.mark.executes
+@pytest.mark.opencl_fuzz
 @pytest.mark.parametrize(
     "seed", [0, *(pytest.param(seed, marks=pytest.mark.release) for seed in range(1, 20))]
 )

@@ -5,7 +5,7 @@ import pytest
 
 from kernelbind import cl
 from kernelbind.errors import NotAvailableError
-from support import coverage, machine
+from support import coverage, features, machine
 from support.memory import eventually
 
 DEVICE_PROPERTIES = [name for name, value in vars(cl.Device).items() if isinstance(value, property)]
@@ -34,7 +34,10 @@ OWN_EXPECTATIONS = {
     "device_enqueue_capabilities": lambda value, device: (
         bool(value) == bool(device.max_on_device_queues)
     ),
-    "printf_buffer_size": lambda value, device: value >= 1 << 20,
+    "printf_buffer_size": lambda value, device: (
+        value >= 1 << 20
+        or features.has_fault(device, "its printf buffer is too small for the full profile")
+    ),
     "luid_valid": lambda value, device: value is False,
     "luid": lambda value, device: len(value) == 8,
     "node_mask": lambda value, device: one_bit_at_most(value),
@@ -90,6 +93,7 @@ def test_selectors_have_python_types(runtime):
     assert type(device.type) is cl.DeviceType
     assert type(device.available) is bool
     assert type(device.global_mem_cache_type) is cl.DeviceMemCacheType
+    features.require(device, "OpenCL 3.0")
     assert f"OpenCL {device.numeric_version.major}.{device.numeric_version.minor}" in device.version
     assert device.numeric_version >= cl.Version.of(3, 0)
     assert {entry.name for entry in device.extensions_with_version} == set(
@@ -109,7 +113,7 @@ def test_any_selector_can_be_read_as_bytes(runtime):
 def test_listing(runtime):
     assert runtime.platform in cl.platforms()
     assert runtime.platform.devices(runtime.device.type) == [runtime.device]
-    assert runtime.platform.devices(cl.DeviceType.ACCELERATOR) == []
+    assert runtime.platform.devices(cl.DeviceType.CUSTOM) == []
 
 
 def test_compilers_can_be_unloaded_between_builds(runtime):
@@ -184,7 +188,7 @@ def test_context_from_type(runtime):
     context = cl.create_context_from_type(runtime.device.type, platform=runtime.platform)
     assert cl.CommandQueue(context, runtime.device).context == context
     with pytest.raises(cl.DeviceNotFoundError):
-        cl.create_context_from_type(cl.DeviceType.ACCELERATOR, platform=runtime.platform)
+        cl.create_context_from_type(cl.DeviceType.CUSTOM, platform=runtime.platform)
 
 
 def test_context_destructor_callback(runtime):

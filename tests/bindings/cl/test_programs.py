@@ -85,6 +85,7 @@ def test_compile_and_link_keep_arguments_checked(runtime):
 
 
 def test_a_failed_link_raises(runtime):
+    features.skip_for(runtime.device, "a link succeeds with a function missing")
     main = runtime.context.create_program_with_source(
         "void absent(); kernel void k() { absent(); }"
     )

@@ -8,7 +8,7 @@ from kernelbind import compute
 from kernelbind.compute.devices.opencl import stages, transfers
 from kernelbind.hooks.cl import events, quirks
 from support import features, machine, opencl
-from support.long_work import LONG
+from support.long_work import LONG, SLOW, turns_for_half_a_second
 from support.spirv import compile_spirv
 
 AS_ON_A_GPU = "test_calls", "test_device_arrays", "test_lending", "test_transfers"
@@ -60,8 +60,8 @@ class Target:
         self.name, self.takes_source = name, name not in ("intel-spirv", "level-zero")
         self.device = STAND_INS.get(name, self.open)()
         # Any driver but these two is given copies of the arrays, also on a CPU.
-        is_direct = self.device.api == "ze" or features.driver_of(self.device.handle) in DIRECT
-        self.is_like_a_gpu = name in STAND_INS or self.device.kind == "gpu" or not is_direct
+        self.is_direct = self.device.api == "ze" or features.driver_of(self.device.handle) in DIRECT
+        self.is_like_a_gpu = name in STAND_INS or self.device.kind == "gpu" or not self.is_direct
         is_opencl = self.device.api == "cl"
         self.most_items = features.most_items(self.device.handle) if is_opencl else 1 << 32
         self.program = functools.cache(lambda source: self.device.program(self.code(source)))
@@ -73,6 +73,10 @@ class Target:
             wanted = opencl.PLATFORM_NAMES.get(self.name.removesuffix("-spirv"), self.name)
             found = [d for d in compute.devices("cl") if wanted in d.handle.platform.name]
         return found[0] if found else machine.missing(self.name)
+
+    @functools.cached_property
+    def long_on_this_cpu(self):
+        return turns_for_half_a_second(self.kernel(SLOW, "slow"))
 
     def code(self, source):
         return source if self.takes_source else compile_spirv(source)
@@ -89,7 +93,8 @@ def target(request, monkeypatch):
     found = _target(request.param)
     if found.device.api == "cl":
         features.skip_on_reaching_a_fault(found.device.handle, request, monkeypatch)
-    monkeypatch.setitem(LONG, "cpu", min(LONG["cpu"], 20 * found.most_items))
+    if not found.is_direct and found.device.kind == "cpu":
+        monkeypatch.setitem(LONG, "cpu", found.long_on_this_cpu)
     return found
 
 

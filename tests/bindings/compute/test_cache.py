@@ -64,6 +64,8 @@ def test_a_nested_header_counts_and_old_entries_go(device, source, monkeypatch):
     ],
 )
 def test_other_options_give_another_program(device, source, monkeypatch, first, second):
+    if device.api == "cl" and "fast" in second:
+        features.skip_for(device.handle, "it ignores -cl-fast-relaxed-math")
     text = """
     #if defined(__FAST_RELAXED_MATH__)
     #define N 2

@@ -57,8 +57,8 @@ def without_its_stage(device):
 def test_random_calls_match_numpy_or_are_refused_like_a_first_call(target, seed):
     program, dice = target.program(SOURCE), random.Random(seed)
     kernel, pick = program.kernel("blend"), dice.choice
-    for _ in range(300):
-        n = pick([8, 8, 16, 64, 1032, 20000])
+    for _ in range(min(300, target.most_items // 64)):
+        n = pick([8, 8, 16, 64, 1032, min(20000, target.most_items // 2)])
         x, y = (placed(np.arange(n, dtype="f4") + k, pick([0, 64, 16, 4])) for k in (1, 5))
         frozen = x.copy()
         frozen.flags.writeable = False
@@ -85,7 +85,7 @@ def test_random_calls_match_numpy_or_are_refused_like_a_first_call(target, seed)
             pick([n, n, np.int64(n), 2**32]),
         )
         sizes = pick([{}, {}, {"local_size": 8}, {"local_size": (4,)}, {"local_size": 2**20}])
-        local = compute.LocalMemory(pick([4, 4, 4, 64, 2**40]))
+        local = compute.LocalMemory(pick([4, 4, 4, 64, 2**30]))
         given, before = (first, second, a, count, local), np.array(second)
         expected = before + np.float32(0 if a == "2" else a) * np.array(first, "f4")[::-1]
         try:

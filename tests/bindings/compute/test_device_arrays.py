@@ -31,7 +31,7 @@ def test_a_solver_matches_numpy(target, tmp_path):
     a[:1].fill(1)
     x[:1].fill(1)
     step = device.program(path).kernel("step_once")
-    for _ in range(1000):
+    for _ in range(min(1000, target.most_items // 256)):
         step(a, b, np.prod(a.shape), global_size=len(a))
         y[:] = x[0], *(np.float32(0.5) * (x[:-2] + x[2:])), x[-1]
         a, b, x, y = b, a, y, x

@@ -37,7 +37,8 @@ class Facts:
         held, self.host_address = resource(memory), memory.host_ptr
         self.is_hosts = self.host_address != 0 and not _inherits(held, _IS_ON_COARSE_SVM)
         if self.host_address and self.is_buffer and rt.Span in map(type, held.parents):
-            self.start_in_svm = memory.offset
+            is_askew = quirks.of_context(memory.context).counts_sub_buffers_from_the_svm
+            self.start_in_svm = memory.offset if is_askew else 0
 
     def _start(self, kind: cl.MemObjectType, size: int, context: int) -> None:
         self.type, self.size, self.context = kind, size, context
@@ -45,7 +46,7 @@ class Facts:
         self.is_hosts = False
         """Whether the host may reach its storage while that is not mapped."""
         self.start_in_svm = 0
-        """Intel's runtime takes a buffer on SVM for a sub-buffer of the whole allocation."""
+        """What must be added to a sub-buffer's origin, where the driver counts from the SVM."""
         # These two are asked for when they are first needed.
         self.flags: Any = None
         self.parent_address: int | None = None

@@ -55,6 +55,8 @@ class Quirks(NamedTuple):
     """PoCL 7.1 looks for the sub-device among the root devices, and reads past their list."""
     frees_sub_buffers_unsafely: bool = False
     """PoCL 7.1 crashes if its thread frees a sub-buffer while the buffer is given a command."""
+    counts_sub_buffers_from_the_svm: bool = False
+    """For a buffer on a part of an SVM allocation, Intel's 2026.2 counts from the whole's start."""
     blocking_calls_wake_slowly: bool = False
     """They sleep, and take twice as long as polling does."""
     runs_kernels_on_the_waiting_thread: bool = False
@@ -141,6 +143,7 @@ _DRIVERS = (
             runs_kernels_on_the_waiting_thread=True,
             fails_late_only_for_wait_lists=True,
             status_hides_failures=True,
+            counts_sub_buffers_from_the_svm=True,
             failure_crashes_unordered_queues=True,
             second_failure_crashes_a_command=True,
             thread_local_queues_cannot_wait=True,
