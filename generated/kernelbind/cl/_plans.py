@@ -3838,7 +3838,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Self', 'command_queue'),
             ('Apply', None, 'hooks.events.await_queue', 'self'),
             ('Call', '<status>', 'clFinish', ('c_command_queue',), True, False),
-            ('Check', (0,), (('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clFinish'), ('value', ())), ('Raise', '<error>'))),
+            ('Check', (0,), (('Apply', None, 'hooks.events.note_unfinished', 'self'), ('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clFinish'), ('value', ())), ('Raise', '<error>'))),
             ('Apply', None, 'hooks.events.note_finished', 'self'),
         ),
         "CommandQueue.flush": (

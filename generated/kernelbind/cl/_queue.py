@@ -3227,6 +3227,7 @@ class CommandQueue(rt.Handle):
         hooks.events.await_queue(self)
         status = lib.clFinish(c_command_queue.pointer)
         if status != cl.Status.SUCCESS:
+            hooks.events.note_unfinished(self)
             raise cl.Error._for(status, "clFinish")
         hooks.events.note_finished(self)
 
