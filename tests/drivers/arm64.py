@@ -22,8 +22,6 @@ SITE, SCRIPTS = TREE / "usr/lib/python3/dist-packages", TREE / "scripts"
 GCC = DRIVERS / "arm64-gcc/bin/aarch64-conda-linux-gnu-gcc"
 # A common server's core. qemu's default one signs pointers, which is slow to emulate.
 QEMU = [DRIVERS / "qemu/usr/bin/qemu-aarch64", "-cpu", "neoverse-n1", "-L", TREE]
-# PoCL finds its files from its library's path, through a call to which qemu adds no folder.
-QEMU += ["-E", f"LD_LIBRARY_PATH={TREE}/usr/lib/aarch64-linux-gnu"]
 
 
 def install_debian(pins: Path, prefix: Path) -> None:
@@ -64,6 +62,8 @@ def set_up() -> list[str]:
     # PoCL's Clang looks for the linker in COMPILER_PATH.
     environment = {"COMPILER_PATH": SCRIPTS, "POCL_CACHE_DIR": DRIVERS / "cache/pocl"}
     environment["OCL_ICD_VENDORS"] = TREE / "etc/OpenCL/vendors"
+    # PoCL finds its files from its library's path, through a call to which qemu adds no folder.
+    environment["LD_LIBRARY_PATH"] = TREE / "usr/lib/aarch64-linux-gnu"
     lines = [
         "unset LD_LIBRARY_PATH ZE_ENABLE_ALT_DRIVERS OPENBLAS_CORETYPE",
         *pythons.KEEP_BYTECODE,

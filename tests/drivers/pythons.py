@@ -53,9 +53,11 @@ def set_up(version: str, with_extension: bool) -> list[str]:
     python = DRIVERS / f"python-{version}/bin/python"
     add_checkout(site_of(version))
     if with_extension:
-        # Optimising is most of a build's time.
-        build, flags = ROOT / "runtime/kernelbind/native/build.py", {"CFLAGS": "-O0"}
-        subprocess.run([python, build], env=os.environ | flags, check=True)
+        # Cython's output suits any Python, and ours runs Cython faster. Optimising is slow too.
+        build = "import runpy, sys; sys.executable = sys.argv[1]; "
+        build += "runpy.run_path(sys.argv[2], run_name='__main__')"
+        command = [python, "-c", build, sys.executable, ROOT / "runtime/kernelbind/native/build.py"]
+        subprocess.run(command, env=os.environ | {"CFLAGS": "-O0"}, check=True)
         check = "from kernelbind import native; assert native.is_in_use, native.why_not"
         subprocess.run([python, "-c", check], check=True)
     lines = [*install.exports(install.environment()), *KEEP_BYTECODE]
@@ -68,7 +70,12 @@ def set_up(version: str, with_extension: bool) -> list[str]:
 
 def platform(version: str, with_extension: bool, cl_platform: str) -> Platform:
     libraries = {f"python-{version}": partial(install_python, version)}
-    tests = (*SUITES, "tests/bindings/runtime")
+    tests = [*SUITES, "tests/bindings/runtime"]
+    if version.endswith("t"):
+        tests += ["tests/bindings/test_lifetimes.py"]
+    if not with_extension:
+        # With the extension, each of these slow files runs both paths.
+        tests += [f"--ignore=tests/bindings/cl/test_{name}.py" for name in ("two_paths", "fuzz")]
     return Platform(libraries, partial(set_up, version, with_extension), cl_platform, tests)
 
 

@@ -20,6 +20,9 @@ ITEM = np.dtype([("tag", "i1"), ("a", "f4"), ("n", "i4", 2)], align=True)
 
 
 def record(*fields, base=c.Structure, **attributes):
+    if "_pack_" in attributes:
+        # Python 3.14 warns unless the layout that packing implies is named.
+        attributes["_layout_"] = "ms"
     return type("Record", (base,), {**attributes, "_fields_": fields})
 
 
