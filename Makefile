@@ -1,11 +1,12 @@
 PYTHON ?= python3
 BIN := .venv/bin
 VENV := .venv/installed
+PLATFORMS := $(BIN)/python tests/drivers/platforms.py
 # Where make_venv.py puts Python's headers, on a machine that lacks them.
 HEADERS := $(CURDIR)/.venv/bootstrap/usr/include
 export C_INCLUDE_PATH := $(HEADERS)/python:$(HEADERS)$(if $(C_INCLUDE_PATH),:$(C_INCLUDE_PATH))
 
-.PHONY: all generate native docs drivers lint types test test-all test-plain test-gpu bench clean
+.PHONY: all generate native docs drivers lint types test test-all test-plain test-gpu test-rusticl bench clean
 .PHONY: test-release release-builds release-others release-gpu
 ifndef SIDE_BY_SIDE
 .NOTPARALLEL:
@@ -73,9 +74,15 @@ test-plain: drivers
 	KERNELBIND_NATIVE=0 .drivers/python -m pytest --require-drivers --require-coverage \
 		tests/bindings tests/docs/test_examples.py tests/docs/test_guides.py
 
+# `make platform-rusticl` runs all of its tests. These cover where it differs from the others.
+ON_RUSTICL := $(addprefix tests/bindings/cl/test_,left_out.py failures.py queues.py kernels.py fuzz.py) \
+	$(addprefix tests/bindings/compute/test_,kernel.py records.py)
+test-rusticl: drivers
+	$(PLATFORMS) rusticl --per-driver $(ON_RUSTICL)
+
 test: drivers lint
 	$(MAKE) SIDE_BY_SIDE=1 --jobs=2 --output-sync --assume-old=drivers \
-		test-all test-plain test-gpu types
+		test-all test-plain test-gpu test-rusticl types
 
 # These tests build the extension.
 BUILDING := tests/release/test_sanitizer.py tests/release/test_packaging.py
@@ -94,7 +101,6 @@ release-gpu:
 	done
 
 # For example platform-rusticl. Without an argument, the script lists the names.
-PLATFORMS := $(BIN)/python tests/drivers/platforms.py
 platform-%: drivers
 	$(PLATFORMS) $*
 

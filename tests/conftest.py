@@ -81,10 +81,11 @@ def pytest_runtest_call(item):
 
 
 @pytest.hookimpl(wrapper=True)
-def pytest_runtest_makereport(call):
+def pytest_runtest_makereport(item, call):
     """A wrong call that the test itself did not make is one of ours, even if it was put up with."""
     report = yield
-    if call.when == "call" and report.passed:
+    # PyOpenCL asks for selectors that OpenCL 1.2 lacks.
+    if call.when == "call" and report.passed and "pyopencl" not in item.nodeid:
         # A probe asks the compiler questions, to which a failed build is an answer.
         ours = {
             function

@@ -57,10 +57,12 @@ _FEATURES = {
     "program-scope variables": _in_opencl_c("program_scope_global_variables"),
 }
 FLUSH_WAITS = "clFlush runs the commands itself, where Ctrl-C or a user event can't reach it"
+NO_CANCELLING = "it hangs or crashes after a failed user event has cancelled a command"
 NO_THREADS = "it is not safe for threads"
 # For each fault, the drivers that have it, and the range of their major versions that do.
 _ALL = 0, 1000
 _FAULTS = {
+    NO_CANCELLING: {"pocl": (0, 7)},
     "an object with kernels can't be linked from its binary": {"rusticl": (26, 1000)},
     "CL_MEM_MAP_COUNT is always 0": {"rusticl": _ALL, "oclgrind": _ALL},
     "an event has times without profiling": {"rusticl": _ALL, "oclgrind": _ALL},
@@ -108,9 +110,18 @@ def most_items(device):
 
 
 def skip_on_reaching_a_fault(device, request, monkeypatch):
-    """Two faults concern so many tests that each is skipped when it comes to them."""
+    """These faults concern so many tests that each is skipped when it comes to them."""
     if "ctrl_c" in request.node.name:
         skip_for(device, FLUSH_WAITS)
+    if has_fault(device, NO_CANCELLING) and "would_crash" not in request.node.name:
+        set_status = cl.Event.set_user_event_status
+
+        def unless_it_fails(event, execution_status=0):
+            if execution_status < 0:
+                skip_for(device, NO_CANCELLING)
+            set_status(event, execution_status)
+
+        monkeypatch.setattr(cl.Event, "set_user_event_status", unless_it_fails)
     for fault, holder, name in [
         (FLUSH_WAITS, cl.Context, "create_user_event"),
         (NO_THREADS, threading.Thread, "start"),

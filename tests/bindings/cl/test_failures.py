@@ -90,9 +90,12 @@ def test_a_thread_hears_of_its_failure_though_another_has_heard_first(runtime):
 
 
 def test_a_user_event_never_fails_where_that_would_crash_the_driver(runtime):
-    if not quirks.of_context(runtime.context).failure_crashes_unordered_queues:
+    if features.has_fault(runtime.device, features.NO_CANCELLING):
+        queue = new_queue(runtime)
+    elif quirks.of_context(runtime.context).failure_crashes_unordered_queues:
+        queue = new_queue(runtime, cl.CommandQueueProperties.OUT_OF_ORDER_EXEC_MODE_ENABLE)
+    else:
         pytest.skip("this driver survives it")
-    queue = new_queue(runtime, cl.CommandQueueProperties.OUT_OF_ORDER_EXEC_MODE_ENABLE)
     for _ in range(20):
         gate = runtime.context.create_user_event()
         queue.enqueue_marker_with_wait_list(event_wait_list=[gate])
@@ -225,6 +228,7 @@ def test_intel_gets_no_thread_local_queue(both_runtimes):
 
 
 def test_a_failed_mapping_raises_its_failure_as_an_argument_without_the_extension(runtime):
+    features.skip_for(runtime.device, features.NO_CANCELLING)
     features.skip_for(runtime.device, features.FLUSH_WAITS)
     program = """
 import sys, pytest

@@ -293,6 +293,7 @@ def test_a_queue_keeps_its_sub_device(runtime):
 @pytest.mark.live_device
 @pytest.mark.parametrize("ending", ["close", "drop"])
 def test_a_user_event_that_nobody_can_set_fails_its_dependants(runtime, ending):
+    features.skip_for(runtime.device, features.NO_CANCELLING)
     queue, gates = cl.CommandQueue(runtime.context, runtime.device), []
     gates += [runtime.context.create_user_event()]
     gates += [cl.Event.from_address(int(gates[0]))]

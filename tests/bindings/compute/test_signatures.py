@@ -9,6 +9,7 @@ import pyopencl
 import pytest
 
 from kernelbind import cl
+from support import features
 from support.opencl import SCALAR_TYPES
 
 NUMBERS = {name: code for name, code in SCALAR_TYPES.items() if name != "double"}
@@ -62,6 +63,7 @@ class Types:
 def test_a_kernel_sees_what_it_sees_through_pyopencl(target, seed):
     if target.device.api != "cl" or not target.takes_source:
         pytest.skip("PyOpenCL is given OpenCL C")
+    features.require(target.device.handle, "OpenCL 2.0")
     types, data = Types(seed), np.random.default_rng(seed)
     parameters, reads, values = [], [], []
     for at in range(10):
@@ -139,6 +141,7 @@ def test_memory_of_the_typed_layer(target):
     kernel(numbers.handle, 3, global_size=4)
     assert numbers.numpy().tolist() == [6] * 4
     if target.device.api == "cl":
+        features.require(target.device.handle, "OpenCL 2.0")
         queue, found = target.device.queue, np.zeros(4, "f4")
         shared = target.device.context.svm_alloc(0, 16)
         queue.enqueue_svm_memcpy(shared, np.ones(4, "f4"))

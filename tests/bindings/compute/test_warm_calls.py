@@ -95,7 +95,7 @@ def test_a_kernel(target):
             *(on_device, on_device.reshape(4, 3), on_device.view("i4"), on_device.reshape(-1)[:6]),
         ],
         "n": [1, 1.0, True, np.int32(2), np.float32(2), np.int64(2**31), 2**31],
-        "room": [compute.LocalMemory(4), compute.LocalMemory(1 << 40), 4],
+        "room": [compute.LocalMemory(4), compute.LocalMemory(1 << 30), 4],
         "global_size": [2, 2.0, (2,), [2, 1], (2.0,), 0, -2, np.int64(2), np.float32(2), None],
         "local_size": [None, 1, 1.0, True, (2,), 0, 1 << 20],
         "global_offset": [None, 1, 1.0, (1, 1), -1],

@@ -185,6 +185,8 @@ class CommandQueueTracker(QueueTracker):
             self.last_join = self.submitted + 2
 
     def crashes_if_cancelled(self, event: Resource) -> bool:
+        if self.quirks.any_cancelling_is_unsafe:
+            return True
         if not self.is_in_order:
             return bool(self.quirks.failure_crashes_unordered_queues)
         return event.serial <= self.last_join and self.quirks.second_failure_crashes_a_command

@@ -31,9 +31,9 @@ def check_status(event: cl.Event, status: int) -> None:
     has_any_failed |= status < 0
     if status < 0 and _endangered(rt.resource(event)):
         raise NotAvailableError(
-            "This driver crashes if a user event fails while a command with a wait list is pending "
-            "in a queue that is out of order, or while one waits for several unfinished events. "
-            "Complete the event instead."
+            "This driver crashes if a user event fails while a command with a wait list is "
+            "pending: PoCL up to 6.0 in any queue, and Intel's in a queue that is out of order, or "
+            "if the command waits for several unfinished events. Complete the event instead."
         )
 
 
