@@ -3,6 +3,7 @@
 """OpenCL: Command buffers."""
 
 from collections.abc import Iterable, Sequence
+from typing import SupportsIndex
 
 from kernelbind import cl
 from kernelbind import runtime as rt
@@ -148,7 +149,7 @@ class CommandBufferKHR(rt.Handle):
         """
 
     def command_barrier_with_wait_list_khr(
-        self, *, sync_point_wait_list: Sequence[int] | None = None
+        self, *, sync_point_wait_list: Sequence[SupportsIndex] | None = None
     ) -> int:
         """Record a barrier, which later commands wait for.
 
@@ -181,10 +182,10 @@ class CommandBufferKHR(rt.Handle):
         src_buffer: cl.Mem,
         dst_buffer: cl.Mem,
         *,
-        src_offset: int = 0,
-        dst_offset: int = 0,
-        size: int | None = None,
-        sync_point_wait_list: Sequence[int] | None = None,
+        src_offset: SupportsIndex = 0,
+        dst_offset: SupportsIndex = 0,
+        size: SupportsIndex | None = None,
+        sync_point_wait_list: Sequence[SupportsIndex] | None = None,
     ) -> int:
         """Record a copy from one buffer to another.
 
@@ -234,15 +235,15 @@ class CommandBufferKHR(rt.Handle):
         self,
         src_buffer: cl.Mem,
         dst_buffer: cl.Mem,
-        region: Sequence[int],
+        region: Sequence[SupportsIndex],
         *,
-        src_origin: Sequence[int] | None = None,
-        dst_origin: Sequence[int] | None = None,
-        src_row_pitch: int = 0,
-        src_slice_pitch: int = 0,
-        dst_row_pitch: int = 0,
-        dst_slice_pitch: int = 0,
-        sync_point_wait_list: Sequence[int] | None = None,
+        src_origin: Sequence[SupportsIndex] | None = None,
+        dst_origin: Sequence[SupportsIndex] | None = None,
+        src_row_pitch: SupportsIndex = 0,
+        src_slice_pitch: SupportsIndex = 0,
+        dst_row_pitch: SupportsIndex = 0,
+        dst_slice_pitch: SupportsIndex = 0,
+        sync_point_wait_list: Sequence[SupportsIndex] | None = None,
     ) -> int:
         """Record a copy of a 2D or 3D box between buffers. Along x, everything counts bytes.
 
@@ -304,11 +305,11 @@ class CommandBufferKHR(rt.Handle):
         self,
         src_buffer: cl.Mem,
         dst_image: cl.Mem,
-        region: Sequence[int],
+        region: Sequence[SupportsIndex],
         *,
-        src_offset: int = 0,
-        dst_origin: Sequence[int] | None = None,
-        sync_point_wait_list: Sequence[int] | None = None,
+        src_offset: SupportsIndex = 0,
+        dst_origin: Sequence[SupportsIndex] | None = None,
+        sync_point_wait_list: Sequence[SupportsIndex] | None = None,
     ) -> int:
         """Record a copy of tightly packed pixels from a buffer to an image.
 
@@ -363,11 +364,11 @@ class CommandBufferKHR(rt.Handle):
         self,
         src_image: cl.Mem,
         dst_image: cl.Mem,
-        region: Sequence[int],
+        region: Sequence[SupportsIndex],
         *,
-        src_origin: Sequence[int] | None = None,
-        dst_origin: Sequence[int] | None = None,
-        sync_point_wait_list: Sequence[int] | None = None,
+        src_origin: Sequence[SupportsIndex] | None = None,
+        dst_origin: Sequence[SupportsIndex] | None = None,
+        sync_point_wait_list: Sequence[SupportsIndex] | None = None,
     ) -> int:
         """Record a copy between two images of one format.
 
@@ -421,11 +422,11 @@ class CommandBufferKHR(rt.Handle):
         self,
         src_image: cl.Mem,
         dst_buffer: cl.Mem,
-        region: Sequence[int],
+        region: Sequence[SupportsIndex],
         *,
-        src_origin: Sequence[int] | None = None,
-        dst_offset: int = 0,
-        sync_point_wait_list: Sequence[int] | None = None,
+        src_origin: Sequence[SupportsIndex] | None = None,
+        dst_offset: SupportsIndex = 0,
+        sync_point_wait_list: Sequence[SupportsIndex] | None = None,
     ) -> int:
         """Record a copy from an image to a buffer, tightly packed.
 
@@ -481,9 +482,9 @@ class CommandBufferKHR(rt.Handle):
         buffer: cl.Mem,
         pattern: Buffer,
         *,
-        offset: int = 0,
-        size: int | None = None,
-        sync_point_wait_list: Sequence[int] | None = None,
+        offset: SupportsIndex = 0,
+        size: SupportsIndex | None = None,
+        sync_point_wait_list: Sequence[SupportsIndex] | None = None,
     ) -> int:
         """Record repeating a pattern over a range of a buffer.
 
@@ -532,10 +533,10 @@ class CommandBufferKHR(rt.Handle):
         self,
         image: cl.Mem,
         fill_color: Sequence[float] | float | Buffer,
-        region: Sequence[int],
+        region: Sequence[SupportsIndex],
         *,
-        origin: Sequence[int] | None = None,
-        sync_point_wait_list: Sequence[int] | None = None,
+        origin: Sequence[SupportsIndex] | None = None,
+        sync_point_wait_list: Sequence[SupportsIndex] | None = None,
     ) -> int:
         """Record setting a region of an image to one colour.
 
@@ -585,11 +586,11 @@ class CommandBufferKHR(rt.Handle):
     def command_nd_range_kernel_khr(
         self,
         kernel: cl.Kernel,
-        global_work_size: Sequence[int] | int,
+        global_work_size: Sequence[SupportsIndex] | SupportsIndex,
         *,
-        global_work_offset: Sequence[int] | int | None = None,
-        local_work_size: Sequence[int] | int | None = None,
-        sync_point_wait_list: Sequence[int] | None = None,
+        global_work_offset: Sequence[SupportsIndex] | SupportsIndex | None = None,
+        local_work_size: Sequence[SupportsIndex] | SupportsIndex | None = None,
+        sync_point_wait_list: Sequence[SupportsIndex] | None = None,
     ) -> int:
         """Record a launch, with the arguments that the kernel has now.
 
@@ -652,8 +653,8 @@ class CommandBufferKHR(rt.Handle):
         svm_ptr: cl.Allocation,
         pattern: Buffer,
         *,
-        size: int | None = None,
-        sync_point_wait_list: Sequence[int] | None = None,
+        size: SupportsIndex | None = None,
+        sync_point_wait_list: Sequence[SupportsIndex] | None = None,
     ) -> int:
         """Record repeating a pattern over an SVM allocation.
 
@@ -694,8 +695,8 @@ class CommandBufferKHR(rt.Handle):
         dst_ptr: cl.Allocation | Buffer,
         src_ptr: cl.Allocation | Buffer,
         *,
-        size: int | None = None,
-        sync_point_wait_list: Sequence[int] | None = None,
+        size: SupportsIndex | None = None,
+        sync_point_wait_list: Sequence[SupportsIndex] | None = None,
     ) -> int:
         """Record a copy between SVM allocations and host memory.
 
@@ -784,7 +785,7 @@ class CommandBufferKHR(rt.Handle):
         """
 
     def get_info_khr(
-        self, param_name: cl.CommandBufferInfoKHR | int, *, size: int | None = None
+        self, param_name: cl.CommandBufferInfoKHR | int, *, size: SupportsIndex | None = None
     ) -> bytes:
         """Ask the command buffer for something as bytes.
 

@@ -3,6 +3,7 @@
 """OpenCL: Contexts."""
 
 from collections.abc import Callable, Iterable
+from typing import SupportsIndex
 
 from kernelbind import cl
 from kernelbind import runtime as rt
@@ -189,7 +190,7 @@ class Context(rt.Handle):
     def create_buffer(
         self,
         flags: cl.MemFlags | int,
-        size: int | None = None,
+        size: SupportsIndex | None = None,
         *,
         host_ptr: Buffer | cl.Allocation | None = None,
     ) -> cl.Mem:
@@ -229,7 +230,7 @@ class Context(rt.Handle):
     def create_buffer_with_properties(
         self,
         flags: cl.MemFlags | int,
-        size: int | None = None,
+        size: SupportsIndex | None = None,
         *,
         host_ptr: Buffer | cl.Allocation | None = None,
     ) -> cl.Mem:
@@ -272,7 +273,7 @@ class Context(rt.Handle):
         device: cl.Device,
         *,
         properties: cl.CommandQueueProperties | int | None = None,
-        size: int | None = None,
+        size: SupportsIndex | None = None,
     ) -> cl.CommandQueue:
         """Create a queue, with the host or with the device.
 
@@ -360,10 +361,10 @@ class Context(rt.Handle):
         self,
         flags: cl.MemFlags | int,
         image_format: cl.ImageFormat,
-        image_width: int,
-        image_height: int,
+        image_width: SupportsIndex,
+        image_height: SupportsIndex,
         *,
-        image_row_pitch: int = 0,
+        image_row_pitch: SupportsIndex = 0,
         host_ptr: Buffer | None = None,
     ) -> cl.Mem:
         """Create a 2D image.
@@ -414,12 +415,12 @@ class Context(rt.Handle):
         self,
         flags: cl.MemFlags | int,
         image_format: cl.ImageFormat,
-        image_width: int,
-        image_height: int,
-        image_depth: int,
+        image_width: SupportsIndex,
+        image_height: SupportsIndex,
+        image_depth: SupportsIndex,
         *,
-        image_row_pitch: int = 0,
-        image_slice_pitch: int = 0,
+        image_row_pitch: SupportsIndex = 0,
+        image_slice_pitch: SupportsIndex = 0,
         host_ptr: Buffer | None = None,
     ) -> cl.Mem:
         """Create a 3D image.
@@ -522,7 +523,10 @@ class Context(rt.Handle):
         """
 
     def create_pipe(
-        self, flags: cl.MemFlags | int, pipe_packet_size: int, pipe_max_packets: int
+        self,
+        flags: cl.MemFlags | int,
+        pipe_packet_size: SupportsIndex,
+        pipe_max_packets: SupportsIndex,
     ) -> cl.Mem:
         """Create a pipe, through which one kernel passes packets to another.
 
@@ -740,10 +744,10 @@ class Context(rt.Handle):
     def device_mem_alloc_intel(
         self,
         device: cl.Device,
-        size: int,
+        size: SupportsIndex,
         *,
         flags: cl.MemAllocFlagsINTEL | int | None = None,
-        alignment: int = 0,
+        alignment: SupportsIndex = 0,
     ) -> cl.Allocation:
         """Allocate memory that only one device can reach.
 
@@ -782,7 +786,9 @@ class Context(rt.Handle):
         In C: clDeviceMemAllocINTEL. Part of cl_intel_unified_shared_memory.
         """
 
-    def get_info(self, param_name: cl.ContextInfo | int, *, size: int | None = None) -> bytes:
+    def get_info(
+        self, param_name: cl.ContextInfo | int, *, size: SupportsIndex | None = None
+    ) -> bytes:
         """Ask the context for something as bytes.
 
         Args:
@@ -809,7 +815,7 @@ class Context(rt.Handle):
         ptr: cl.Allocation | Buffer,
         param_name: cl.MemInfoINTEL | int,
         *,
-        size: int | None = None,
+        size: SupportsIndex | None = None,
     ) -> bytes:
         """Ask about the allocation that some memory lies in, as bytes.
 
@@ -861,7 +867,11 @@ class Context(rt.Handle):
         """
 
     def host_mem_alloc_intel(
-        self, size: int, *, flags: cl.MemAllocFlagsINTEL | int | None = None, alignment: int = 0
+        self,
+        size: SupportsIndex,
+        *,
+        flags: cl.MemAllocFlagsINTEL | int | None = None,
+        alignment: SupportsIndex = 0,
     ) -> cl.Allocation:
         """Allocate host memory that the devices can reach.
 
@@ -1141,10 +1151,10 @@ class Context(rt.Handle):
     def shared_mem_alloc_intel(
         self,
         device: cl.Device,
-        size: int,
+        size: SupportsIndex,
         *,
         flags: cl.MemAllocFlagsINTEL | int | None = None,
-        alignment: int = 0,
+        alignment: SupportsIndex = 0,
     ) -> cl.Allocation:
         """Allocate memory that moves between the host and a device as they use it.
 
@@ -1184,7 +1194,7 @@ class Context(rt.Handle):
         """
 
     def svm_alloc(
-        self, flags: cl.SVMMemFlags | int, size: int, *, alignment: int = 0
+        self, flags: cl.SVMMemFlags | int, size: SupportsIndex, *, alignment: SupportsIndex = 0
     ) -> cl.Allocation:
         """Allocate memory that has the same address on the host and on the devices.
 

@@ -3,6 +3,7 @@
 """OpenCL: Devices."""
 
 from collections.abc import Sequence
+from typing import SupportsIndex
 
 from kernelbind import cl
 from kernelbind import runtime as rt
@@ -848,8 +849,8 @@ class Device(rt.Handle):
     def create_sub_devices(
         self,
         *,
-        equally: int | None = None,
-        by_counts: Sequence[int] | None = None,
+        equally: SupportsIndex | None = None,
+        by_counts: Sequence[SupportsIndex] | None = None,
         by_affinity_domain: cl.DeviceAffinityDomain | int | None = None,
     ) -> list[cl.Device]:
         """Split the device, in exactly one of three ways.
@@ -916,7 +917,9 @@ class Device(rt.Handle):
         In C: clGetHostTimer. Added in version 2.1.
         """
 
-    def get_info(self, param_name: cl.DeviceInfo | int, *, size: int | None = None) -> bytes:
+    def get_info(
+        self, param_name: cl.DeviceInfo | int, *, size: SupportsIndex | None = None
+    ) -> bytes:
         """Ask the device for something as bytes.
 
         Args:

@@ -3,6 +3,7 @@
 """OpenCL: Events."""
 
 from collections.abc import Callable, Iterable
+from typing import SupportsIndex
 
 from kernelbind import cl
 from kernelbind import runtime as rt
@@ -201,7 +202,9 @@ class Event(rt.Handle):
 
     __slots__ = ()
 
-    def get_info(self, param_name: cl.EventInfo | int, *, size: int | None = None) -> bytes:
+    def get_info(
+        self, param_name: cl.EventInfo | int, *, size: SupportsIndex | None = None
+    ) -> bytes:
         """Ask the event for something as bytes.
 
         Args:
@@ -226,7 +229,7 @@ class Event(rt.Handle):
         """
 
     def get_profiling_info(
-        self, param_name: cl.ProfilingInfo | int, *, size: int | None = None
+        self, param_name: cl.ProfilingInfo | int, *, size: SupportsIndex | None = None
     ) -> bytes:
         """Ask for one of the command's times, as bytes.
 

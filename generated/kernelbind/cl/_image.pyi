@@ -2,6 +2,8 @@
 
 """OpenCL: Images and samplers."""
 
+from typing import SupportsIndex
+
 from kernelbind import cl
 from kernelbind import runtime as rt
 
@@ -345,14 +347,14 @@ class ImageDesc(rt.Struct):
         self,
         *,
         image_type: cl.MemObjectType | int = 0,
-        image_width: int = 0,
-        image_height: int = 0,
-        image_depth: int = 0,
-        image_array_size: int = 0,
-        image_row_pitch: int = 0,
-        image_slice_pitch: int = 0,
-        num_mip_levels: int = 0,
-        num_samples: int = 0,
+        image_width: SupportsIndex = 0,
+        image_height: SupportsIndex = 0,
+        image_depth: SupportsIndex = 0,
+        image_array_size: SupportsIndex = 0,
+        image_row_pitch: SupportsIndex = 0,
+        image_slice_pitch: SupportsIndex = 0,
+        num_mip_levels: SupportsIndex = 0,
+        num_samples: SupportsIndex = 0,
         mem_object: cl.Mem | None = None,
     ) -> None: ...
 
@@ -397,7 +399,9 @@ class Sampler(rt.Handle):
         In C: clCreateSampler. Added in version 1.0. Deprecated after 1.2.
         """
 
-    def get_info(self, param_name: cl.SamplerInfo | int, *, size: int | None = None) -> bytes:
+    def get_info(
+        self, param_name: cl.SamplerInfo | int, *, size: SupportsIndex | None = None
+    ) -> bytes:
         """Ask the sampler for something as bytes.
 
         Args:

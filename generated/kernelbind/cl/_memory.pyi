@@ -3,6 +3,7 @@
 """OpenCL: Buffers and pipes."""
 
 from collections.abc import Callable
+from typing import SupportsIndex
 
 from kernelbind import cl
 from kernelbind import runtime as rt
@@ -251,7 +252,7 @@ class BufferRegion(rt.Struct):
     size: int
     """Its length, in bytes."""
 
-    def __init__(self, *, origin: int = 0, size: int = 0) -> None: ...
+    def __init__(self, *, origin: SupportsIndex = 0, size: SupportsIndex = 0) -> None: ...
 
 class Mem(rt.Handle):
     """A buffer, an image or a pipe.
@@ -296,7 +297,9 @@ class Mem(rt.Handle):
         In C: clCreateSubBuffer. Added in version 1.1.
         """
 
-    def get_image_info(self, param_name: cl.ImageInfo | int, *, size: int | None = None) -> bytes:
+    def get_image_info(
+        self, param_name: cl.ImageInfo | int, *, size: SupportsIndex | None = None
+    ) -> bytes:
         """Ask an image for something as bytes.
 
         Args:
@@ -320,7 +323,7 @@ class Mem(rt.Handle):
         In C: clGetImageInfo. Added in version 1.0.
         """
 
-    def get_info(self, param_name: cl.MemInfo | int, *, size: int | None = None) -> bytes:
+    def get_info(self, param_name: cl.MemInfo | int, *, size: SupportsIndex | None = None) -> bytes:
         """Ask the memory object for something as bytes.
 
         Args:
@@ -344,7 +347,9 @@ class Mem(rt.Handle):
         In C: clGetMemObjectInfo. Added in version 1.0.
         """
 
-    def get_pipe_info(self, param_name: cl.PipeInfo | int, *, size: int | None = None) -> bytes:
+    def get_pipe_info(
+        self, param_name: cl.PipeInfo | int, *, size: SupportsIndex | None = None
+    ) -> bytes:
         """Ask a pipe for something as bytes.
 
         Args:

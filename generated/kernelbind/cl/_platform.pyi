@@ -2,6 +2,8 @@
 
 """OpenCL: Platforms."""
 
+from typing import SupportsIndex
+
 from kernelbind import cl
 from kernelbind import runtime as rt
 
@@ -78,7 +80,7 @@ class NameVersion(rt.Struct):
     name: str
     """What the extension, the language or the kernel is called."""
 
-    def __init__(self, *, version: int = 0, name: str | None = None) -> None: ...
+    def __init__(self, *, version: SupportsIndex = 0, name: str | None = None) -> None: ...
 
 def platforms() -> list[cl.Platform]:
     """List the installed drivers.
@@ -170,7 +172,9 @@ class Platform(rt.Handle):
         In C: clGetExtensionFunctionAddressForPlatform. Added in version 1.2.
         """
 
-    def get_info(self, param_name: cl.PlatformInfo | int, *, size: int | None = None) -> bytes:
+    def get_info(
+        self, param_name: cl.PlatformInfo | int, *, size: SupportsIndex | None = None
+    ) -> bytes:
         """Ask the platform for something as bytes.
 
         Args:

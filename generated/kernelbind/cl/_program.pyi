@@ -3,6 +3,7 @@
 """OpenCL: Programs."""
 
 from collections.abc import Callable, Iterable
+from typing import SupportsIndex
 
 from kernelbind import cl
 from kernelbind import runtime as rt
@@ -314,7 +315,11 @@ class Program(rt.Handle):
         """
 
     def get_build_info(
-        self, device: cl.Device, param_name: cl.ProgramBuildInfo | int, *, size: int | None = None
+        self,
+        device: cl.Device,
+        param_name: cl.ProgramBuildInfo | int,
+        *,
+        size: SupportsIndex | None = None,
     ) -> bytes:
         """Ask about the program's build for one device, as bytes.
 
@@ -341,7 +346,9 @@ class Program(rt.Handle):
         In C: clGetProgramBuildInfo. Added in version 1.0.
         """
 
-    def get_info(self, param_name: cl.ProgramInfo | int, *, size: int | None = None) -> bytes:
+    def get_info(
+        self, param_name: cl.ProgramInfo | int, *, size: SupportsIndex | None = None
+    ) -> bytes:
         """Ask the program for something as bytes.
 
         Args:
@@ -390,7 +397,9 @@ class Program(rt.Handle):
         In C: clSetProgramReleaseCallback. Added in version 2.2. Deprecated after 2.2.
         """
 
-    def set_specialization_constant(self, spec_id: int, spec_value: float | Buffer) -> None:
+    def set_specialization_constant(
+        self, spec_id: SupportsIndex, spec_value: float | Buffer
+    ) -> None:
         """Set one of a SPIR-V program's constants, for the next build.
 
         Args:

@@ -3,6 +3,7 @@
 """OpenCL: Command queues."""
 
 from collections.abc import Callable, Iterable, Sequence
+from typing import SupportsIndex
 
 from kernelbind import cl
 from kernelbind import runtime as rt
@@ -182,9 +183,9 @@ class CommandQueue(rt.Handle):
         src_buffer: cl.Mem,
         dst_buffer: cl.Mem,
         *,
-        src_offset: int = 0,
-        dst_offset: int = 0,
-        size: int | None = None,
+        src_offset: SupportsIndex = 0,
+        dst_offset: SupportsIndex = 0,
+        size: SupportsIndex | None = None,
         event_wait_list: Iterable[cl.Event] | None = None,
     ) -> cl.Event:
         """Copy bytes from one buffer to another.
@@ -229,14 +230,14 @@ class CommandQueue(rt.Handle):
         self,
         src_buffer: cl.Mem,
         dst_buffer: cl.Mem,
-        region: Sequence[int],
+        region: Sequence[SupportsIndex],
         *,
-        src_origin: Sequence[int] | None = None,
-        dst_origin: Sequence[int] | None = None,
-        src_row_pitch: int = 0,
-        src_slice_pitch: int = 0,
-        dst_row_pitch: int = 0,
-        dst_slice_pitch: int = 0,
+        src_origin: Sequence[SupportsIndex] | None = None,
+        dst_origin: Sequence[SupportsIndex] | None = None,
+        src_row_pitch: SupportsIndex = 0,
+        src_slice_pitch: SupportsIndex = 0,
+        dst_row_pitch: SupportsIndex = 0,
+        dst_slice_pitch: SupportsIndex = 0,
         event_wait_list: Iterable[cl.Event] | None = None,
     ) -> cl.Event:
         """Copy a 2D or 3D box from one buffer to another. Along x, everything counts bytes.
@@ -294,10 +295,10 @@ class CommandQueue(rt.Handle):
         self,
         src_buffer: cl.Mem,
         dst_image: cl.Mem,
-        region: Sequence[int],
+        region: Sequence[SupportsIndex],
         *,
-        src_offset: int = 0,
-        dst_origin: Sequence[int] | None = None,
+        src_offset: SupportsIndex = 0,
+        dst_origin: Sequence[SupportsIndex] | None = None,
         event_wait_list: Iterable[cl.Event] | None = None,
     ) -> cl.Event:
         """Copy tightly packed pixels from a buffer to an image.
@@ -349,10 +350,10 @@ class CommandQueue(rt.Handle):
         self,
         src_image: cl.Mem,
         dst_image: cl.Mem,
-        region: Sequence[int],
+        region: Sequence[SupportsIndex],
         *,
-        src_origin: Sequence[int] | None = None,
-        dst_origin: Sequence[int] | None = None,
+        src_origin: Sequence[SupportsIndex] | None = None,
+        dst_origin: Sequence[SupportsIndex] | None = None,
         event_wait_list: Iterable[cl.Event] | None = None,
     ) -> cl.Event:
         """Copy pixels between two images of one format.
@@ -403,10 +404,10 @@ class CommandQueue(rt.Handle):
         self,
         src_image: cl.Mem,
         dst_buffer: cl.Mem,
-        region: Sequence[int],
+        region: Sequence[SupportsIndex],
         *,
-        src_origin: Sequence[int] | None = None,
-        dst_offset: int = 0,
+        src_origin: Sequence[SupportsIndex] | None = None,
+        dst_offset: SupportsIndex = 0,
         event_wait_list: Iterable[cl.Event] | None = None,
     ) -> cl.Event:
         """Copy pixels from an image to a buffer, tightly packed.
@@ -459,8 +460,8 @@ class CommandQueue(rt.Handle):
         buffer: cl.Mem,
         pattern: Buffer,
         *,
-        offset: int = 0,
-        size: int | None = None,
+        offset: SupportsIndex = 0,
+        size: SupportsIndex | None = None,
         event_wait_list: Iterable[cl.Event] | None = None,
     ) -> cl.Event:
         """Repeat a pattern over a range of a buffer.
@@ -504,9 +505,9 @@ class CommandQueue(rt.Handle):
         self,
         image: cl.Mem,
         fill_color: Sequence[float] | float | Buffer,
-        region: Sequence[int],
+        region: Sequence[SupportsIndex],
         *,
-        origin: Sequence[int] | None = None,
+        origin: Sequence[SupportsIndex] | None = None,
         event_wait_list: Iterable[cl.Event] | None = None,
     ) -> cl.Event:
         """Set a region of an image to one colour.
@@ -556,8 +557,8 @@ class CommandQueue(rt.Handle):
         map_flags: cl.MapFlags | int,
         *,
         blocking: bool = True,
-        offset: int = 0,
-        size: int | None = None,
+        offset: SupportsIndex = 0,
+        size: SupportsIndex | None = None,
         event_wait_list: Iterable[cl.Event] | None = None,
     ) -> tuple[cl.Mapping, cl.Event]:
         """Make a range of a buffer accessible to the host.
@@ -604,10 +605,10 @@ class CommandQueue(rt.Handle):
         self,
         image: cl.Mem,
         map_flags: cl.MapFlags | int,
-        region: Sequence[int],
+        region: Sequence[SupportsIndex],
         *,
         blocking: bool = True,
-        origin: Sequence[int] | None = None,
+        origin: Sequence[SupportsIndex] | None = None,
         event_wait_list: Iterable[cl.Event] | None = None,
     ) -> tuple[cl.Mapping, cl.Event]:
         """Make a region of an image accessible to the host.
@@ -701,8 +702,8 @@ class CommandQueue(rt.Handle):
         self,
         ptr: cl.Allocation,
         *,
-        size: int | None = None,
-        advice: int = 0,
+        size: SupportsIndex | None = None,
+        advice: SupportsIndex = 0,
         event_wait_list: Iterable[cl.Event] | None = None,
     ) -> cl.Event:
         """Give the driver a hint on how a shared allocation will be used.
@@ -740,7 +741,7 @@ class CommandQueue(rt.Handle):
         dst_ptr: cl.Allocation,
         pattern: Buffer,
         *,
-        size: int | None = None,
+        size: SupportsIndex | None = None,
         event_wait_list: Iterable[cl.Event] | None = None,
     ) -> cl.Event:
         """Repeat a pattern over a USM allocation.
@@ -781,7 +782,7 @@ class CommandQueue(rt.Handle):
         src_ptr: cl.Allocation | Buffer,
         *,
         blocking: bool = True,
-        size: int | None = None,
+        size: SupportsIndex | None = None,
         event_wait_list: Iterable[cl.Event] | None = None,
     ) -> cl.Event:
         """Copy bytes between USM allocations and host memory.
@@ -822,9 +823,9 @@ class CommandQueue(rt.Handle):
     def enqueue_memset_intel(
         self,
         dst_ptr: cl.Allocation,
-        value: int,
+        value: SupportsIndex,
         *,
-        size: int | None = None,
+        size: SupportsIndex | None = None,
         event_wait_list: Iterable[cl.Event] | None = None,
     ) -> cl.Event:
         """Set each byte of a USM allocation to one value.
@@ -861,7 +862,7 @@ class CommandQueue(rt.Handle):
         self,
         ptr: cl.Allocation,
         *,
-        size: int | None = None,
+        size: SupportsIndex | None = None,
         flags: cl.MemMigrationFlags | int = 0,
         event_wait_list: Iterable[cl.Event] | None = None,
     ) -> cl.Event:
@@ -969,10 +970,10 @@ class CommandQueue(rt.Handle):
     def enqueue_nd_range_kernel(
         self,
         kernel: cl.Kernel,
-        global_work_size: Sequence[int] | int,
-        local_work_size: Sequence[int] | int | None = None,
+        global_work_size: Sequence[SupportsIndex] | SupportsIndex,
+        local_work_size: Sequence[SupportsIndex] | SupportsIndex | None = None,
         *,
-        global_work_offset: Sequence[int] | int | None = None,
+        global_work_offset: Sequence[SupportsIndex] | SupportsIndex | None = None,
         event_wait_list: Iterable[cl.Event] | None = None,
     ) -> cl.Event:
         """Launch a kernel, with the arguments that it has now.
@@ -1036,8 +1037,8 @@ class CommandQueue(rt.Handle):
         ptr: Buffer,
         *,
         blocking: bool = True,
-        offset: int = 0,
-        size: int | None = None,
+        offset: SupportsIndex = 0,
+        size: SupportsIndex | None = None,
         event_wait_list: Iterable[cl.Event] | None = None,
     ) -> cl.Event:
         """Copy bytes from a buffer to host memory.
@@ -1084,16 +1085,16 @@ class CommandQueue(rt.Handle):
     def enqueue_read_buffer_rect(
         self,
         buffer: cl.Mem,
-        region: Sequence[int],
+        region: Sequence[SupportsIndex],
         ptr: Buffer,
         *,
         blocking: bool = True,
-        buffer_origin: Sequence[int] | None = None,
-        host_origin: Sequence[int] | None = None,
-        buffer_row_pitch: int = 0,
-        buffer_slice_pitch: int = 0,
-        host_row_pitch: int = 0,
-        host_slice_pitch: int = 0,
+        buffer_origin: Sequence[SupportsIndex] | None = None,
+        host_origin: Sequence[SupportsIndex] | None = None,
+        buffer_row_pitch: SupportsIndex = 0,
+        buffer_slice_pitch: SupportsIndex = 0,
+        host_row_pitch: SupportsIndex = 0,
+        host_slice_pitch: SupportsIndex = 0,
         event_wait_list: Iterable[cl.Event] | None = None,
     ) -> cl.Event:
         """Copy a 2D or 3D box from a buffer to host memory. Along x, everything counts bytes.
@@ -1155,13 +1156,13 @@ class CommandQueue(rt.Handle):
     def enqueue_read_image(
         self,
         image: cl.Mem,
-        region: Sequence[int],
+        region: Sequence[SupportsIndex],
         ptr: Buffer,
         *,
         blocking: bool = True,
-        origin: Sequence[int] | None = None,
-        row_pitch: int = 0,
-        slice_pitch: int = 0,
+        origin: Sequence[SupportsIndex] | None = None,
+        row_pitch: SupportsIndex = 0,
+        slice_pitch: SupportsIndex = 0,
         event_wait_list: Iterable[cl.Event] | None = None,
     ) -> cl.Event:
         """Copy pixels from an image to host memory.
@@ -1250,7 +1251,7 @@ class CommandQueue(rt.Handle):
         svm_ptr: cl.Allocation,
         *,
         blocking: bool = True,
-        size: int | None = None,
+        size: SupportsIndex | None = None,
         event_wait_list: Iterable[cl.Event] | None = None,
     ) -> tuple[cl.Mapping, cl.Event]:
         """Make an SVM allocation accessible to the host.
@@ -1291,7 +1292,7 @@ class CommandQueue(rt.Handle):
         svm_ptr: cl.Allocation,
         pattern: Buffer,
         *,
-        size: int | None = None,
+        size: SupportsIndex | None = None,
         event_wait_list: Iterable[cl.Event] | None = None,
     ) -> cl.Event:
         """Repeat a pattern over an SVM allocation.
@@ -1332,7 +1333,7 @@ class CommandQueue(rt.Handle):
         src_ptr: cl.Allocation | Buffer,
         *,
         blocking: bool = True,
-        size: int | None = None,
+        size: SupportsIndex | None = None,
         event_wait_list: Iterable[cl.Event] | None = None,
     ) -> cl.Event:
         """Copy bytes between SVM allocations and host memory.
@@ -1533,8 +1534,8 @@ class CommandQueue(rt.Handle):
         ptr: Buffer,
         *,
         blocking: bool = True,
-        offset: int = 0,
-        size: int | None = None,
+        offset: SupportsIndex = 0,
+        size: SupportsIndex | None = None,
         event_wait_list: Iterable[cl.Event] | None = None,
     ) -> cl.Event:
         """Copy bytes from host memory to a buffer.
@@ -1580,16 +1581,16 @@ class CommandQueue(rt.Handle):
     def enqueue_write_buffer_rect(
         self,
         buffer: cl.Mem,
-        region: Sequence[int],
+        region: Sequence[SupportsIndex],
         ptr: Buffer,
         *,
         blocking: bool = True,
-        buffer_origin: Sequence[int] | None = None,
-        host_origin: Sequence[int] | None = None,
-        buffer_row_pitch: int = 0,
-        buffer_slice_pitch: int = 0,
-        host_row_pitch: int = 0,
-        host_slice_pitch: int = 0,
+        buffer_origin: Sequence[SupportsIndex] | None = None,
+        host_origin: Sequence[SupportsIndex] | None = None,
+        buffer_row_pitch: SupportsIndex = 0,
+        buffer_slice_pitch: SupportsIndex = 0,
+        host_row_pitch: SupportsIndex = 0,
+        host_slice_pitch: SupportsIndex = 0,
         event_wait_list: Iterable[cl.Event] | None = None,
     ) -> cl.Event:
         """Copy a 2D or 3D box from host memory to a buffer. Along x, everything counts bytes.
@@ -1651,13 +1652,13 @@ class CommandQueue(rt.Handle):
     def enqueue_write_image(
         self,
         image: cl.Mem,
-        region: Sequence[int],
+        region: Sequence[SupportsIndex],
         ptr: Buffer,
         *,
         blocking: bool = True,
-        origin: Sequence[int] | None = None,
-        input_row_pitch: int = 0,
-        input_slice_pitch: int = 0,
+        origin: Sequence[SupportsIndex] | None = None,
+        input_row_pitch: SupportsIndex = 0,
+        input_slice_pitch: SupportsIndex = 0,
         event_wait_list: Iterable[cl.Event] | None = None,
     ) -> cl.Event:
         """Copy pixels from host memory to an image.
@@ -1733,7 +1734,9 @@ class CommandQueue(rt.Handle):
         In C: clFlush. Added in version 1.0.
         """
 
-    def get_info(self, param_name: cl.CommandQueueInfo | int, *, size: int | None = None) -> bytes:
+    def get_info(
+        self, param_name: cl.CommandQueueInfo | int, *, size: SupportsIndex | None = None
+    ) -> bytes:
         """Ask the queue for something as bytes.
 
         Args:
@@ -1760,9 +1763,9 @@ class CommandQueue(rt.Handle):
     def get_kernel_suggested_local_work_size(
         self,
         kernel: cl.Kernel,
-        global_work_size: Sequence[int] | int,
+        global_work_size: Sequence[SupportsIndex] | SupportsIndex,
         *,
-        global_work_offset: Sequence[int] | int | None = None,
+        global_work_offset: Sequence[SupportsIndex] | SupportsIndex | None = None,
     ) -> list[int]:
         """Ask which local size the driver would choose for a launch.
 
@@ -1811,8 +1814,8 @@ class CommandQueue(rt.Handle):
         map_flags: cl.MapFlags | int,
         *,
         blocking: bool = True,
-        offset: int = 0,
-        size: int | None = None,
+        offset: SupportsIndex = 0,
+        size: SupportsIndex | None = None,
         event_wait_list: Iterable[cl.Event] | None = None,
     ) -> cl.Mapping:
         """Like enqueue_map_buffer, and a little quicker, since it returns no event.
@@ -1887,9 +1890,9 @@ class CommandQueue(rt.Handle):
         src_buffer: cl.Mem,
         dst_buffer: cl.Mem,
         *,
-        src_offset: int = 0,
-        dst_offset: int = 0,
-        size: int | None = None,
+        src_offset: SupportsIndex = 0,
+        dst_offset: SupportsIndex = 0,
+        size: SupportsIndex | None = None,
         event_wait_list: Iterable[cl.Event] | None = None,
     ) -> None:
         """Like enqueue_copy_buffer, and a little quicker, since it returns no event.
@@ -1931,8 +1934,8 @@ class CommandQueue(rt.Handle):
         buffer: cl.Mem,
         pattern: Buffer,
         *,
-        offset: int = 0,
-        size: int | None = None,
+        offset: SupportsIndex = 0,
+        size: SupportsIndex | None = None,
         event_wait_list: Iterable[cl.Event] | None = None,
     ) -> None:
         """Like enqueue_fill_buffer, and a little quicker, since it returns no event.
@@ -1971,10 +1974,10 @@ class CommandQueue(rt.Handle):
     def submit_nd_range_kernel(
         self,
         kernel: cl.Kernel,
-        global_work_size: Sequence[int] | int,
-        local_work_size: Sequence[int] | int | None = None,
+        global_work_size: Sequence[SupportsIndex] | SupportsIndex,
+        local_work_size: Sequence[SupportsIndex] | SupportsIndex | None = None,
         *,
-        global_work_offset: Sequence[int] | int | None = None,
+        global_work_offset: Sequence[SupportsIndex] | SupportsIndex | None = None,
         event_wait_list: Iterable[cl.Event] | None = None,
     ) -> None:
         """Like enqueue_nd_range_kernel, and a little quicker, since it returns no event.

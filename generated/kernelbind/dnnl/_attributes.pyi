@@ -3,6 +3,7 @@
 """oneDNN: Scales and post-ops."""
 
 from collections.abc import Iterable, Sequence
+from typing import SupportsIndex
 
 from kernelbind import dnnl
 from kernelbind import runtime as rt
@@ -226,9 +227,9 @@ class MemoryDesc(rt.Handle):
 
     def __init__(
         self,
-        dims: Sequence[int],
+        dims: Sequence[SupportsIndex],
         data_type: dnnl.DataType | int,
-        strides: Sequence[int] | None = None,
+        strides: Sequence[SupportsIndex] | None = None,
     ) -> None:
         """Describe an array.
 

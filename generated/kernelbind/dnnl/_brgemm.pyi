@@ -3,6 +3,7 @@
 """oneDNN: BRGEMM."""
 
 from collections.abc import Callable, Iterable, Sequence
+from typing import SupportsIndex
 
 from kernelbind import dnnl
 from kernelbind import runtime as rt
@@ -18,13 +19,13 @@ class Brgemm(rt.Handle):
 
     def __init__(
         self,
-        m: int,
-        n: int,
-        k: int,
-        batch_size: int,
-        lda: int,
-        ldb: int,
-        ldc: int,
+        m: SupportsIndex,
+        n: SupportsIndex,
+        k: SupportsIndex,
+        batch_size: SupportsIndex,
+        lda: SupportsIndex,
+        ldb: SupportsIndex,
+        ldc: SupportsIndex,
         a_dt: dnnl.DataType | int,
         b_dt: dnnl.DataType | int,
         c_dt: dnnl.DataType | int,
@@ -59,7 +60,7 @@ class Brgemm(rt.Handle):
         """
 
     def bind(
-        self, a: Buffer, b: Buffer, byte_offsets: Iterable[Sequence[int]], c: Buffer
+        self, a: Buffer, b: Buffer, byte_offsets: Iterable[Sequence[SupportsIndex]], c: Buffer
     ) -> Callable[[], None]:
         """Check the arguments of execute once, and get a function that only executes.
 
@@ -89,7 +90,7 @@ class Brgemm(rt.Handle):
         self,
         a: Buffer,
         b: Buffer,
-        byte_offsets: Iterable[Sequence[int]],
+        byte_offsets: Iterable[Sequence[SupportsIndex]],
         c: Buffer,
         d: Buffer,
         attr_params: dnnl.UkernelAttrParams | None = None,
@@ -123,7 +124,7 @@ class Brgemm(rt.Handle):
         """
 
     def execute(
-        self, a: Buffer, b: Buffer, byte_offsets: Iterable[Sequence[int]], c: Buffer
+        self, a: Buffer, b: Buffer, byte_offsets: Iterable[Sequence[SupportsIndex]], c: Buffer
     ) -> None:
         """Compute C, without scales or post-ops.
 
@@ -150,7 +151,7 @@ class Brgemm(rt.Handle):
         self,
         a: Buffer,
         b: Buffer,
-        byte_offsets: Iterable[Sequence[int]],
+        byte_offsets: Iterable[Sequence[SupportsIndex]],
         c: Buffer,
         d: Buffer,
         attr_params: dnnl.UkernelAttrParams | None = None,
@@ -266,7 +267,7 @@ class Brgemm(rt.Handle):
         In C: dnnl_brgemm_release_hw_context. Added in version 3.6.
         """
 
-    def set_a_scales(self, a_scale_mask: int = 0) -> None:
+    def set_a_scales(self, a_scale_mask: SupportsIndex = 0) -> None:
         """Say that the sum is multiplied by a scale for A.
 
         Args:
@@ -299,7 +300,7 @@ class Brgemm(rt.Handle):
         In C: dnnl_brgemm_set_add_C. Added in version 3.6.
         """
 
-    def set_b_scales(self, b_scale_mask: int = 0) -> None:
+    def set_b_scales(self, b_scale_mask: SupportsIndex = 0) -> None:
         """Say that the sum is multiplied by scales for B.
 
         Args:
@@ -316,7 +317,7 @@ class Brgemm(rt.Handle):
         In C: dnnl_brgemm_set_B_scales. Added in version 3.6.
         """
 
-    def set_d_scales(self, d_scale_mask: int = 0) -> None:
+    def set_d_scales(self, d_scale_mask: SupportsIndex = 0) -> None:
         """Say that the result is divided by a scale for D, after the post-ops.
 
         Args:
@@ -346,7 +347,7 @@ class Brgemm(rt.Handle):
         """
 
     def set_post_ops(
-        self, ldd: int, d_dt: dnnl.DataType | int, post_ops: dnnl.PostOps | None = None
+        self, ldd: SupportsIndex, d_dt: dnnl.DataType | int, post_ops: dnnl.PostOps | None = None
     ) -> None:
         """Say what execute_postops does to the sum on its way to D.
 

@@ -2,6 +2,8 @@
 
 """oneDNN: The library."""
 
+from typing import SupportsIndex
+
 from kernelbind import dnnl
 from kernelbind import runtime as rt
 
@@ -116,12 +118,12 @@ class Version(rt.Struct):
     def __init__(
         self,
         *,
-        major: int = 0,
-        minor: int = 0,
-        patch: int = 0,
+        major: SupportsIndex = 0,
+        minor: SupportsIndex = 0,
+        patch: SupportsIndex = 0,
         hash: str | None = None,
-        cpu_runtime: int = 0,
-        gpu_runtime: int = 0,
+        cpu_runtime: SupportsIndex = 0,
+        gpu_runtime: SupportsIndex = 0,
     ) -> None: ...
 
 def set_max_cpu_isa(isa: dnnl.CpuIsa | int) -> None:

@@ -2,6 +2,8 @@
 
 """oneDNN: Packing."""
 
+from typing import SupportsIndex
+
 from kernelbind import dnnl
 from kernelbind import runtime as rt
 from kernelbind.runtime.buffers import Buffer
@@ -31,11 +33,11 @@ class Transform(rt.Handle):
 
     def __init__(
         self,
-        k: int,
-        n: int,
+        k: SupportsIndex,
+        n: SupportsIndex,
         in_pack_type: dnnl.PackType | int,
-        in_ld: int,
-        out_ld: int,
+        in_ld: SupportsIndex,
+        out_ld: SupportsIndex,
         in_dt: dnnl.DataType | int,
         out_dt: dnnl.DataType | int,
     ) -> None:

@@ -3,6 +3,7 @@
 """loomc: Compiling."""
 
 from collections.abc import Iterable
+from typing import SupportsIndex
 
 from kernelbind import loomc
 from kernelbind import runtime as rt
@@ -122,7 +123,7 @@ class TargetPipelineOptions(rt.Struct):
         identifier: str = "",
         kind: loomc.TargetPipelineKind | int = 0,
         control_flow_lowering: loomc.TargetControlFlowLowering | int = 0,
-        source_to_low_max_errors: int = 0,
+        source_to_low_max_errors: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 

@@ -3,6 +3,7 @@
 """loomc: Launch configs."""
 
 from collections.abc import Iterable
+from typing import SupportsIndex
 
 from kernelbind import loomc
 from kernelbind import runtime as rt
@@ -26,7 +27,9 @@ class Dimension3(rt.Vector):
     z: int
     """The third dimension."""
 
-    def __init__(self, *, x: int = 0, y: int = 0, z: int = 0) -> None: ...
+    def __init__(
+        self, *, x: SupportsIndex = 0, y: SupportsIndex = 0, z: SupportsIndex = 0
+    ) -> None: ...
 
 class LaunchConfig(rt.Struct):
     """All that one launch of a kernel needs to know.
@@ -71,8 +74,8 @@ class LaunchConfig(rt.Struct):
         workgroup_count: loomc.Dimension3 | None = None,
         workgroup_size: loomc.Dimension3 | None = None,
         workgroup_cluster_size: loomc.Dimension3 | None = None,
-        subgroup_size: int = 0,
-        workgroup_storage_bytes: int = 0,
+        subgroup_size: SupportsIndex = 0,
+        workgroup_storage_bytes: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
     @property

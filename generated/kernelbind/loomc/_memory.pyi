@@ -2,6 +2,8 @@
 
 """loomc: Allocators and bytes."""
 
+from typing import SupportsIndex
+
 from kernelbind import loomc
 from kernelbind import runtime as rt
 from kernelbind.runtime.buffers import Buffer
@@ -86,7 +88,7 @@ class Allocator(rt.Struct):
     ctl: int
     """The address of the C function that does its work."""
 
-    def __init__(self, *, state: int = 0, ctl: int = 0) -> None: ...
+    def __init__(self, *, state: SupportsIndex = 0, ctl: SupportsIndex = 0) -> None: ...
 
 class AllocatorAllocParams(rt.Struct):
     """How much an allocator's function is asked for.
@@ -101,7 +103,7 @@ class AllocatorAllocParams(rt.Struct):
     byte_length: int
     """How much is asked for, in bytes."""
 
-    def __init__(self, *, byte_length: int = 0) -> None: ...
+    def __init__(self, *, byte_length: SupportsIndex = 0) -> None: ...
 
 def allocator_system() -> loomc.Allocator:
     """Get the allocator that uses the C library.
@@ -113,7 +115,7 @@ def allocator_system() -> loomc.Allocator:
     """
 
 def allocator_malloc(
-    byte_length: int, *, allocator: loomc.Allocator | None = None
+    byte_length: SupportsIndex, *, allocator: loomc.Allocator | None = None
 ) -> loomc.Allocation:
     """Allocate zeroed memory, which frees itself.
 
@@ -138,7 +140,7 @@ def allocator_malloc(
     """
 
 def allocator_malloc_uninitialized(
-    byte_length: int, *, allocator: loomc.Allocator | None = None
+    byte_length: SupportsIndex, *, allocator: loomc.Allocator | None = None
 ) -> loomc.Allocation:
     """Allocate memory without clearing it.
 

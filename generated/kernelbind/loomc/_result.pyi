@@ -3,6 +3,7 @@
 """loomc: Results and diagnostics."""
 
 from collections.abc import Iterable
+from typing import SupportsIndex
 
 from kernelbind import loomc
 from kernelbind import runtime as rt
@@ -109,12 +110,12 @@ class SourceRange(rt.Struct):
         self,
         *,
         source: loomc.Source | None = None,
-        start: int = 0,
-        end: int = 0,
-        start_line: int = 0,
-        start_column: int = 0,
-        end_line: int = 0,
-        end_column: int = 0,
+        start: SupportsIndex = 0,
+        end: SupportsIndex = 0,
+        start_line: SupportsIndex = 0,
+        start_column: SupportsIndex = 0,
+        end_line: SupportsIndex = 0,
+        end_column: SupportsIndex = 0,
     ) -> None: ...
 
 class DiagnosticRelatedLocation(rt.Struct):
@@ -183,7 +184,7 @@ class Diagnostic(rt.Struct):
         formatted_text: str = "",
         range: loomc.SourceRange | None = None,
         related_locations: Iterable[loomc.DiagnosticRelatedLocation] = (),
-        related_location_omitted_count: int = 0,
+        related_location_omitted_count: SupportsIndex = 0,
     ) -> None: ...
 
 class Result(rt.Handle):
@@ -194,7 +195,7 @@ class Result(rt.Handle):
 
     __slots__ = ()
 
-    def artifact_at(self, index: int) -> loomc.Artifact | None:
+    def artifact_at(self, index: SupportsIndex) -> loomc.Artifact | None:
         """Get one artifact, or None past the end.
 
         Args:
@@ -223,7 +224,7 @@ class Result(rt.Handle):
         In C: loomc_result_artifact_count. As of version 3.0.
         """
 
-    def diagnostic_at(self, index: int) -> loomc.Diagnostic | None:
+    def diagnostic_at(self, index: SupportsIndex) -> loomc.Diagnostic | None:
         """Get one diagnostic, or None past the end.
 
         Args:

@@ -3,6 +3,7 @@
 """loomc: Sources and modules."""
 
 from collections.abc import Iterable
+from typing import SupportsIndex
 
 from kernelbind import loomc
 from kernelbind import runtime as rt
@@ -92,7 +93,9 @@ class WorkspaceOptions(rt.Struct):
     next: list[rt.Struct]
     """Extension structs, which become the chain."""
 
-    def __init__(self, *, block_size: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
+    def __init__(
+        self, *, block_size: SupportsIndex = 0, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
 
 class SourceOptions(rt.Struct):
     """A source's contents and name.

@@ -2,6 +2,8 @@
 
 """loomc: Statuses."""
 
+from typing import SupportsIndex
+
 from kernelbind import loomc
 from kernelbind import runtime as rt
 
@@ -21,7 +23,7 @@ class StatusSourceLocation(rt.Struct):
     line: int
     """The line there."""
 
-    def __init__(self, *, file: str = "", line: int = 0) -> None: ...
+    def __init__(self, *, file: str = "", line: SupportsIndex = 0) -> None: ...
 
 def status_code_string(code: loomc.StatusCode | int) -> str:
     """Get loomc's own name for a code.
@@ -47,7 +49,9 @@ class Status(rt.Handle):
 
     __slots__ = ()
 
-    def __init__(self, code: loomc.StatusCode | int, file: str, line: int, message: str) -> None:
+    def __init__(
+        self, code: loomc.StatusCode | int, file: str, line: SupportsIndex, message: str
+    ) -> None:
         """Make a status. It borrows both texts, and so keeps them alive.
 
         Args:

@@ -3,6 +3,7 @@
 """Level Zero: Command lists."""
 
 from collections.abc import Callable, Iterable, Sequence
+from typing import SupportsIndex
 
 from kernelbind import runtime as rt
 from kernelbind import ze
@@ -79,7 +80,7 @@ class CommandListDesc(rt.Struct):
     def __init__(
         self,
         *,
-        command_queue_group_ordinal: int = 0,
+        command_queue_group_ordinal: SupportsIndex = 0,
         flags: ze.CommandListFlags | int = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
@@ -115,12 +116,12 @@ class CopyRegion(rt.Struct):
     def __init__(
         self,
         *,
-        origin_x: int = 0,
-        origin_y: int = 0,
-        origin_z: int = 0,
-        width: int = 0,
-        height: int = 0,
-        depth: int = 0,
+        origin_x: SupportsIndex = 0,
+        origin_y: SupportsIndex = 0,
+        origin_z: SupportsIndex = 0,
+        width: SupportsIndex = 0,
+        height: SupportsIndex = 0,
+        depth: SupportsIndex = 0,
     ) -> None: ...
 
 class CommandListAppendLaunchKernelParamCooperativeDesc(rt.Struct):
@@ -163,7 +164,11 @@ class GroupCount(rt.Vector):
     """How many groups there are along z."""
 
     def __init__(
-        self, *, group_count_x: int = 1, group_count_y: int = 1, group_count_z: int = 1
+        self,
+        *,
+        group_count_x: SupportsIndex = 1,
+        group_count_y: SupportsIndex = 1,
+        group_count_z: SupportsIndex = 1,
     ) -> None: ...
 
 class GroupSize(rt.Vector):
@@ -186,7 +191,11 @@ class GroupSize(rt.Vector):
     """The work-items of a group along z."""
 
     def __init__(
-        self, *, group_size_x: int = 1, group_size_y: int = 1, group_size_z: int = 1
+        self,
+        *,
+        group_size_x: SupportsIndex = 1,
+        group_size_y: SupportsIndex = 1,
+        group_size_z: SupportsIndex = 1,
     ) -> None: ...
 
 class CommandList(rt.Handle):
@@ -419,8 +428,8 @@ class CommandList(rt.Handle):
         self,
         dst_image: ze.Image,
         srcptr: ze.Allocation | Buffer,
-        src_row_pitch: int = 0,
-        src_slice_pitch: int = 0,
+        src_row_pitch: SupportsIndex = 0,
+        src_slice_pitch: SupportsIndex = 0,
         *,
         dst_region: ze.ImageRegion | None = None,
         signal_event: ze.Event | None = None,
@@ -550,8 +559,8 @@ class CommandList(rt.Handle):
         self,
         dstptr: ze.Allocation | Buffer,
         src_image: ze.Image,
-        dest_row_pitch: int = 0,
-        dest_slice_pitch: int = 0,
+        dest_row_pitch: SupportsIndex = 0,
+        dest_slice_pitch: SupportsIndex = 0,
         *,
         src_region: ze.ImageRegion | None = None,
         signal_event: ze.Event | None = None,
@@ -595,7 +604,7 @@ class CommandList(rt.Handle):
     def append_launch_cooperative_kernel(
         self,
         kernel: ze.Kernel,
-        group_count: ze.GroupCount | Sequence[int] | int,
+        group_count: ze.GroupCount | Sequence[SupportsIndex] | SupportsIndex,
         *,
         signal_event: ze.Event | None = None,
         wait_events: Iterable[ze.Event] | None = None,
@@ -633,7 +642,7 @@ class CommandList(rt.Handle):
     def append_launch_kernel(
         self,
         kernel: ze.Kernel,
-        group_count: ze.GroupCount | Sequence[int] | int,
+        group_count: ze.GroupCount | Sequence[SupportsIndex] | SupportsIndex,
         *,
         signal_event: ze.Event | None = None,
         wait_events: Iterable[ze.Event] | None = None,
@@ -707,8 +716,8 @@ class CommandList(rt.Handle):
     def append_launch_kernel_with_arguments(
         self,
         kernel: ze.Kernel,
-        group_count: ze.GroupCount | Sequence[int] | int,
-        group_size: ze.GroupSize | Sequence[int] | int,
+        group_count: ze.GroupCount | Sequence[SupportsIndex] | SupportsIndex,
+        group_size: ze.GroupSize | Sequence[SupportsIndex] | SupportsIndex,
         arguments: Sequence[object],
         *,
         next: Iterable[rt.Struct] = (),
@@ -756,7 +765,7 @@ class CommandList(rt.Handle):
     def append_launch_kernel_with_parameters(
         self,
         kernel: ze.Kernel,
-        group_count: ze.GroupCount | Sequence[int] | int,
+        group_count: ze.GroupCount | Sequence[SupportsIndex] | SupportsIndex,
         *,
         next: Iterable[rt.Struct] = (),
         signal_event: ze.Event | None = None,
@@ -838,7 +847,7 @@ class CommandList(rt.Handle):
         ptr: ze.Allocation,
         advice: ze.MemoryAdvice | int,
         *,
-        size: int | None = None,
+        size: SupportsIndex | None = None,
     ) -> None:
         """Give the driver a hint on how shared memory will be used.
 
@@ -870,7 +879,7 @@ class CommandList(rt.Handle):
         dstptr: ze.Allocation | Buffer,
         srcptr: ze.Allocation | Buffer,
         *,
-        size: int | None = None,
+        size: SupportsIndex | None = None,
         signal_event: ze.Event | None = None,
         wait_events: Iterable[ze.Event] | None = None,
     ) -> None:
@@ -911,7 +920,7 @@ class CommandList(rt.Handle):
         context_src: ze.Context,
         srcptr: ze.Allocation | Buffer,
         *,
-        size: int | None = None,
+        size: SupportsIndex | None = None,
         signal_event: ze.Event | None = None,
         wait_events: Iterable[ze.Event] | None = None,
     ) -> None:
@@ -952,12 +961,12 @@ class CommandList(rt.Handle):
         self,
         dstptr: ze.Allocation | Buffer,
         dst_region: ze.CopyRegion,
-        dst_pitch: int,
-        dst_slice_pitch: int,
+        dst_pitch: SupportsIndex,
+        dst_slice_pitch: SupportsIndex,
         srcptr: ze.Allocation | Buffer,
         src_region: ze.CopyRegion,
-        src_pitch: int,
-        src_slice_pitch: int,
+        src_pitch: SupportsIndex,
+        src_slice_pitch: SupportsIndex,
         *,
         signal_event: ze.Event | None = None,
         wait_events: Iterable[ze.Event] | None = None,
@@ -1006,7 +1015,7 @@ class CommandList(rt.Handle):
         dstptr: ze.Allocation | Buffer,
         srcptr: ze.Allocation | Buffer,
         *,
-        size: int | None = None,
+        size: SupportsIndex | None = None,
         next: Iterable[rt.Struct] = (),
         signal_event: ze.Event | None = None,
         wait_events: Iterable[ze.Event] | None = None,
@@ -1049,7 +1058,7 @@ class CommandList(rt.Handle):
         ptr: ze.Allocation | Buffer,
         pattern: Buffer,
         *,
-        size: int | None = None,
+        size: SupportsIndex | None = None,
         signal_event: ze.Event | None = None,
         wait_events: Iterable[ze.Event] | None = None,
     ) -> None:
@@ -1089,7 +1098,7 @@ class CommandList(rt.Handle):
         ptr: ze.Allocation | Buffer,
         pattern: Buffer,
         *,
-        size: int | None = None,
+        size: SupportsIndex | None = None,
         next: Iterable[rt.Struct] = (),
         signal_event: ze.Event | None = None,
         wait_events: Iterable[ze.Event] | None = None,
@@ -1128,7 +1137,9 @@ class CommandList(rt.Handle):
         In C: zeCommandListAppendMemoryFillWithParameters. Added in version 1.16.
         """
 
-    def append_memory_prefetch(self, ptr: ze.Allocation, *, size: int | None = None) -> None:
+    def append_memory_prefetch(
+        self, ptr: ze.Allocation, *, size: SupportsIndex | None = None
+    ) -> None:
         """Move shared memory to the device ahead of its use.
 
         Args:
@@ -1187,7 +1198,7 @@ class CommandList(rt.Handle):
         events: Iterable[ze.Event],
         dstptr: ze.Allocation,
         *,
-        offsets: Sequence[int] | None = None,
+        offsets: Sequence[SupportsIndex] | None = None,
         signal_event: ze.Event | None = None,
         wait_events: Iterable[ze.Event] | None = None,
     ) -> None:
@@ -1228,7 +1239,7 @@ class CommandList(rt.Handle):
         dstptr: ze.Allocation | Buffer,
         srcptr: ze.Allocation | Buffer,
         *,
-        size: int | None = None,
+        size: SupportsIndex | None = None,
         signal_event: ze.Event | None = None,
         wait_events: Iterable[ze.Event] | None = None,
     ) -> None:
@@ -1680,7 +1691,7 @@ class CommandList(rt.Handle):
         In C: zeCommandListGetOrdinal. Added in version 1.9.
         """
 
-    def host_synchronize(self, timeout: int = 0xFFFFFFFFFFFFFFFF) -> ze.Result:
+    def host_synchronize(self, timeout: SupportsIndex = 0xFFFFFFFFFFFFFFFF) -> ze.Result:
         """Wait for an immediate list's commands.
 
         Args:
@@ -1921,7 +1932,7 @@ class CommandList(rt.Handle):
         """
 
     def update_mutable_command_kernels_exp(
-        self, command_id: Sequence[int], kernels: Iterable[ze.Kernel]
+        self, command_id: Sequence[SupportsIndex], kernels: Iterable[ze.Kernel]
     ) -> None:
         """Change which kernels some launches run.
 
@@ -1952,7 +1963,7 @@ class CommandList(rt.Handle):
         """
 
     def update_mutable_command_signal_event_exp(
-        self, command_id: int, *, signal_event: ze.Event | None = None
+        self, command_id: SupportsIndex, *, signal_event: ze.Event | None = None
     ) -> None:
         """Change which event a launch signals.
 
@@ -1979,7 +1990,7 @@ class CommandList(rt.Handle):
         """
 
     def update_mutable_command_wait_events_exp(
-        self, command_id: int, *, wait_events: Iterable[ze.Event] | None = None
+        self, command_id: SupportsIndex, *, wait_events: Iterable[ze.Event] | None = None
     ) -> None:
         """Change which events a launch waits for.
 

@@ -3,6 +3,7 @@
 """Level Zero: Queues and fences."""
 
 from collections.abc import Iterable
+from typing import SupportsIndex
 
 from kernelbind import runtime as rt
 from kernelbind import ze
@@ -84,8 +85,8 @@ class CommandQueueDesc(rt.Struct):
     def __init__(
         self,
         *,
-        ordinal: int = 0,
-        index: int = 0,
+        ordinal: SupportsIndex = 0,
+        index: SupportsIndex = 0,
         flags: ze.CommandQueueFlags | int = 0,
         mode: ze.CommandQueueMode | int = 0,
         priority: ze.CommandQueuePriority | int = 0,
@@ -267,7 +268,7 @@ class CommandQueue(rt.Handle):
         In C: zeCommandQueueGetPriority. Added in version 1.17.
         """
 
-    def synchronize(self, timeout: int = 0xFFFFFFFFFFFFFFFF) -> ze.Result:
+    def synchronize(self, timeout: SupportsIndex = 0xFFFFFFFFFFFFFFFF) -> ze.Result:
         """Wait for all that was submitted.
 
         Args:
@@ -321,7 +322,7 @@ class Fence(rt.Handle):
         In C: zeFenceCreate. Added in version 1.0.
         """
 
-    def host_synchronize(self, timeout: int = 0xFFFFFFFFFFFFFFFF) -> ze.Result:
+    def host_synchronize(self, timeout: SupportsIndex = 0xFFFFFFFFFFFFFFFF) -> ze.Result:
         """Wait until the fence is signalled.
 
         Args:

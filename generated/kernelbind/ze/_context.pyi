@@ -3,6 +3,7 @@
 """Level Zero: Contexts."""
 
 from collections.abc import Iterable
+from typing import SupportsIndex
 
 from kernelbind import runtime as rt
 from kernelbind import ze
@@ -64,7 +65,7 @@ class ContextPowerSavingHintExpDesc(rt.Struct):
     next: list[rt.Struct]
     """Extension structs, which become the chain."""
 
-    def __init__(self, *, hint: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
+    def __init__(self, *, hint: SupportsIndex = 0, next: Iterable[rt.Struct] = ()) -> None: ...
 
 class Context(rt.Handle):
     """The owner of memory, modules, queues and events.
@@ -254,7 +255,7 @@ class Context(rt.Handle):
         """
 
     def evict_memory(
-        self, device: ze.Device, ptr: ze.Allocation, *, size: int | None = None
+        self, device: ze.Device, ptr: ze.Allocation, *, size: SupportsIndex | None = None
     ) -> None:
         """Let an allocation leave a device again.
 
@@ -404,7 +405,7 @@ class Context(rt.Handle):
         """
 
     def make_memory_resident(
-        self, device: ze.Device, ptr: ze.Allocation, *, size: int | None = None
+        self, device: ze.Device, ptr: ze.Allocation, *, size: SupportsIndex | None = None
     ) -> None:
         """Keep an allocation on a device, for kernels that reach it indirectly.
 
@@ -429,11 +430,11 @@ class Context(rt.Handle):
 
     def mem_alloc_device(
         self,
-        size: int,
+        size: SupportsIndex,
         device: ze.Device,
         *,
         device_desc: ze.DeviceMemAllocDesc | None = None,
-        alignment: int = 0,
+        alignment: SupportsIndex = 0,
     ) -> ze.Allocation:
         """Allocate memory on a device, which the host reaches only by copies.
 
@@ -469,7 +470,11 @@ class Context(rt.Handle):
         """
 
     def mem_alloc_host(
-        self, size: int, *, host_desc: ze.HostMemAllocDesc | None = None, alignment: int = 0
+        self,
+        size: SupportsIndex,
+        *,
+        host_desc: ze.HostMemAllocDesc | None = None,
+        alignment: SupportsIndex = 0,
     ) -> ze.Allocation:
         """Allocate host memory that the devices can reach.
 
@@ -505,11 +510,11 @@ class Context(rt.Handle):
 
     def mem_alloc_shared(
         self,
-        size: int,
+        size: SupportsIndex,
         *,
         device_desc: ze.DeviceMemAllocDesc | None = None,
         host_desc: ze.HostMemAllocDesc | None = None,
-        alignment: int = 0,
+        alignment: SupportsIndex = 0,
         device: ze.Device | None = None,
     ) -> ze.Allocation:
         """Allocate memory that moves between the host and a device as they use it.
@@ -670,7 +675,7 @@ class Context(rt.Handle):
         """
 
     def mem_get_atomic_access_attribute_exp(
-        self, device: ze.Device, ptr: ze.Allocation, *, size: int | None = None
+        self, device: ze.Device, ptr: ze.Allocation, *, size: SupportsIndex | None = None
     ) -> ze.MemoryAtomicAttrExpFlags:
         """Tell who may use atomic operations on shared memory.
 
@@ -745,7 +750,7 @@ class Context(rt.Handle):
         In C: zeMemGetIpcHandle. Added in version 1.0.
         """
 
-    def mem_get_ipc_handle_from_file_descriptor_exp(self, handle: int) -> ze.IpcMemHandle:
+    def mem_get_ipc_handle_from_file_descriptor_exp(self, handle: SupportsIndex) -> ze.IpcMemHandle:
         """Turn a file descriptor back into the token that it came from.
 
         Args:
@@ -795,7 +800,11 @@ class Context(rt.Handle):
         """
 
     def mem_get_pitch_for_2d_image(
-        self, device: ze.Device, image_width: int, image_height: int, element_size_in_bytes: int
+        self,
+        device: ze.Device,
+        image_width: SupportsIndex,
+        image_height: SupportsIndex,
+        element_size_in_bytes: SupportsIndex,
     ) -> int:
         """Tell the row pitch that a 2D image in plain memory needs.
 
@@ -890,7 +899,7 @@ class Context(rt.Handle):
         ptr: ze.Allocation,
         attr: ze.MemoryAtomicAttrExpFlags | int,
         *,
-        size: int | None = None,
+        size: SupportsIndex | None = None,
     ) -> None:
         """Say who may use atomic operations on shared memory.
 
@@ -981,7 +990,7 @@ class Context(rt.Handle):
         """
 
     def virtual_mem_get_access_attribute(
-        self, ptr: ze.Allocation, *, size: int | None = None
+        self, ptr: ze.Allocation, *, size: SupportsIndex | None = None
     ) -> tuple[ze.MemoryAccessAttribute, int]:
         """Tell how a range may be accessed, and for how many bytes that holds.
 
@@ -1016,8 +1025,8 @@ class Context(rt.Handle):
         physical_memory: ze.PhysicalMem,
         access: ze.MemoryAccessAttribute | int,
         *,
-        size: int | None = None,
-        offset: int = 0,
+        size: SupportsIndex | None = None,
+        offset: SupportsIndex = 0,
     ) -> None:
         """Put physical memory behind a reserved range, which keeps it alive.
 
@@ -1049,7 +1058,7 @@ class Context(rt.Handle):
         In C: zeVirtualMemMap. Added in version 1.0.
         """
 
-    def virtual_mem_query_page_size(self, device: ze.Device, size: int) -> int:
+    def virtual_mem_query_page_size(self, device: ze.Device, size: SupportsIndex) -> int:
         """Tell the page size to which a range of this size must be aligned.
 
         Args:
@@ -1073,7 +1082,9 @@ class Context(rt.Handle):
         In C: zeVirtualMemQueryPageSize. Added in version 1.0.
         """
 
-    def virtual_mem_reserve(self, size: int, *, start: int = 0) -> ze.Allocation:
+    def virtual_mem_reserve(
+        self, size: SupportsIndex, *, start: SupportsIndex = 0
+    ) -> ze.Allocation:
         """Reserve a range of addresses.
 
         Unsafe: Nothing checks that a range is mapped when a command uses it.
@@ -1104,7 +1115,11 @@ class Context(rt.Handle):
         """
 
     def virtual_mem_set_access_attribute(
-        self, ptr: ze.Allocation, access: ze.MemoryAccessAttribute | int, *, size: int | None = None
+        self,
+        ptr: ze.Allocation,
+        access: ze.MemoryAccessAttribute | int,
+        *,
+        size: SupportsIndex | None = None,
     ) -> None:
         """Make a range readable, writable or neither.
 
@@ -1131,7 +1146,7 @@ class Context(rt.Handle):
         In C: zeVirtualMemSetAccessAttribute. Added in version 1.0.
         """
 
-    def virtual_mem_unmap(self, ptr: ze.Allocation, *, size: int | None = None) -> None:
+    def virtual_mem_unmap(self, ptr: ze.Allocation, *, size: SupportsIndex | None = None) -> None:
         """Take the physical memory away from a range.
 
         Args:

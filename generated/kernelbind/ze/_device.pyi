@@ -3,6 +3,7 @@
 """Level Zero: Devices."""
 
 from collections.abc import Iterable
+from typing import SupportsIndex
 
 from kernelbind import runtime as rt
 from kernelbind import ze
@@ -394,11 +395,11 @@ class DeviceP2PBandwidthExpProperties(rt.Struct):
     def __init__(
         self,
         *,
-        logical_bandwidth: int = 0,
-        physical_bandwidth: int = 0,
+        logical_bandwidth: SupportsIndex = 0,
+        physical_bandwidth: SupportsIndex = 0,
         bandwidth_unit: ze.BandwidthUnit | int = 0,
-        logical_latency: int = 0,
-        physical_latency: int = 0,
+        logical_latency: SupportsIndex = 0,
+        physical_latency: SupportsIndex = 0,
         latency_unit: ze.LatencyUnit | int = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
@@ -426,7 +427,7 @@ class CopyBandwidthExpProperties(rt.Struct):
     def __init__(
         self,
         *,
-        copy_bandwidth: int = 0,
+        copy_bandwidth: SupportsIndex = 0,
         copy_bandwidth_unit: ze.BandwidthUnit | int = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
@@ -447,7 +448,9 @@ class DeviceCacheLineSizeExt(rt.Struct):
     next: list[rt.Struct]
     """Extension structs, which become the chain."""
 
-    def __init__(self, *, cache_line_size: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
+    def __init__(
+        self, *, cache_line_size: SupportsIndex = 0, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
 
 class CacheReservationExtDesc(rt.Struct):
     """How much of a cache can be set aside.
@@ -466,7 +469,7 @@ class CacheReservationExtDesc(rt.Struct):
     """Extension structs, which become the chain."""
 
     def __init__(
-        self, *, max_cache_reservation_size: int = 0, next: Iterable[rt.Struct] = ()
+        self, *, max_cache_reservation_size: SupportsIndex = 0, next: Iterable[rt.Struct] = ()
     ) -> None: ...
 
 class DeviceUuid(rt.Struct):
@@ -586,22 +589,22 @@ class DeviceProperties(rt.Struct):
         self,
         *,
         type: ze.DeviceType | int = 0,
-        vendor_id: int = 0,
-        device_id: int = 0,
+        vendor_id: SupportsIndex = 0,
+        device_id: SupportsIndex = 0,
         flags: ze.DevicePropertyFlags | int = 0,
-        subdevice_id: int = 0,
-        core_clock_rate: int = 0,
-        max_mem_alloc_size: int = 0,
-        max_hardware_contexts: int = 0,
-        max_command_queue_priority: int = 0,
-        num_threads_per_eu: int = 0,
-        physical_eu_simd_width: int = 0,
-        num_eus_per_subslice: int = 0,
-        num_subslices_per_slice: int = 0,
-        num_slices: int = 0,
-        timer_resolution: int = 0,
-        timestamp_valid_bits: int = 0,
-        kernel_timestamp_valid_bits: int = 0,
+        subdevice_id: SupportsIndex = 0,
+        core_clock_rate: SupportsIndex = 0,
+        max_mem_alloc_size: SupportsIndex = 0,
+        max_hardware_contexts: SupportsIndex = 0,
+        max_command_queue_priority: SupportsIndex = 0,
+        num_threads_per_eu: SupportsIndex = 0,
+        physical_eu_simd_width: SupportsIndex = 0,
+        num_eus_per_subslice: SupportsIndex = 0,
+        num_subslices_per_slice: SupportsIndex = 0,
+        num_slices: SupportsIndex = 0,
+        timer_resolution: SupportsIndex = 0,
+        timestamp_valid_bits: SupportsIndex = 0,
+        kernel_timestamp_valid_bits: SupportsIndex = 0,
         uuid: ze.DeviceUuid | None = None,
         name: str | None = None,
         next: Iterable[rt.Struct] = (),
@@ -630,7 +633,12 @@ class DeviceThread(rt.Struct):
     """Which thread of that unit. 0xFFFFFFFF means all."""
 
     def __init__(
-        self, *, slice: int = 0, subslice: int = 0, eu: int = 0, thread: int = 0
+        self,
+        *,
+        slice: SupportsIndex = 0,
+        subslice: SupportsIndex = 0,
+        eu: SupportsIndex = 0,
+        thread: SupportsIndex = 0,
     ) -> None: ...
 
 class DeviceComputeProperties(rt.Struct):
@@ -687,15 +695,15 @@ class DeviceComputeProperties(rt.Struct):
     def __init__(
         self,
         *,
-        max_total_group_size: int = 0,
-        max_group_size_x: int = 0,
-        max_group_size_y: int = 0,
-        max_group_size_z: int = 0,
-        max_group_count_x: int = 0,
-        max_group_count_y: int = 0,
-        max_group_count_z: int = 0,
-        max_shared_local_memory: int = 0,
-        sub_group_sizes: Iterable[int] = (),
+        max_total_group_size: SupportsIndex = 0,
+        max_group_size_x: SupportsIndex = 0,
+        max_group_size_y: SupportsIndex = 0,
+        max_group_size_z: SupportsIndex = 0,
+        max_group_count_x: SupportsIndex = 0,
+        max_group_count_y: SupportsIndex = 0,
+        max_group_count_z: SupportsIndex = 0,
+        max_shared_local_memory: SupportsIndex = 0,
+        sub_group_sizes: Iterable[SupportsIndex] = (),
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
@@ -826,13 +834,13 @@ class DeviceModuleProperties(rt.Struct):
     def __init__(
         self,
         *,
-        spirv_version_supported: int = 0,
+        spirv_version_supported: SupportsIndex = 0,
         flags: ze.DeviceModuleFlags | int = 0,
         fp16flags: ze.DeviceFpFlags | int = 0,
         fp32flags: ze.DeviceFpFlags | int = 0,
         fp64flags: ze.DeviceFpFlags | int = 0,
-        max_arguments_size: int = 0,
-        printf_buffer_size: int = 0,
+        max_arguments_size: SupportsIndex = 0,
+        printf_buffer_size: SupportsIndex = 0,
         native_kernel_supported: ze.NativeKernelUuid | None = None,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
@@ -863,8 +871,8 @@ class CommandQueueGroupProperties(rt.Struct):
         self,
         *,
         flags: ze.CommandQueueGroupPropertyFlags | int = 0,
-        max_memory_fill_pattern_size: int = 0,
-        num_queues: int = 0,
+        max_memory_fill_pattern_size: SupportsIndex = 0,
+        num_queues: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
@@ -900,9 +908,9 @@ class DeviceMemoryProperties(rt.Struct):
         self,
         *,
         flags: ze.DeviceMemoryPropertyFlags | int = 0,
-        max_clock_rate: int = 0,
-        max_bus_width: int = 0,
-        total_size: int = 0,
+        max_clock_rate: SupportsIndex = 0,
+        max_bus_width: SupportsIndex = 0,
+        total_size: SupportsIndex = 0,
         name: str | None = None,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
@@ -978,7 +986,7 @@ class DeviceCacheProperties(rt.Struct):
         self,
         *,
         flags: ze.DeviceCachePropertyFlags | int = 0,
-        cache_size: int = 0,
+        cache_size: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
@@ -1033,14 +1041,14 @@ class DeviceImageProperties(rt.Struct):
     def __init__(
         self,
         *,
-        max_image_dims1d: int = 0,
-        max_image_dims2d: int = 0,
-        max_image_dims3d: int = 0,
-        max_image_buffer_size: int = 0,
-        max_image_array_slices: int = 0,
-        max_samplers: int = 0,
-        max_read_image_args: int = 0,
-        max_write_image_args: int = 0,
+        max_image_dims1d: SupportsIndex = 0,
+        max_image_dims2d: SupportsIndex = 0,
+        max_image_dims3d: SupportsIndex = 0,
+        max_image_buffer_size: SupportsIndex = 0,
+        max_image_array_slices: SupportsIndex = 0,
+        max_samplers: SupportsIndex = 0,
+        max_read_image_args: SupportsIndex = 0,
+        max_write_image_args: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
@@ -1228,7 +1236,7 @@ class DeviceLuidExtProperties(rt.Struct):
         self,
         *,
         luid: ze.DeviceLuidExt | None = None,
-        node_mask: int = 0,
+        node_mask: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
@@ -1310,21 +1318,21 @@ class DeviceVectorWidthPropertiesExt(rt.Struct):
     def __init__(
         self,
         *,
-        vector_width_size: int = 0,
-        preferred_vector_width_char: int = 0,
-        preferred_vector_width_short: int = 0,
-        preferred_vector_width_int: int = 0,
-        preferred_vector_width_long: int = 0,
-        preferred_vector_width_float: int = 0,
-        preferred_vector_width_double: int = 0,
-        preferred_vector_width_half: int = 0,
-        native_vector_width_char: int = 0,
-        native_vector_width_short: int = 0,
-        native_vector_width_int: int = 0,
-        native_vector_width_long: int = 0,
-        native_vector_width_float: int = 0,
-        native_vector_width_double: int = 0,
-        native_vector_width_half: int = 0,
+        vector_width_size: SupportsIndex = 0,
+        preferred_vector_width_char: SupportsIndex = 0,
+        preferred_vector_width_short: SupportsIndex = 0,
+        preferred_vector_width_int: SupportsIndex = 0,
+        preferred_vector_width_long: SupportsIndex = 0,
+        preferred_vector_width_float: SupportsIndex = 0,
+        preferred_vector_width_double: SupportsIndex = 0,
+        preferred_vector_width_half: SupportsIndex = 0,
+        native_vector_width_char: SupportsIndex = 0,
+        native_vector_width_short: SupportsIndex = 0,
+        native_vector_width_int: SupportsIndex = 0,
+        native_vector_width_long: SupportsIndex = 0,
+        native_vector_width_float: SupportsIndex = 0,
+        native_vector_width_double: SupportsIndex = 0,
+        native_vector_width_half: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
@@ -1347,7 +1355,9 @@ class DeviceIpVersionExt(rt.Struct):
     next: list[rt.Struct]
     """Extension structs, which become the chain."""
 
-    def __init__(self, *, ip_version: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
+    def __init__(
+        self, *, ip_version: SupportsIndex = 0, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
 
 class DeviceUsablememSizeExtProperties(rt.Struct):
     """How much of a device's memory is free to use now.
@@ -1367,7 +1377,7 @@ class DeviceUsablememSizeExtProperties(rt.Struct):
     """Extension structs, which become the chain."""
 
     def __init__(
-        self, *, curr_usable_mem_size: int = 0, next: Iterable[rt.Struct] = ()
+        self, *, curr_usable_mem_size: SupportsIndex = 0, next: Iterable[rt.Struct] = ()
     ) -> None: ...
 
 class EuCountExt(rt.Struct):
@@ -1386,7 +1396,9 @@ class EuCountExt(rt.Struct):
     next: list[rt.Struct]
     """Extension structs, which become the chain."""
 
-    def __init__(self, *, num_total_eus: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
+    def __init__(
+        self, *, num_total_eus: SupportsIndex = 0, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
 
 class FloatAtomicExtProperties(rt.Struct):
     """Which atomic operations a device has on floats.
@@ -1458,9 +1470,9 @@ class DeviceMemoryExtProperties(rt.Struct):
         self,
         *,
         type: ze.DeviceMemoryExtType | int = 0,
-        physical_size: int = 0,
-        read_bandwidth: int = 0,
-        write_bandwidth: int = 0,
+        physical_size: SupportsIndex = 0,
+        read_bandwidth: SupportsIndex = 0,
+        write_bandwidth: SupportsIndex = 0,
         bandwidth_unit: ze.BandwidthUnit | int = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
@@ -1488,7 +1500,12 @@ class PciAddressExt(rt.Struct):
     """The fourth number of a PCI address such as 0000:03:00.0."""
 
     def __init__(
-        self, *, domain: int = 0, bus: int = 0, device: int = 0, function: int = 0
+        self,
+        *,
+        domain: SupportsIndex = 0,
+        bus: SupportsIndex = 0,
+        device: SupportsIndex = 0,
+        function: SupportsIndex = 0,
     ) -> None: ...
 
 class PciSpeedExt(rt.Struct):
@@ -1511,7 +1528,13 @@ class PciSpeedExt(rt.Struct):
     max_bandwidth: int
     """What all lanes carry at best, or -1 if that is unknown, in bytes per second."""
 
-    def __init__(self, *, gen_version: int = 0, width: int = 0, max_bandwidth: int = 0) -> None: ...
+    def __init__(
+        self,
+        *,
+        gen_version: SupportsIndex = 0,
+        width: SupportsIndex = 0,
+        max_bandwidth: SupportsIndex = 0,
+    ) -> None: ...
 
 class PciExtProperties(rt.Struct):
     """A device's PCI address and top speed.
@@ -2059,7 +2082,9 @@ class Device(rt.Handle):
         In C: zeDevicePciGetPropertiesExt. Added in version 1.3.
         """
 
-    def reserve_cache_ext(self, cache_level: int, cache_reservation_size: int) -> None:
+    def reserve_cache_ext(
+        self, cache_level: SupportsIndex, cache_reservation_size: SupportsIndex
+    ) -> None:
         """Set part of a cache aside.
 
         Args:
@@ -2087,7 +2112,7 @@ class Device(rt.Handle):
         ptr: ze.Allocation,
         cache_region: ze.CacheExtRegion | int,
         *,
-        region_size: int | None = None,
+        region_size: SupportsIndex | None = None,
     ) -> None:
         """Say which part of the cache an allocation should use.
 

@@ -3,6 +3,7 @@
 """Level Zero: Drivers."""
 
 from collections.abc import Iterable
+from typing import SupportsIndex
 
 from kernelbind import runtime as rt
 from kernelbind import ze
@@ -280,7 +281,7 @@ class DriverProperties(rt.Struct):
         self,
         *,
         uuid: ze.DriverUuid | None = None,
-        driver_version: int = 0,
+        driver_version: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
@@ -320,7 +321,7 @@ class DriverExtensionProperties(rt.Struct):
     version: int
     """Its version, with the major number in the upper 16 bits."""
 
-    def __init__(self, *, name: str | None = None, version: int = 0) -> None: ...
+    def __init__(self, *, name: str | None = None, version: SupportsIndex = 0) -> None: ...
 
 class DriverDdiHandlesExtProperties(rt.Struct):
     """Whether the driver's handles carry their own dispatch tables.

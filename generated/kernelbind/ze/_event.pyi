@@ -3,6 +3,7 @@
 """Level Zero: Events."""
 
 from collections.abc import Iterable
+from typing import SupportsIndex
 
 from kernelbind import runtime as rt
 from kernelbind import ze
@@ -163,7 +164,11 @@ class EventPoolDesc(rt.Struct):
     """Extension structs, which become the chain."""
 
     def __init__(
-        self, *, flags: ze.EventPoolFlags | int = 0, count: int = 0, next: Iterable[rt.Struct] = ()
+        self,
+        *,
+        flags: ze.EventPoolFlags | int = 0,
+        count: SupportsIndex = 0,
+        next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
 class EventSyncModeDesc(rt.Struct):
@@ -189,7 +194,7 @@ class EventSyncModeDesc(rt.Struct):
         self,
         *,
         sync_mode_flags: ze.EventSyncModeFlags | int = 0,
-        external_interrupt_id: int = 0,
+        external_interrupt_id: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
@@ -222,7 +227,7 @@ class EventDesc(rt.Struct):
     def __init__(
         self,
         *,
-        index: int = 0,
+        index: SupportsIndex = 0,
         signal: ze.EventScopeFlags | int = 0,
         wait: ze.EventScopeFlags | int = 0,
         next: Iterable[rt.Struct] = (),
@@ -293,7 +298,7 @@ class EventCounterBasedExternalSyncAllocationDesc(rt.Struct):
         *,
         device_address: ze.Allocation | None = None,
         host_address: ze.Allocation | None = None,
-        completion_value: int = 0,
+        completion_value: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
@@ -327,8 +332,8 @@ class EventCounterBasedExternalAggregateStorageDesc(rt.Struct):
         self,
         *,
         device_address: ze.Allocation | None = None,
-        increment_value: int = 0,
-        completion_value: int = 0,
+        increment_value: SupportsIndex = 0,
+        completion_value: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
@@ -351,7 +356,9 @@ class KernelTimestampData(rt.Struct):
     kernel_end: int
     """When it ended, in ticks. The clock may have wrapped around meanwhile."""
 
-    def __init__(self, *, kernel_start: int = 0, kernel_end: int = 0) -> None: ...
+    def __init__(
+        self, *, kernel_start: SupportsIndex = 0, kernel_end: SupportsIndex = 0
+    ) -> None: ...
 
 class KernelTimestampResult(rt.Struct):
     """When a command ran: by the wall clock, and counting only its context's time.
@@ -415,7 +422,9 @@ class SynchronizedTimestampDataExt(rt.Struct):
     kernel_end: int
     """When the command ended, by the host's clock, in nanoseconds."""
 
-    def __init__(self, *, kernel_start: int = 0, kernel_end: int = 0) -> None: ...
+    def __init__(
+        self, *, kernel_start: SupportsIndex = 0, kernel_end: SupportsIndex = 0
+    ) -> None: ...
 
 class SynchronizedTimestampResultExt(rt.Struct):
     """When a command ran, in the host's clock.
@@ -750,7 +759,7 @@ class Event(rt.Handle):
         In C: zeEventHostSignal. Added in version 1.0.
         """
 
-    def host_synchronize(self, timeout: int = 0xFFFFFFFFFFFFFFFF) -> ze.Result:
+    def host_synchronize(self, timeout: SupportsIndex = 0xFFFFFFFFFFFFFFFF) -> ze.Result:
         """Wait until the event is signalled.
 
         Args:

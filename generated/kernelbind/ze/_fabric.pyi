@@ -3,6 +3,7 @@
 """Level Zero: Fabric topology."""
 
 from collections.abc import Iterable
+from typing import SupportsIndex
 
 from kernelbind import runtime as rt
 from kernelbind import ze
@@ -53,7 +54,12 @@ class FabricVertexPciExpAddress(rt.Struct):
     """The fourth number of a PCI address such as 0000:03:00.0."""
 
     def __init__(
-        self, *, domain: int = 0, bus: int = 0, device: int = 0, function: int = 0
+        self,
+        *,
+        domain: SupportsIndex = 0,
+        bus: SupportsIndex = 0,
+        device: SupportsIndex = 0,
+        function: SupportsIndex = 0,
     ) -> None: ...
 
 class FabricVertexExpProperties(rt.Struct):
@@ -139,9 +145,9 @@ class FabricEdgeExpProperties(rt.Struct):
         *,
         uuid: ze.Uuid | None = None,
         model: str | None = None,
-        bandwidth: int = 0,
+        bandwidth: SupportsIndex = 0,
         bandwidth_unit: ze.BandwidthUnit | int = 0,
-        latency: int = 0,
+        latency: SupportsIndex = 0,
         latency_unit: ze.LatencyUnit | int = 0,
         duplexity: ze.FabricEdgeExpDuplexity | int = 0,
         next: Iterable[rt.Struct] = (),

@@ -3,6 +3,7 @@
 """Level Zero: Images and samplers."""
 
 from collections.abc import Iterable
+from typing import SupportsIndex
 
 from kernelbind import runtime as rt
 from kernelbind import ze
@@ -290,8 +291,8 @@ class DevicePitchedAllocExpProperties(rt.Struct):
     def __init__(
         self,
         *,
-        max_image_linear_width: int = 0,
-        max_image_linear_height: int = 0,
+        max_image_linear_width: SupportsIndex = 0,
+        max_image_linear_height: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
@@ -315,7 +316,11 @@ class PitchedAlloc2dimageLinearPitchExpInfo(rt.Struct):
     """Extension structs, which become the chain."""
 
     def __init__(
-        self, *, pitch_align: int = 0, max_supported_pitch: int = 0, next: Iterable[rt.Struct] = ()
+        self,
+        *,
+        pitch_align: SupportsIndex = 0,
+        max_supported_pitch: SupportsIndex = 0,
+        next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
 class CustomPitchExpDesc(rt.Struct):
@@ -342,7 +347,11 @@ class CustomPitchExpDesc(rt.Struct):
     """Extension structs, which become the chain."""
 
     def __init__(
-        self, *, row_pitch: int = 0, slice_pitch: int = 0, next: Iterable[rt.Struct] = ()
+        self,
+        *,
+        row_pitch: SupportsIndex = 0,
+        slice_pitch: SupportsIndex = 0,
+        next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
 class ImageRegion(rt.Struct):
@@ -376,12 +385,12 @@ class ImageRegion(rt.Struct):
     def __init__(
         self,
         *,
-        origin_x: int = 0,
-        origin_y: int = 0,
-        origin_z: int = 0,
-        width: int = 0,
-        height: int = 1,
-        depth: int = 1,
+        origin_x: SupportsIndex = 0,
+        origin_y: SupportsIndex = 0,
+        origin_z: SupportsIndex = 0,
+        width: SupportsIndex = 0,
+        height: SupportsIndex = 1,
+        depth: SupportsIndex = 1,
     ) -> None: ...
 
 class ImageFormat(rt.Struct):
@@ -479,11 +488,11 @@ class ImageDesc(rt.Struct):
         flags: ze.ImageFlags | int = 0,
         type: ze.ImageType | int = 0,
         format: ze.ImageFormat | None = None,
-        width: int = 0,
-        height: int = 0,
-        depth: int = 0,
-        arraylevels: int = 0,
-        miplevels: int = 0,
+        width: SupportsIndex = 0,
+        height: SupportsIndex = 0,
+        depth: SupportsIndex = 0,
+        arraylevels: SupportsIndex = 0,
+        miplevels: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
@@ -544,7 +553,7 @@ class ImageAllocationExtProperties(rt.Struct):
     next: list[rt.Struct]
     """Extension structs, which become the chain."""
 
-    def __init__(self, *, id: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
+    def __init__(self, *, id: SupportsIndex = 0, next: Iterable[rt.Struct] = ()) -> None: ...
 
 class ImageMemoryPropertiesExp(rt.Struct):
     """An image's size and pitches in bytes.
@@ -571,9 +580,9 @@ class ImageMemoryPropertiesExp(rt.Struct):
     def __init__(
         self,
         *,
-        size: int = 0,
-        row_pitch: int = 0,
-        slice_pitch: int = 0,
+        size: SupportsIndex = 0,
+        row_pitch: SupportsIndex = 0,
+        slice_pitch: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
@@ -593,7 +602,9 @@ class ImageViewPlanarExtDesc(rt.Struct):
     next: list[rt.Struct]
     """Extension structs, which become the chain."""
 
-    def __init__(self, *, plane_index: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
+    def __init__(
+        self, *, plane_index: SupportsIndex = 0, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
 
 class ImageViewPlanarExpDesc(rt.Struct):
     """The earlier form of ImageViewPlanarExtDesc.
@@ -611,7 +622,9 @@ class ImageViewPlanarExpDesc(rt.Struct):
     next: list[rt.Struct]
     """Extension structs, which become the chain."""
 
-    def __init__(self, *, plane_index: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
+    def __init__(
+        self, *, plane_index: SupportsIndex = 0, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
 
 class SamplerDesc(rt.Struct):
     """How a sampler addresses and filters.

@@ -3,6 +3,7 @@
 """Level Zero: Memory."""
 
 from collections.abc import Iterable
+from typing import SupportsIndex
 
 from kernelbind import runtime as rt
 from kernelbind import ze
@@ -240,7 +241,7 @@ class DeviceMemAllocDesc(rt.Struct):
         self,
         *,
         flags: ze.DeviceMemAllocFlags | int = 0,
-        ordinal: int = 0,
+        ordinal: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
@@ -290,8 +291,8 @@ class MemoryAllocationProperties(rt.Struct):
         self,
         *,
         type: ze.MemoryType | int = 0,
-        id: int = 0,
-        page_size: int = 0,
+        id: SupportsIndex = 0,
+        page_size: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
@@ -338,7 +339,7 @@ class ExternalMemoryImportFd(rt.Struct):
         self,
         *,
         flags: ze.ExternalMemoryTypeFlags | int = 0,
-        fd: int = 0,
+        fd: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
@@ -365,7 +366,7 @@ class ExternalMemoryExportFd(rt.Struct):
         self,
         *,
         flags: ze.ExternalMemoryTypeFlags | int = 0,
-        fd: int = 0,
+        fd: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
@@ -397,8 +398,8 @@ class ExternalMemoryImportWin32Handle(rt.Struct):
         self,
         *,
         flags: ze.ExternalMemoryTypeFlags | int = 0,
-        handle: int = 0,
-        name: int = 0,
+        handle: SupportsIndex = 0,
+        name: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
@@ -427,7 +428,7 @@ class ExternalMemoryExportWin32Handle(rt.Struct):
         self,
         *,
         flags: ze.ExternalMemoryTypeFlags | int = 0,
-        handle: int = 0,
+        handle: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
@@ -556,7 +557,7 @@ class SubAllocation(rt.Struct):
     size: int
     """Its length, in bytes."""
 
-    def __init__(self, *, base: int = 0, size: int = 0) -> None: ...
+    def __init__(self, *, base: SupportsIndex = 0, size: SupportsIndex = 0) -> None: ...
 
 class MemorySubAllocationsExpProperties(rt.Struct):
     """Receives an allocation's pieces.

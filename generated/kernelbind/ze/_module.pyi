@@ -3,6 +3,7 @@
 """Level Zero: Modules."""
 
 from collections.abc import Iterable
+from typing import SupportsIndex
 
 from kernelbind import runtime as rt
 from kernelbind import ze
@@ -85,7 +86,7 @@ class ModuleConstants(rt.Struct):
     def __init__(
         self,
         *,
-        constant_ids: Iterable[int] = (),
+        constant_ids: Iterable[SupportsIndex] = (),
         constant_values: Iterable[ze.Allocation | Buffer] = (),
     ) -> None: ...
 

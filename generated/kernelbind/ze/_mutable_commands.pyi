@@ -3,6 +3,7 @@
 """Level Zero: Mutable commands."""
 
 from collections.abc import Iterable
+from typing import SupportsIndex
 
 from kernelbind import runtime as rt
 from kernelbind import ze
@@ -117,7 +118,7 @@ class MutableCommandsExpDesc(rt.Struct):
     next: list[rt.Struct]
     """Extension structs, which become the chain."""
 
-    def __init__(self, *, flags: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
+    def __init__(self, *, flags: SupportsIndex = 0, next: Iterable[rt.Struct] = ()) -> None: ...
 
 class MutableKernelArgumentExpDesc(rt.Struct):
     """A new value for one argument of a launch.
@@ -146,8 +147,8 @@ class MutableKernelArgumentExpDesc(rt.Struct):
     def __init__(
         self,
         *,
-        command_id: int = 0,
-        arg_index: int = 0,
+        command_id: SupportsIndex = 0,
+        arg_index: SupportsIndex = 0,
         arg_value: ze.Allocation | ze.LocalMemory | Buffer | None = None,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
@@ -174,7 +175,7 @@ class MutableGroupCountExpDesc(rt.Struct):
     def __init__(
         self,
         *,
-        command_id: int = 0,
+        command_id: SupportsIndex = 0,
         group_count: ze.GroupCount | None = None,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
@@ -207,10 +208,10 @@ class MutableGroupSizeExpDesc(rt.Struct):
     def __init__(
         self,
         *,
-        command_id: int = 0,
-        group_size_x: int = 0,
-        group_size_y: int = 0,
-        group_size_z: int = 0,
+        command_id: SupportsIndex = 0,
+        group_size_x: SupportsIndex = 0,
+        group_size_y: SupportsIndex = 0,
+        group_size_z: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
@@ -242,10 +243,10 @@ class MutableGlobalOffsetExpDesc(rt.Struct):
     def __init__(
         self,
         *,
-        command_id: int = 0,
-        offset_x: int = 0,
-        offset_y: int = 0,
-        offset_z: int = 0,
+        command_id: SupportsIndex = 0,
+        offset_x: SupportsIndex = 0,
+        offset_y: SupportsIndex = 0,
+        offset_z: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
@@ -276,8 +277,8 @@ class MutableGraphArgumentExpDesc(rt.Struct):
     def __init__(
         self,
         *,
-        command_id: int = 0,
-        arg_index: int = 0,
+        command_id: SupportsIndex = 0,
+        arg_index: SupportsIndex = 0,
         arg_value: ze.Allocation | Buffer | None = None,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...

@@ -3,6 +3,7 @@
 """Level Zero: Ray tracing."""
 
 from collections.abc import Callable, Iterable, Sequence
+from typing import SupportsIndex
 
 from kernelbind import runtime as rt
 from kernelbind import ze
@@ -166,7 +167,7 @@ class DeviceRaytracingExtProperties(rt.Struct):
         self,
         *,
         flags: ze.DeviceRaytracingExtFlags | int = 0,
-        max_bvh_levels: int = 0,
+        max_bvh_levels: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
@@ -249,9 +250,9 @@ class RTASBuilderExtProperties(rt.Struct):
         self,
         *,
         flags: ze.RTASBuilderExtFlags | int = 0,
-        rtas_buffer_size_bytes_expected: int = 0,
-        rtas_buffer_size_bytes_max_required: int = 0,
-        scratch_buffer_size_bytes: int = 0,
+        rtas_buffer_size_bytes_expected: SupportsIndex = 0,
+        rtas_buffer_size_bytes_max_required: SupportsIndex = 0,
+        scratch_buffer_size_bytes: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
@@ -278,7 +279,7 @@ class RTASParallelOperationExtProperties(rt.Struct):
         self,
         *,
         flags: ze.RTASParallelOperationExtFlags | int = 0,
-        max_concurrency: int = 0,
+        max_concurrency: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
@@ -309,7 +310,7 @@ class RTASDeviceExtProperties(rt.Struct):
         *,
         flags: ze.RTASDeviceExtFlags | int = 0,
         rtas_format: ze.RTASFormatExt | int = 0,
-        rtas_buffer_alignment: int = 0,
+        rtas_buffer_alignment: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
@@ -621,7 +622,9 @@ class RTASTriangleIndicesUint32Ext(rt.Struct):
     v2: int
     """The position of its third corner among the vertices."""
 
-    def __init__(self, *, v0: int = 0, v1: int = 0, v2: int = 0) -> None: ...
+    def __init__(
+        self, *, v0: SupportsIndex = 0, v1: SupportsIndex = 0, v2: SupportsIndex = 0
+    ) -> None: ...
 
 class RTASQuadIndicesUint32Ext(rt.Struct):
     """The four vertices of a quad.
@@ -645,7 +648,14 @@ class RTASQuadIndicesUint32Ext(rt.Struct):
     v3: int
     """The position of its fourth corner among the vertices."""
 
-    def __init__(self, *, v0: int = 0, v1: int = 0, v2: int = 0, v3: int = 0) -> None: ...
+    def __init__(
+        self,
+        *,
+        v0: SupportsIndex = 0,
+        v1: SupportsIndex = 0,
+        v2: SupportsIndex = 0,
+        v3: SupportsIndex = 0,
+    ) -> None: ...
 
 class RTASBuilderTrianglesGeometryInfoExt(rt.Struct):
     """A mesh of triangles.
@@ -705,13 +715,13 @@ class RTASBuilderTrianglesGeometryInfoExt(rt.Struct):
         self,
         *,
         geometry_flags: ze.RTASBuilderGeometryExtFlags | int = 0,
-        geometry_mask: int = 0,
+        geometry_mask: SupportsIndex = 0,
         triangle_format: ze.RTASBuilderInputDataFormatExt | int = 0,
         vertex_format: ze.RTASBuilderInputDataFormatExt | int = 0,
-        triangle_count: int = 0,
-        vertex_count: int = 0,
-        triangle_stride: int = 0,
-        vertex_stride: int = 0,
+        triangle_count: SupportsIndex = 0,
+        vertex_count: SupportsIndex = 0,
+        triangle_stride: SupportsIndex = 0,
+        vertex_stride: SupportsIndex = 0,
         triangle_buffer: ze.Allocation | Buffer | None = None,
         vertex_buffer: ze.Allocation | Buffer | None = None,
     ) -> None: ...
@@ -773,13 +783,13 @@ class RTASBuilderQuadsGeometryInfoExt(rt.Struct):
         self,
         *,
         geometry_flags: ze.RTASBuilderGeometryExtFlags | int = 0,
-        geometry_mask: int = 0,
+        geometry_mask: SupportsIndex = 0,
         quad_format: ze.RTASBuilderInputDataFormatExt | int = 0,
         vertex_format: ze.RTASBuilderInputDataFormatExt | int = 0,
-        quad_count: int = 0,
-        vertex_count: int = 0,
-        quad_stride: int = 0,
-        vertex_stride: int = 0,
+        quad_count: SupportsIndex = 0,
+        vertex_count: SupportsIndex = 0,
+        quad_stride: SupportsIndex = 0,
+        vertex_stride: SupportsIndex = 0,
         quad_buffer: ze.Allocation | Buffer | None = None,
         vertex_buffer: ze.Allocation | Buffer | None = None,
     ) -> None: ...
@@ -813,8 +823,8 @@ class RTASBuilderProceduralGeometryInfoExt(rt.Struct):
         self,
         *,
         geometry_flags: ze.RTASBuilderGeometryExtFlags | int = 0,
-        geometry_mask: int = 0,
-        prim_count: int = 0,
+        geometry_mask: SupportsIndex = 0,
+        prim_count: SupportsIndex = 0,
         get_bounds_cb: Callable[[int, int], Iterable[Sequence[float]]] | None = None,
     ) -> None: ...
 
@@ -863,9 +873,9 @@ class RTASBuilderInstanceGeometryInfoExt(rt.Struct):
         self,
         *,
         instance_flags: ze.RTASBuilderInstanceExtFlags | int = 0,
-        geometry_mask: int = 0,
+        geometry_mask: SupportsIndex = 0,
         transform_format: ze.RTASBuilderInputDataFormatExt | int = 0,
-        instance_user_id: int = 0,
+        instance_user_id: SupportsIndex = 0,
         transform: ze.Allocation | Buffer | None = None,
         bounds: ze.RTASAabbExt | None = None,
         acceleration_structure: ze.Allocation | Buffer | None = None,

@@ -3,6 +3,7 @@
 """Level Zero: Ray tracing, experimental."""
 
 from collections.abc import Callable, Iterable, Sequence
+from typing import SupportsIndex
 
 from kernelbind import runtime as rt
 from kernelbind import ze
@@ -184,9 +185,9 @@ class RTASBuilderExpProperties(rt.Struct):
         self,
         *,
         flags: ze.RTASBuilderExpFlags | int = 0,
-        rtas_buffer_size_bytes_expected: int = 0,
-        rtas_buffer_size_bytes_max_required: int = 0,
-        scratch_buffer_size_bytes: int = 0,
+        rtas_buffer_size_bytes_expected: SupportsIndex = 0,
+        rtas_buffer_size_bytes_max_required: SupportsIndex = 0,
+        scratch_buffer_size_bytes: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
@@ -213,7 +214,7 @@ class RTASParallelOperationExpProperties(rt.Struct):
         self,
         *,
         flags: ze.RTASParallelOperationExpFlags | int = 0,
-        max_concurrency: int = 0,
+        max_concurrency: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
@@ -244,7 +245,7 @@ class RTASDeviceExpProperties(rt.Struct):
         *,
         flags: ze.RTASDeviceExpFlags | int = 0,
         rtas_format: ze.RTASFormatExp | int = 0,
-        rtas_buffer_alignment: int = 0,
+        rtas_buffer_alignment: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
@@ -556,7 +557,9 @@ class RTASTriangleIndicesUint32Exp(rt.Struct):
     v2: int
     """The position of its third corner among the vertices."""
 
-    def __init__(self, *, v0: int = 0, v1: int = 0, v2: int = 0) -> None: ...
+    def __init__(
+        self, *, v0: SupportsIndex = 0, v1: SupportsIndex = 0, v2: SupportsIndex = 0
+    ) -> None: ...
 
 class RTASQuadIndicesUint32Exp(rt.Struct):
     """The four vertices of a quad.
@@ -580,7 +583,14 @@ class RTASQuadIndicesUint32Exp(rt.Struct):
     v3: int
     """The position of its fourth corner among the vertices."""
 
-    def __init__(self, *, v0: int = 0, v1: int = 0, v2: int = 0, v3: int = 0) -> None: ...
+    def __init__(
+        self,
+        *,
+        v0: SupportsIndex = 0,
+        v1: SupportsIndex = 0,
+        v2: SupportsIndex = 0,
+        v3: SupportsIndex = 0,
+    ) -> None: ...
 
 class RTASBuilderTrianglesGeometryInfoExp(rt.Struct):
     """A mesh of triangles.
@@ -640,13 +650,13 @@ class RTASBuilderTrianglesGeometryInfoExp(rt.Struct):
         self,
         *,
         geometry_flags: ze.RTASBuilderGeometryExpFlags | int = 0,
-        geometry_mask: int = 0,
+        geometry_mask: SupportsIndex = 0,
         triangle_format: ze.RTASBuilderInputDataFormatExp | int = 0,
         vertex_format: ze.RTASBuilderInputDataFormatExp | int = 0,
-        triangle_count: int = 0,
-        vertex_count: int = 0,
-        triangle_stride: int = 0,
-        vertex_stride: int = 0,
+        triangle_count: SupportsIndex = 0,
+        vertex_count: SupportsIndex = 0,
+        triangle_stride: SupportsIndex = 0,
+        vertex_stride: SupportsIndex = 0,
         triangle_buffer: ze.Allocation | Buffer | None = None,
         vertex_buffer: ze.Allocation | Buffer | None = None,
     ) -> None: ...
@@ -708,13 +718,13 @@ class RTASBuilderQuadsGeometryInfoExp(rt.Struct):
         self,
         *,
         geometry_flags: ze.RTASBuilderGeometryExpFlags | int = 0,
-        geometry_mask: int = 0,
+        geometry_mask: SupportsIndex = 0,
         quad_format: ze.RTASBuilderInputDataFormatExp | int = 0,
         vertex_format: ze.RTASBuilderInputDataFormatExp | int = 0,
-        quad_count: int = 0,
-        vertex_count: int = 0,
-        quad_stride: int = 0,
-        vertex_stride: int = 0,
+        quad_count: SupportsIndex = 0,
+        vertex_count: SupportsIndex = 0,
+        quad_stride: SupportsIndex = 0,
+        vertex_stride: SupportsIndex = 0,
         quad_buffer: ze.Allocation | Buffer | None = None,
         vertex_buffer: ze.Allocation | Buffer | None = None,
     ) -> None: ...
@@ -748,8 +758,8 @@ class RTASBuilderProceduralGeometryInfoExp(rt.Struct):
         self,
         *,
         geometry_flags: ze.RTASBuilderGeometryExpFlags | int = 0,
-        geometry_mask: int = 0,
-        prim_count: int = 0,
+        geometry_mask: SupportsIndex = 0,
+        prim_count: SupportsIndex = 0,
         get_bounds_cb: Callable[[int, int], Iterable[Sequence[float]]] | None = None,
     ) -> None: ...
 
@@ -798,9 +808,9 @@ class RTASBuilderInstanceGeometryInfoExp(rt.Struct):
         self,
         *,
         instance_flags: ze.RTASBuilderInstanceExpFlags | int = 0,
-        geometry_mask: int = 0,
+        geometry_mask: SupportsIndex = 0,
         transform_format: ze.RTASBuilderInputDataFormatExp | int = 0,
-        instance_user_id: int = 0,
+        instance_user_id: SupportsIndex = 0,
         transform: ze.Allocation | Buffer | None = None,
         bounds: ze.RTASAabbExp | None = None,
         acceleration_structure: ze.Allocation | Buffer | None = None,

@@ -3,6 +3,7 @@
 """Level Zero: External semaphores."""
 
 from collections.abc import Iterable
+from typing import SupportsIndex
 
 from kernelbind import runtime as rt
 from kernelbind import ze
@@ -70,7 +71,7 @@ class ExternalSemaphoreWin32ExtDesc(rt.Struct):
     """Extension structs, which become the chain."""
 
     def __init__(
-        self, *, handle: int = 0, name: str | None = None, next: Iterable[rt.Struct] = ()
+        self, *, handle: SupportsIndex = 0, name: str | None = None, next: Iterable[rt.Struct] = ()
     ) -> None: ...
 
 class ExternalSemaphoreFdExtDesc(rt.Struct):
@@ -89,7 +90,7 @@ class ExternalSemaphoreFdExtDesc(rt.Struct):
     next: list[rt.Struct]
     """Extension structs, which become the chain."""
 
-    def __init__(self, *, fd: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
+    def __init__(self, *, fd: SupportsIndex = 0, next: Iterable[rt.Struct] = ()) -> None: ...
 
 class ExternalSemaphoreSignalParamsExt(rt.Struct):
     """The value to signal.
@@ -107,7 +108,7 @@ class ExternalSemaphoreSignalParamsExt(rt.Struct):
     next: list[rt.Struct]
     """Extension structs, which become the chain."""
 
-    def __init__(self, *, value: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
+    def __init__(self, *, value: SupportsIndex = 0, next: Iterable[rt.Struct] = ()) -> None: ...
 
 class ExternalSemaphoreWaitParamsExt(rt.Struct):
     """The value to wait for.
@@ -125,7 +126,7 @@ class ExternalSemaphoreWaitParamsExt(rt.Struct):
     next: list[rt.Struct]
     """Extension structs, which become the chain."""
 
-    def __init__(self, *, value: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
+    def __init__(self, *, value: SupportsIndex = 0, next: Iterable[rt.Struct] = ()) -> None: ...
 
 class ExternalSemaphoreExt(rt.Handle):
     """Another API's semaphore.

@@ -3,6 +3,7 @@
 """Level Zero: Virtual memory."""
 
 from collections.abc import Iterable
+from typing import SupportsIndex
 
 from kernelbind import runtime as rt
 from kernelbind import ze
@@ -47,7 +48,11 @@ class PhysicalMemDesc(rt.Struct):
     """Extension structs, which become the chain."""
 
     def __init__(
-        self, *, flags: ze.PhysicalMemFlags | int = 0, size: int = 0, next: Iterable[rt.Struct] = ()
+        self,
+        *,
+        flags: ze.PhysicalMemFlags | int = 0,
+        size: SupportsIndex = 0,
+        next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
 class PhysicalMemProperties(rt.Struct):
@@ -69,7 +74,9 @@ class PhysicalMemProperties(rt.Struct):
     next: list[rt.Struct]
     """Extension structs, which become the chain."""
 
-    def __init__(self, *, id: int = 0, size: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
+    def __init__(
+        self, *, id: SupportsIndex = 0, size: SupportsIndex = 0, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
 
 class PhysicalMem(rt.Handle):
     """Memory that has no address until it is mapped.

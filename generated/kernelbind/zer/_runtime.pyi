@@ -2,6 +2,8 @@
 
 """Level Zero Runtime: The default driver."""
 
+from typing import SupportsIndex
+
 from kernelbind import ze
 
 def get_last_error_description() -> str:
@@ -39,7 +41,7 @@ def translate_device_handle_to_identifier(device: ze.Device) -> int:
     In C: zerTranslateDeviceHandleToIdentifier. Added in version 1.14.
     """
 
-def translate_identifier_to_device_handle(identifier: int) -> ze.Device:
+def translate_identifier_to_device_handle(identifier: SupportsIndex) -> ze.Device:
     """Get the device that has a number.
 
     Args:

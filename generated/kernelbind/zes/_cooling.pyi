@@ -3,6 +3,7 @@
 """Level Zero Sysman: Temperature, fans and lights."""
 
 from collections.abc import Iterable
+from typing import SupportsIndex
 
 from kernelbind import runtime as rt
 from kernelbind import zes
@@ -72,7 +73,7 @@ class FanSpeed(rt.Struct):
     units: zes.FanSpeedUnits
     """What the speed counts."""
 
-    def __init__(self, *, speed: int = 0, units: zes.FanSpeedUnits | int = 0) -> None: ...
+    def __init__(self, *, speed: SupportsIndex = 0, units: zes.FanSpeedUnits | int = 0) -> None: ...
 
 class FanTempSpeed(rt.Struct):
     """The speed for one temperature.
@@ -90,7 +91,9 @@ class FanTempSpeed(rt.Struct):
     speed: zes.FanSpeed
     """How fast the fan then turns."""
 
-    def __init__(self, *, temperature: int = 0, speed: zes.FanSpeed | None = None) -> None: ...
+    def __init__(
+        self, *, temperature: SupportsIndex = 0, speed: zes.FanSpeed | None = None
+    ) -> None: ...
 
 class FanSpeedTable(rt.Struct):
     """Speeds by rising temperature.
@@ -154,12 +157,12 @@ class FanProperties(rt.Struct):
         self,
         *,
         on_subdevice: bool = False,
-        subdevice_id: int = 0,
+        subdevice_id: SupportsIndex = 0,
         can_control: bool = False,
-        supported_modes: int = 0,
-        supported_units: int = 0,
-        max_rpm: int = 0,
-        max_points: int = 0,
+        supported_modes: SupportsIndex = 0,
+        supported_units: SupportsIndex = 0,
+        max_rpm: SupportsIndex = 0,
+        max_points: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
@@ -223,7 +226,7 @@ class LedProperties(rt.Struct):
         self,
         *,
         on_subdevice: bool = False,
-        subdevice_id: int = 0,
+        subdevice_id: SupportsIndex = 0,
         can_control: bool = False,
         have_rgb: bool = False,
         next: Iterable[rt.Struct] = (),
@@ -325,7 +328,7 @@ class TempProperties(rt.Struct):
         *,
         type: zes.TempSensors | int = 0,
         on_subdevice: bool = False,
-        subdevice_id: int = 0,
+        subdevice_id: SupportsIndex = 0,
         max_temperature: float = 0.0,
         is_critical_temp_supported: bool = False,
         is_threshold1_supported: bool = False,

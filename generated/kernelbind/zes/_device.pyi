@@ -3,6 +3,7 @@
 """Level Zero Sysman: Devices."""
 
 from collections.abc import Iterable
+from typing import SupportsIndex
 
 from kernelbind import runtime as rt
 from kernelbind import ze, zes
@@ -249,7 +250,7 @@ class DeviceProperties(rt.Struct):
         self,
         *,
         core: ze.DeviceProperties | None = None,
-        num_subdevices: int = 0,
+        num_subdevices: SupportsIndex = 0,
         serial_number: str | None = None,
         board_number: str | None = None,
         brand_name: str | None = None,
@@ -322,9 +323,9 @@ class ProcessState(rt.Struct):
     def __init__(
         self,
         *,
-        process_id: int = 0,
-        mem_size: int = 0,
-        shared_size: int = 0,
+        process_id: SupportsIndex = 0,
+        mem_size: SupportsIndex = 0,
+        shared_size: SupportsIndex = 0,
         engines: zes.EngineTypeFlags | int = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
@@ -440,7 +441,11 @@ class OemSerialIdExtProperties(rt.Struct):
     """Extension structs, which become the chain."""
 
     def __init__(
-        self, *, length: int = 0, oem_serial_id: str | None = None, next: Iterable[rt.Struct] = ()
+        self,
+        *,
+        length: SupportsIndex = 0,
+        oem_serial_id: str | None = None,
+        next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
 class SubdeviceExpProperties(rt.Struct):
@@ -463,7 +468,11 @@ class SubdeviceExpProperties(rt.Struct):
     """Extension structs, which become the chain."""
 
     def __init__(
-        self, *, subdevice_id: int = 0, uuid: zes.Uuid | None = None, next: Iterable[rt.Struct] = ()
+        self,
+        *,
+        subdevice_id: SupportsIndex = 0,
+        uuid: zes.Uuid | None = None,
+        next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
 class Device(rt.Handle):

@@ -3,6 +3,7 @@
 """Level Zero Sysman: Drivers."""
 
 from collections.abc import Iterable
+from typing import SupportsIndex
 
 from kernelbind import runtime as rt
 from kernelbind import ze, zes
@@ -142,7 +143,7 @@ class DriverExtensionProperties(rt.Struct):
     version: int
     """Its version, with the major number in the upper 16 bits."""
 
-    def __init__(self, *, name: str | None = None, version: int = 0) -> None: ...
+    def __init__(self, *, name: str | None = None, version: SupportsIndex = 0) -> None: ...
 
 def init(flags: zes.InitFlags | int = 0) -> None:
     """Start Sysman. drivers() does this for you.
@@ -225,7 +226,7 @@ class Driver(rt.Handle):
         """
 
     def event_listen(
-        self, timeout: int, devices: Iterable[zes.Device | ze.Device]
+        self, timeout: SupportsIndex, devices: Iterable[zes.Device | ze.Device]
     ) -> tuple[ze.Result, int, list[zes.EventTypeFlags]]:
         """Wait for registered events. It returns how many devices had one, and each device's
         events.
@@ -257,7 +258,7 @@ class Driver(rt.Handle):
         """
 
     def event_listen_ex(
-        self, timeout: int, devices: Iterable[zes.Device | ze.Device]
+        self, timeout: SupportsIndex, devices: Iterable[zes.Device | ze.Device]
     ) -> tuple[ze.Result, int, list[zes.EventTypeFlags]]:
         """Like event_listen, with a 64-bit timeout.
 

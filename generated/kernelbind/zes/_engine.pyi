@@ -3,6 +3,7 @@
 """Level Zero Sysman: Engines and scheduling."""
 
 from collections.abc import Iterable
+from typing import SupportsIndex
 
 from kernelbind import runtime as rt
 from kernelbind import zes
@@ -106,7 +107,7 @@ class EngineProperties(rt.Struct):
         *,
         type: zes.EngineGroup | int = 0,
         on_subdevice: bool = False,
-        subdevice_id: int = 0,
+        subdevice_id: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
@@ -129,7 +130,7 @@ class EngineStats(rt.Struct):
     timestamp: int
     """When that was read, in ticks of the driver's clock."""
 
-    def __init__(self, *, active_time: int = 0, timestamp: int = 0) -> None: ...
+    def __init__(self, *, active_time: SupportsIndex = 0, timestamp: SupportsIndex = 0) -> None: ...
 
 class EngineExtProperties(rt.Struct):
     """How many virtual functions share an engine.
@@ -148,7 +149,10 @@ class EngineExtProperties(rt.Struct):
     """Extension structs, which become the chain."""
 
     def __init__(
-        self, *, count_of_virtual_function_instance: int = 0, next: Iterable[rt.Struct] = ()
+        self,
+        *,
+        count_of_virtual_function_instance: SupportsIndex = 0,
+        next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
 class SchedProperties(rt.Struct):
@@ -190,10 +194,10 @@ class SchedProperties(rt.Struct):
         self,
         *,
         on_subdevice: bool = False,
-        subdevice_id: int = 0,
+        subdevice_id: SupportsIndex = 0,
         can_control: bool = False,
         engines: zes.EngineTypeFlags | int = 0,
-        supported_modes: int = 0,
+        supported_modes: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
@@ -216,7 +220,9 @@ class SchedTimeoutProperties(rt.Struct):
     next: list[rt.Struct]
     """Extension structs, which become the chain."""
 
-    def __init__(self, *, watchdog_timeout: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
+    def __init__(
+        self, *, watchdog_timeout: SupportsIndex = 0, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
 
 class SchedTimesliceProperties(rt.Struct):
     """How long a turn lasts, and how long a context has to yield.
@@ -241,7 +247,11 @@ class SchedTimesliceProperties(rt.Struct):
     """Extension structs, which become the chain."""
 
     def __init__(
-        self, *, interval: int = 0, yield_timeout: int = 0, next: Iterable[rt.Struct] = ()
+        self,
+        *,
+        interval: SupportsIndex = 0,
+        yield_timeout: SupportsIndex = 0,
+        next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
 class StandbyProperties(rt.Struct):
@@ -271,7 +281,7 @@ class StandbyProperties(rt.Struct):
         *,
         type: zes.StandbyType | int = 0,
         on_subdevice: bool = False,
-        subdevice_id: int = 0,
+        subdevice_id: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 

@@ -3,6 +3,7 @@
 """Level Zero Sysman: Fabric ports."""
 
 from collections.abc import Iterable
+from typing import SupportsIndex
 
 from kernelbind import runtime as rt
 from kernelbind import zes
@@ -65,7 +66,13 @@ class FabricPortId(rt.Struct):
     port_number: int
     """Its number, as on the device's label."""
 
-    def __init__(self, *, fabric_id: int = 0, attach_id: int = 0, port_number: int = 0) -> None: ...
+    def __init__(
+        self,
+        *,
+        fabric_id: SupportsIndex = 0,
+        attach_id: SupportsIndex = 0,
+        port_number: SupportsIndex = 0,
+    ) -> None: ...
 
 class FabricPortSpeed(rt.Struct):
     """A bit rate and a number of lanes.
@@ -83,7 +90,7 @@ class FabricPortSpeed(rt.Struct):
     width: int
     """How many lanes, or -1 if that is unknown."""
 
-    def __init__(self, *, bit_rate: int = 0, width: int = 0) -> None: ...
+    def __init__(self, *, bit_rate: SupportsIndex = 0, width: SupportsIndex = 0) -> None: ...
 
 class FabricPortProperties(rt.Struct):
     """A port's identity and top speeds.
@@ -129,7 +136,7 @@ class FabricPortProperties(rt.Struct):
         *,
         model: str | None = None,
         on_subdevice: bool = False,
-        subdevice_id: int = 0,
+        subdevice_id: SupportsIndex = 0,
         port_id: zes.FabricPortId | None = None,
         max_rx_speed: zes.FabricPortSpeed | None = None,
         max_tx_speed: zes.FabricPortSpeed | None = None,
@@ -247,7 +254,13 @@ class FabricPortThroughput(rt.Struct):
     tx_counter: int
     """All that it has sent so far, with the protocol's overhead, in bytes."""
 
-    def __init__(self, *, timestamp: int = 0, rx_counter: int = 0, tx_counter: int = 0) -> None: ...
+    def __init__(
+        self,
+        *,
+        timestamp: SupportsIndex = 0,
+        rx_counter: SupportsIndex = 0,
+        tx_counter: SupportsIndex = 0,
+    ) -> None: ...
 
 class FabricPortErrorCounters(rt.Struct):
     """How often a port has failed, by cause.
@@ -283,10 +296,10 @@ class FabricPortErrorCounters(rt.Struct):
     def __init__(
         self,
         *,
-        link_failure_count: int = 0,
-        fw_comm_error_count: int = 0,
-        fw_error_count: int = 0,
-        link_degrade_count: int = 0,
+        link_failure_count: SupportsIndex = 0,
+        fw_comm_error_count: SupportsIndex = 0,
+        fw_error_count: SupportsIndex = 0,
+        link_degrade_count: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 

@@ -3,6 +3,7 @@
 """Level Zero Sysman: Frequency."""
 
 from collections.abc import Iterable
+from typing import SupportsIndex
 
 from kernelbind import runtime as rt
 from kernelbind import zes
@@ -109,7 +110,7 @@ class FreqProperties(rt.Struct):
         *,
         type: zes.FreqDomain | int = 0,
         on_subdevice: bool = False,
-        subdevice_id: int = 0,
+        subdevice_id: SupportsIndex = 0,
         can_control: bool = False,
         is_throttle_event_supported: bool = False,
         min: float = 0.0,
@@ -215,7 +216,9 @@ class FreqThrottleTime(rt.Struct):
     the same kind.
     """
 
-    def __init__(self, *, throttle_time: int = 0, timestamp: int = 0) -> None: ...
+    def __init__(
+        self, *, throttle_time: SupportsIndex = 0, timestamp: SupportsIndex = 0
+    ) -> None: ...
 
 class OcCapabilities(rt.Struct):
     """How far a clock domain can be overclocked.
@@ -330,7 +333,7 @@ class PerfProperties(rt.Struct):
         self,
         *,
         on_subdevice: bool = False,
-        subdevice_id: int = 0,
+        subdevice_id: SupportsIndex = 0,
         engines: zes.EngineTypeFlags | int = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...

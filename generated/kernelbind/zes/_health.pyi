@@ -3,6 +3,7 @@
 """Level Zero Sysman: Errors, diagnostics and firmware."""
 
 from collections.abc import Iterable, Sequence
+from typing import SupportsIndex
 
 from kernelbind import runtime as rt
 from kernelbind import zes
@@ -95,7 +96,7 @@ class DiagTest(rt.Struct):
     name: str
     """What it is called."""
 
-    def __init__(self, *, index: int = 0, name: str | None = None) -> None: ...
+    def __init__(self, *, index: SupportsIndex = 0, name: str | None = None) -> None: ...
 
 class DiagProperties(rt.Struct):
     """A suite's name, and whether its tests run on their own.
@@ -126,7 +127,7 @@ class DiagProperties(rt.Struct):
         self,
         *,
         on_subdevice: bool = False,
-        subdevice_id: int = 0,
+        subdevice_id: SupportsIndex = 0,
         name: str | None = None,
         have_tests: bool = False,
         next: Iterable[rt.Struct] = (),
@@ -164,7 +165,7 @@ class FirmwareProperties(rt.Struct):
         self,
         *,
         on_subdevice: bool = False,
-        subdevice_id: int = 0,
+        subdevice_id: SupportsIndex = 0,
         can_control: bool = False,
         name: str | None = None,
         version: str | None = None,
@@ -198,7 +199,7 @@ class RasProperties(rt.Struct):
         *,
         type: zes.RasErrorType | int = 0,
         on_subdevice: bool = False,
-        subdevice_id: int = 0,
+        subdevice_id: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
@@ -219,7 +220,7 @@ class RasState(rt.Struct):
     """Extension structs, which become the chain."""
 
     def __init__(
-        self, *, category: Sequence[int] | None = None, next: Iterable[rt.Struct] = ()
+        self, *, category: Sequence[SupportsIndex] | None = None, next: Iterable[rt.Struct] = ()
     ) -> None: ...
 
 class RasConfig(rt.Struct):
@@ -244,7 +245,7 @@ class RasConfig(rt.Struct):
     def __init__(
         self,
         *,
-        total_threshold: int = 0,
+        total_threshold: SupportsIndex = 0,
         detailed_thresholds: zes.RasState | None = None,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
@@ -266,7 +267,7 @@ class RasStateExp(rt.Struct):
     """How many there have been."""
 
     def __init__(
-        self, *, category: zes.RasErrorCategoryExp | int = 0, error_counter: int = 0
+        self, *, category: zes.RasErrorCategoryExp | int = 0, error_counter: SupportsIndex = 0
     ) -> None: ...
 
 class RasStateExp2(rt.Struct):
@@ -285,7 +286,9 @@ class RasStateExp2(rt.Struct):
     next: list[rt.Struct]
     """Extension structs, which become the chain."""
 
-    def __init__(self, *, error_counter: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
+    def __init__(
+        self, *, error_counter: SupportsIndex = 0, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
 
 class RasConfigExp(rt.Struct):
     """The count that raises an event for one category.
@@ -310,7 +313,7 @@ class RasConfigExp(rt.Struct):
         self,
         *,
         category: zes.RasErrorCategoryExp | int = 0,
-        threshold: int = 0,
+        threshold: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
@@ -705,7 +708,9 @@ class Diag(rt.Handle):
         In C: zesDiagnosticsGetTests. Added in version 1.0.
         """
 
-    def run_tests(self, start_index: int = 0, end_index: int = 4294967295) -> zes.DiagResult:
+    def run_tests(
+        self, start_index: SupportsIndex = 0, end_index: SupportsIndex = 4294967295
+    ) -> zes.DiagResult:
         """Run a range of tests, which stops all other work on the device.
 
         Args:

@@ -3,6 +3,7 @@
 """Level Zero Sysman: Memory."""
 
 from collections.abc import Iterable
+from typing import SupportsIndex
 
 from kernelbind import runtime as rt
 from kernelbind import zes
@@ -95,8 +96,8 @@ class MemPageOfflineStateExp(rt.Struct):
     def __init__(
         self,
         *,
-        memory_page_offline: int = 0,
-        max_memory_page_offline: int = 0,
+        memory_page_offline: SupportsIndex = 0,
+        max_memory_page_offline: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
@@ -148,11 +149,11 @@ class MemProperties(rt.Struct):
         *,
         type: zes.MemType | int = 0,
         on_subdevice: bool = False,
-        subdevice_id: int = 0,
+        subdevice_id: SupportsIndex = 0,
         location: zes.MemLoc | int = 0,
-        physical_size: int = 0,
-        bus_width: int = 0,
-        num_channels: int = 0,
+        physical_size: SupportsIndex = 0,
+        bus_width: SupportsIndex = 0,
+        num_channels: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
@@ -185,8 +186,8 @@ class MemState(rt.Struct):
         self,
         *,
         health: zes.MemHealth | int = 0,
-        free: int = 0,
-        size: int = 0,
+        free: SupportsIndex = 0,
+        size: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
@@ -218,10 +219,10 @@ class MemBandwidth(rt.Struct):
     def __init__(
         self,
         *,
-        read_counter: int = 0,
-        write_counter: int = 0,
-        max_bandwidth: int = 0,
-        timestamp: int = 0,
+        read_counter: SupportsIndex = 0,
+        write_counter: SupportsIndex = 0,
+        max_bandwidth: SupportsIndex = 0,
+        timestamp: SupportsIndex = 0,
     ) -> None: ...
 
 class MemExtBandwidth(rt.Struct):
@@ -238,7 +239,7 @@ class MemExtBandwidth(rt.Struct):
     memory_timestamp_valid_bits: int
     """The width of the timestamps, which wrap around beyond that, in bits."""
 
-    def __init__(self, *, memory_timestamp_valid_bits: int = 0) -> None: ...
+    def __init__(self, *, memory_timestamp_valid_bits: SupportsIndex = 0) -> None: ...
 
 class MemBandwidthCounterBitsExpProperties(rt.Struct):
     """How wide the traffic counters are.
@@ -256,7 +257,9 @@ class MemBandwidthCounterBitsExpProperties(rt.Struct):
     next: list[rt.Struct]
     """Extension structs, which become the chain."""
 
-    def __init__(self, *, valid_bits_count: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
+    def __init__(
+        self, *, valid_bits_count: SupportsIndex = 0, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
 
 class Mem(rt.Handle):
     """One memory module.

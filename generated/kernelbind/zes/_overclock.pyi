@@ -3,6 +3,7 @@
 """Level Zero Sysman: Overclocking."""
 
 from collections.abc import Iterable
+from typing import SupportsIndex
 
 from kernelbind import runtime as rt
 from kernelbind import zes
@@ -168,9 +169,9 @@ class OverclockProperties(rt.Struct):
         self,
         *,
         domain_type: zes.OverclockDomain | int = 0,
-        available_controls: int = 0,
+        available_controls: SupportsIndex = 0,
         vf_program_type: zes.VFProgramType | int = 0,
-        number_of_vf_points: int = 0,
+        number_of_vf_points: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
@@ -397,7 +398,10 @@ class Overclock(rt.Handle):
         """
 
     def get_vf_point_values(
-        self, vf_type: zes.VFType | int, vf_array_type: zes.VFArrayType | int, point_index: int
+        self,
+        vf_type: zes.VFType | int,
+        vf_array_type: zes.VFArrayType | int,
+        point_index: SupportsIndex,
     ) -> int:
         """Get one point of the voltage and frequency curve.
 
@@ -456,7 +460,7 @@ class Overclock(rt.Handle):
         """
 
     def set_vf_point_values(
-        self, vf_type: zes.VFType | int, point_index: int, point_value: int
+        self, vf_type: zes.VFType | int, point_index: SupportsIndex, point_value: SupportsIndex
     ) -> None:
         """Set one point of the voltage and frequency curve.
 

@@ -3,6 +3,7 @@
 """Level Zero Sysman: PCI."""
 
 from collections.abc import Iterable
+from typing import SupportsIndex
 
 from kernelbind import runtime as rt
 from kernelbind import zes
@@ -76,7 +77,12 @@ class PciAddress(rt.Struct):
     """The fourth number of a PCI address such as 0000:03:00.0."""
 
     def __init__(
-        self, *, domain: int = 0, bus: int = 0, device: int = 0, function: int = 0
+        self,
+        *,
+        domain: SupportsIndex = 0,
+        bus: SupportsIndex = 0,
+        device: SupportsIndex = 0,
+        function: SupportsIndex = 0,
     ) -> None: ...
 
 class PciSpeed(rt.Struct):
@@ -99,7 +105,9 @@ class PciSpeed(rt.Struct):
     max_bandwidth: int
     """What all lanes carry at best, or -1 if that is unknown, in bytes per second."""
 
-    def __init__(self, *, gen: int = 0, width: int = 0, max_bandwidth: int = 0) -> None: ...
+    def __init__(
+        self, *, gen: SupportsIndex = 0, width: SupportsIndex = 0, max_bandwidth: SupportsIndex = 0
+    ) -> None: ...
 
 class PciProperties(rt.Struct):
     """A device's PCI address, top speed and counters.
@@ -211,9 +219,9 @@ class PciBarProperties(rt.Struct):
         self,
         *,
         type: zes.PciBarType | int = 0,
-        index: int = 0,
-        base: int = 0,
-        size: int = 0,
+        index: SupportsIndex = 0,
+        base: SupportsIndex = 0,
+        size: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
@@ -260,9 +268,9 @@ class PciBarProperties12(rt.Struct):
         self,
         *,
         type: zes.PciBarType | int = 0,
-        index: int = 0,
-        base: int = 0,
-        size: int = 0,
+        index: SupportsIndex = 0,
+        base: SupportsIndex = 0,
+        size: SupportsIndex = 0,
         resizable_bar_supported: bool = False,
         resizable_bar_enabled: bool = False,
         next: Iterable[rt.Struct] = (),
@@ -310,11 +318,11 @@ class PciStats(rt.Struct):
     def __init__(
         self,
         *,
-        timestamp: int = 0,
-        replay_counter: int = 0,
-        packet_counter: int = 0,
-        rx_counter: int = 0,
-        tx_counter: int = 0,
+        timestamp: SupportsIndex = 0,
+        replay_counter: SupportsIndex = 0,
+        packet_counter: SupportsIndex = 0,
+        rx_counter: SupportsIndex = 0,
+        tx_counter: SupportsIndex = 0,
         speed: zes.PciSpeed | None = None,
     ) -> None: ...
 
@@ -361,6 +369,6 @@ class PciLinkSpeedDowngradeExtProperties(rt.Struct):
         self,
         *,
         pci_link_speed_update_capable: bool = False,
-        max_pci_gen_supported: int = 0,
+        max_pci_gen_supported: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...

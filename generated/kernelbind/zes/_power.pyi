@@ -3,6 +3,7 @@
 """Level Zero Sysman: Power."""
 
 from collections.abc import Iterable
+from typing import SupportsIndex
 
 from kernelbind import runtime as rt
 from kernelbind import zes
@@ -127,12 +128,12 @@ class PowerProperties(rt.Struct):
         self,
         *,
         on_subdevice: bool = False,
-        subdevice_id: int = 0,
+        subdevice_id: SupportsIndex = 0,
         can_control: bool = False,
         is_energy_threshold_supported: bool = False,
-        default_limit: int = 0,
-        min_limit: int = 0,
-        max_limit: int = 0,
+        default_limit: SupportsIndex = 0,
+        min_limit: SupportsIndex = 0,
+        max_limit: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
@@ -158,7 +159,7 @@ class PowerEnergyCounter(rt.Struct):
     the same kind.
     """
 
-    def __init__(self, *, energy: int = 0, timestamp: int = 0) -> None: ...
+    def __init__(self, *, energy: SupportsIndex = 0, timestamp: SupportsIndex = 0) -> None: ...
 
 class PowerSustainedLimit(rt.Struct):
     """The limit on the mean power over an interval.
@@ -179,7 +180,9 @@ class PowerSustainedLimit(rt.Struct):
     interval: int
     """How long that average looks back, in milliseconds."""
 
-    def __init__(self, *, enabled: bool = False, power: int = 0, interval: int = 0) -> None: ...
+    def __init__(
+        self, *, enabled: bool = False, power: SupportsIndex = 0, interval: SupportsIndex = 0
+    ) -> None: ...
 
 class PowerBurstLimit(rt.Struct):
     """The limit for short bursts.
@@ -197,7 +200,7 @@ class PowerBurstLimit(rt.Struct):
     power: int
     """The most that it may draw for a short while, in milliwatts."""
 
-    def __init__(self, *, enabled: bool = False, power: int = 0) -> None: ...
+    def __init__(self, *, enabled: bool = False, power: SupportsIndex = 0) -> None: ...
 
 class PowerPeakLimit(rt.Struct):
     """The limit that is never passed, on mains and on battery.
@@ -218,7 +221,7 @@ class PowerPeakLimit(rt.Struct):
     -1.
     """
 
-    def __init__(self, *, power_ac: int = 0, power_dc: int = 0) -> None: ...
+    def __init__(self, *, power_ac: SupportsIndex = 0, power_dc: SupportsIndex = 0) -> None: ...
 
 class EnergyThreshold(rt.Struct):
     """The amount of energy that raises an event, and who set it.
@@ -240,7 +243,7 @@ class EnergyThreshold(rt.Struct):
     """The process that set it, or 0xFFFFFFFF if none has."""
 
     def __init__(
-        self, *, enable: bool = False, threshold: float = 0.0, process_id: int = 0
+        self, *, enable: bool = False, threshold: float = 0.0, process_id: SupportsIndex = 0
     ) -> None: ...
 
 class PowerDomainExpProperties(rt.Struct):
@@ -324,9 +327,9 @@ class PowerLimitExtDesc(rt.Struct):
         enabled_state_locked: bool = False,
         enabled: bool = False,
         interval_value_locked: bool = False,
-        interval: int = 0,
+        interval: SupportsIndex = 0,
         limit_value_locked: bool = False,
-        limit: int = 0,
+        limit: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
@@ -387,9 +390,9 @@ class PsuProperties(rt.Struct):
         self,
         *,
         on_subdevice: bool = False,
-        subdevice_id: int = 0,
+        subdevice_id: SupportsIndex = 0,
         have_fan: bool = False,
-        amp_limit: int = 0,
+        amp_limit: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
@@ -423,8 +426,8 @@ class PsuState(rt.Struct):
         *,
         volt_status: zes.PsuVoltageStatus | int = 0,
         fan_failed: bool = False,
-        temperature: int = 0,
-        current: int = 0,
+        temperature: SupportsIndex = 0,
+        current: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
@@ -643,7 +646,7 @@ class Pwr(rt.Handle):
         In C: zesPowerSetLimitsExt. Added in version 1.0.
         """
 
-    def set_limits_ext2(self, limit: int) -> None:
+    def set_limits_ext2(self, limit: SupportsIndex) -> None:
         """Set the domain's one overall limit.
 
         Args:

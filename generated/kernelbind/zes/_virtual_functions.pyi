@@ -3,6 +3,7 @@
 """Level Zero Sysman: Virtual functions."""
 
 from collections.abc import Iterable
+from typing import SupportsIndex
 
 from kernelbind import runtime as rt
 from kernelbind import zes
@@ -91,9 +92,9 @@ class VFUtilMemExp(rt.Struct):
         self,
         *,
         mem_type_flags: zes.VFInfoMemTypeExpFlags | int = 0,
-        free: int = 0,
-        size: int = 0,
-        timestamp: int = 0,
+        free: SupportsIndex = 0,
+        size: SupportsIndex = 0,
+        timestamp: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
@@ -130,9 +131,9 @@ class VFUtilEngineExp(rt.Struct):
         self,
         *,
         type: zes.EngineGroup | int = 0,
-        active_counter_value: int = 0,
-        sampling_counter_value: int = 0,
-        timestamp: int = 0,
+        active_counter_value: SupportsIndex = 0,
+        sampling_counter_value: SupportsIndex = 0,
+        timestamp: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
@@ -162,8 +163,8 @@ class VFExpCapabilities(rt.Struct):
         self,
         *,
         address: zes.PciAddress | None = None,
-        vf_device_mem_size: int = 0,
-        vf_id: int = 0,
+        vf_device_mem_size: SupportsIndex = 0,
+        vf_id: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
@@ -193,8 +194,8 @@ class VFExp2Capabilities(rt.Struct):
         self,
         *,
         address: zes.PciAddress | None = None,
-        vf_device_mem_size: int = 0,
-        vf_id: int = 0,
+        vf_device_mem_size: SupportsIndex = 0,
+        vf_id: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
@@ -221,7 +222,7 @@ class VFUtilMemExp2(rt.Struct):
         self,
         *,
         vf_mem_location: zes.MemLoc | int = 0,
-        vf_mem_utilized: int = 0,
+        vf_mem_utilized: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
@@ -254,8 +255,8 @@ class VFUtilEngineExp2(rt.Struct):
         self,
         *,
         vf_engine_type: zes.EngineGroup | int = 0,
-        active_counter_value: int = 0,
-        sampling_counter_value: int = 0,
+        active_counter_value: SupportsIndex = 0,
+        sampling_counter_value: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
@@ -452,7 +453,7 @@ class VF(rt.Handle):
         """
 
     def set_vf_telemetry_sampling_interval_exp(
-        self, flag: zes.VFInfoUtilExpFlags | int, sampling_interval: int
+        self, flag: zes.VFInfoUtilExpFlags | int, sampling_interval: SupportsIndex
     ) -> None:
         """Set how often some kinds of use are measured.
 

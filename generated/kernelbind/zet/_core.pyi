@@ -3,6 +3,7 @@
 """Level Zero Tools: Core handles."""
 
 from collections.abc import Iterable
+from typing import SupportsIndex
 
 from kernelbind import runtime as rt
 from kernelbind import ze, zet
@@ -108,8 +109,8 @@ class Value(rt.Union):
     def __init__(
         self,
         *,
-        ui32: int | None = None,
-        ui64: int | None = None,
+        ui32: SupportsIndex | None = None,
+        ui64: SupportsIndex | None = None,
         fp32: float | None = None,
         fp64: float | None = None,
         b8: bool | None = None,
@@ -132,7 +133,10 @@ class TypedValue(rt.Struct):
     """The number."""
 
     def __init__(
-        self, *, type: zet.ValueType | int = 0, value: int | float | bool | zet.Value | None = None
+        self,
+        *,
+        type: zet.ValueType | int = 0,
+        value: SupportsIndex | float | bool | zet.Value | None = None,
     ) -> None: ...
 
 class ProfileProperties(rt.Struct):
@@ -158,7 +162,7 @@ class ProfileProperties(rt.Struct):
         self,
         *,
         flags: zet.ProfileFlags | int = 0,
-        num_tokens: int = 0,
+        num_tokens: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
@@ -182,7 +186,11 @@ class ProfileFreeRegisterToken(rt.Struct):
     """How many runs of free registers it lists."""
 
     def __init__(
-        self, *, type: zet.ProfileTokenType | int = 0, size: int = 0, count: int = 0
+        self,
+        *,
+        type: zet.ProfileTokenType | int = 0,
+        size: SupportsIndex = 0,
+        count: SupportsIndex = 0,
     ) -> None: ...
 
 class ProfileRegisterSequence(rt.Struct):
@@ -201,7 +209,7 @@ class ProfileRegisterSequence(rt.Struct):
     count: int
     """How long the run is, in bytes."""
 
-    def __init__(self, *, start: int = 0, count: int = 0) -> None: ...
+    def __init__(self, *, start: SupportsIndex = 0, count: SupportsIndex = 0) -> None: ...
 
 class Driver(rt.Handle):
     """A driver, with the tools' methods.
@@ -533,7 +541,7 @@ class CommandList(rt.Handle):
             kernelbind.errors.ClosedError: A handle is closed.
         """
 
-    def append_marker_exp(self, metric_group: zet.MetricGroup, value: int) -> None:
+    def append_marker_exp(self, metric_group: zet.MetricGroup, value: SupportsIndex) -> None:
         """Put a number into a group's data as a command.
 
         Args:
@@ -622,7 +630,7 @@ class CommandList(rt.Handle):
         """
 
     def append_metric_streamer_marker(
-        self, metric_streamer: zet.MetricStreamer, value: int
+        self, metric_streamer: zet.MetricStreamer, value: SupportsIndex
     ) -> None:
         """Put a number into a streamer's data as a command.
 

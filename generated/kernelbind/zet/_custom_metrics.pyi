@@ -3,6 +3,7 @@
 """Level Zero Tools: Custom metrics and metric tracers."""
 
 from collections.abc import Iterable
+from typing import SupportsIndex
 
 from kernelbind import runtime as rt
 from kernelbind import ze, zet
@@ -102,11 +103,11 @@ class MetricProgrammableExpProperties(rt.Struct):
         name: str | None = None,
         description: str | None = None,
         component: str | None = None,
-        tier_number: int = 0,
-        domain: int = 0,
-        parameter_count: int = 0,
+        tier_number: SupportsIndex = 0,
+        domain: SupportsIndex = 0,
+        parameter_count: SupportsIndex = 0,
         sampling_type: zet.MetricGroupSamplingTypeFlags | int = 0,
-        source_id: int = 0,
+        source_id: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
@@ -126,7 +127,7 @@ class ValueUint64RangeExp(rt.Struct):
     ui64_max: int
     """The greatest value."""
 
-    def __init__(self, *, ui64_min: int = 0, ui64_max: int = 0) -> None: ...
+    def __init__(self, *, ui64_min: SupportsIndex = 0, ui64_max: SupportsIndex = 0) -> None: ...
 
 class ValueFp64RangeExp(rt.Struct):
     """A range of real numbers.
@@ -186,13 +187,13 @@ class ValueInfoExp(rt.Union):
     def __init__(
         self,
         *,
-        ui32: int | None = None,
-        ui64: int | None = None,
+        ui32: SupportsIndex | None = None,
+        ui64: SupportsIndex | None = None,
         fp32: float | None = None,
         fp64: float | None = None,
         b8: bool | None = None,
-        ui8: int | None = None,
-        ui16: int | None = None,
+        ui8: SupportsIndex | None = None,
+        ui16: SupportsIndex | None = None,
         ui64_range: zet.ValueUint64RangeExp | None = None,
         fp64_range: zet.ValueFp64RangeExp | None = None,
     ) -> None: ...
@@ -232,7 +233,7 @@ class MetricProgrammableParamInfoExp(rt.Struct):
         name: str | None = None,
         value_info_type: zet.ValueInfoTypeExp | int = 0,
         default_value: zet.Value | None = None,
-        value_info_count: int = 0,
+        value_info_count: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
@@ -298,7 +299,7 @@ class MetricTracerExpDesc(rt.Struct):
     """Extension structs, which become the chain."""
 
     def __init__(
-        self, *, notify_every_n_bytes: int = 0, next: Iterable[rt.Struct] = ()
+        self, *, notify_every_n_bytes: SupportsIndex = 0, next: Iterable[rt.Struct] = ()
     ) -> None: ...
 
 class MetricEntryExp(rt.Struct):
@@ -330,10 +331,10 @@ class MetricEntryExp(rt.Struct):
         self,
         *,
         value: zet.Value | None = None,
-        time_stamp: int = 0,
-        metric_index: int = 0,
+        time_stamp: SupportsIndex = 0,
+        metric_index: SupportsIndex = 0,
         on_subdevice: bool = False,
-        subdevice_id: int = 0,
+        subdevice_id: SupportsIndex = 0,
     ) -> None: ...
 
 class MetricProgrammableExp(rt.Handle):
@@ -363,7 +364,7 @@ class MetricProgrammableExp(rt.Handle):
         """
 
     def get_param_value_info_exp(
-        self, parameter_ordinal: int
+        self, parameter_ordinal: SupportsIndex
     ) -> list[zet.MetricProgrammableParamValueInfoExp]:
         """List the values that one parameter may have.
 

@@ -3,6 +3,7 @@
 """Level Zero Tools: Debugging."""
 
 from collections.abc import Iterable
+from typing import SupportsIndex
 
 from kernelbind import runtime as rt
 from kernelbind import ze, zet
@@ -129,7 +130,7 @@ class DebugConfig(rt.Struct):
     pid: int
     """The process to debug."""
 
-    def __init__(self, *, pid: int = 0) -> None: ...
+    def __init__(self, *, pid: SupportsIndex = 0) -> None: ...
 
 class DebugEventInfoDetached(rt.Struct):
     """Why a debugger was detached.
@@ -172,9 +173,9 @@ class DebugEventInfoModule(rt.Struct):
         self,
         *,
         format: zet.ModuleDebugInfoFormat | int = 0,
-        module_begin: int = 0,
-        module_end: int = 0,
-        load: int = 0,
+        module_begin: SupportsIndex = 0,
+        module_end: SupportsIndex = 0,
+        load: SupportsIndex = 0,
     ) -> None: ...
 
 class DebugEventInfoThreadStopped(rt.Struct):
@@ -212,7 +213,11 @@ class DebugEventInfoPageFault(rt.Struct):
     """Why it could not."""
 
     def __init__(
-        self, *, address: int = 0, mask: int = 0, reason: zet.DebugPageFaultReason | int = 0
+        self,
+        *,
+        address: SupportsIndex = 0,
+        mask: SupportsIndex = 0,
+        reason: zet.DebugPageFaultReason | int = 0,
     ) -> None: ...
 
 class DebugEventInfo(rt.Union):
@@ -308,7 +313,7 @@ class DebugMemorySpaceDesc(rt.Struct):
         self,
         *,
         type: zet.DebugMemorySpaceType | int = 0,
-        address: int = 0,
+        address: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
@@ -358,13 +363,13 @@ class DebugRegsetProperties(rt.Struct):
     def __init__(
         self,
         *,
-        type: int = 0,
-        version: int = 0,
+        type: SupportsIndex = 0,
+        version: SupportsIndex = 0,
         general_flags: zet.DebugRegsetFlags | int = 0,
-        device_flags: int = 0,
-        count: int = 0,
-        bit_size: int = 0,
-        byte_size: int = 0,
+        device_flags: SupportsIndex = 0,
+        count: SupportsIndex = 0,
+        bit_size: SupportsIndex = 0,
+        byte_size: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
@@ -472,7 +477,9 @@ class DebugSession(rt.Handle):
         In C: zetDebugInterrupt. Added in version 1.0.
         """
 
-    def read_event(self, timeout: int = 0xFFFFFFFFFFFFFFFF) -> tuple[ze.Result, zet.DebugEvent]:
+    def read_event(
+        self, timeout: SupportsIndex = 0xFFFFFFFFFFFFFFFF
+    ) -> tuple[ze.Result, zet.DebugEvent]:
         """Take the next event.
 
         Args:
@@ -522,7 +529,12 @@ class DebugSession(rt.Handle):
         """
 
     def read_registers(
-        self, thread: ze.DeviceThread, type: int, start: int, count: int, register_values: Buffer
+        self,
+        thread: ze.DeviceThread,
+        type: SupportsIndex,
+        start: SupportsIndex,
+        count: SupportsIndex,
+        register_values: Buffer,
     ) -> None:
         """Fill a buffer from some registers of a stopped thread.
 
@@ -602,7 +614,12 @@ class DebugSession(rt.Handle):
         """
 
     def write_registers(
-        self, thread: ze.DeviceThread, type: int, start: int, count: int, register_values: Buffer
+        self,
+        thread: ze.DeviceThread,
+        type: SupportsIndex,
+        start: SupportsIndex,
+        count: SupportsIndex,
+        register_values: Buffer,
     ) -> None:
         """Write a buffer to some registers of a stopped thread.
 

@@ -3,6 +3,7 @@
 """Level Zero Tools: Metrics."""
 
 from collections.abc import Iterable
+from typing import SupportsIndex
 
 from kernelbind import runtime as rt
 from kernelbind import ze, zet
@@ -118,8 +119,8 @@ class MetricGlobalTimestampsResolutionExp(rt.Struct):
     def __init__(
         self,
         *,
-        timer_resolution: int = 0,
-        timestamp_valid_bits: int = 0,
+        timer_resolution: SupportsIndex = 0,
+        timestamp_valid_bits: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
@@ -158,8 +159,8 @@ class MetricGroupProperties(rt.Struct):
         name: str | None = None,
         description: str | None = None,
         sampling_type: zet.MetricGroupSamplingTypeFlags | int = 0,
-        domain: int = 0,
-        metric_count: int = 0,
+        domain: SupportsIndex = 0,
+        metric_count: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
@@ -212,7 +213,7 @@ class MetricProperties(rt.Struct):
         name: str | None = None,
         description: str | None = None,
         component: str | None = None,
-        tier_number: int = 0,
+        tier_number: SupportsIndex = 0,
         metric_type: zet.MetricType | int = 0,
         result_type: zet.ValueType | int = 0,
         result_units: str | None = None,
@@ -247,8 +248,8 @@ class MetricStreamerDesc(rt.Struct):
     def __init__(
         self,
         *,
-        notify_every_n_reports: int = 0,
-        sampling_period: int = 0,
+        notify_every_n_reports: SupportsIndex = 0,
+        sampling_period: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
@@ -275,7 +276,7 @@ class MetricQueryPoolDesc(rt.Struct):
         self,
         *,
         type: zet.MetricQueryPoolType | int = 0,
-        count: int = 0,
+        count: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
@@ -296,7 +297,7 @@ class MetricCalculateExpDesc(rt.Struct):
     """Extension structs, which become the chain."""
 
     def __init__(
-        self, *, raw_report_skip_count: int = 0, next: Iterable[rt.Struct] = ()
+        self, *, raw_report_skip_count: SupportsIndex = 0, next: Iterable[rt.Struct] = ()
     ) -> None: ...
 
 class MetricGroupTypeExp(rt.Struct):
@@ -338,7 +339,9 @@ class ExportDmaBufExpProperties(rt.Struct):
     next: list[rt.Struct]
     """Extension structs, which become the chain."""
 
-    def __init__(self, *, fd: int = 0, size: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
+    def __init__(
+        self, *, fd: SupportsIndex = 0, size: SupportsIndex = 0, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
 
 class MetricSourceIdExp(rt.Struct):
     """Which source a group's data comes from.
@@ -356,7 +359,7 @@ class MetricSourceIdExp(rt.Struct):
     next: list[rt.Struct]
     """Extension structs, which become the chain."""
 
-    def __init__(self, *, source_id: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
+    def __init__(self, *, source_id: SupportsIndex = 0, next: Iterable[rt.Struct] = ()) -> None: ...
 
 class MetricGroup(rt.Handle):
     """Metrics that are collected together.
@@ -644,7 +647,7 @@ class MetricStreamer(rt.Handle):
         In C: zetMetricStreamerOpen. Added in version 1.0.
         """
 
-    def read_data(self, max_report_count: int = 0xFFFFFFFF) -> tuple[ze.Result, bytes]:
+    def read_data(self, max_report_count: SupportsIndex = 0xFFFFFFFF) -> tuple[ze.Result, bytes]:
         """Take the raw data that has been sampled so far.
 
         Args:
@@ -716,7 +719,7 @@ class MetricQuery(rt.Handle):
 
     __slots__ = ()
 
-    def __init__(self, metric_query_pool: zet.MetricQueryPool, index: int) -> None:
+    def __init__(self, metric_query_pool: zet.MetricQueryPool, index: SupportsIndex) -> None:
         """Create a query in one of a pool's places.
 
         Args:

@@ -3,6 +3,7 @@
 """Level Zero Tools: Call tracing."""
 
 from collections.abc import Iterable
+from typing import SupportsIndex
 
 from kernelbind import runtime as rt
 from kernelbind import ze, zet
@@ -25,7 +26,7 @@ class TracerExpDesc(rt.Struct):
     next: list[rt.Struct]
     """Extension structs, which become the chain."""
 
-    def __init__(self, *, user_data: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
+    def __init__(self, *, user_data: SupportsIndex = 0, next: Iterable[rt.Struct] = ()) -> None: ...
 
 class TracerExp(rt.Handle):
     """Calls C functions before and after each core call.
@@ -76,7 +77,7 @@ class TracerExp(rt.Handle):
         In C: zetTracerExpSetEnabled. Added in version 1.0.
         """
 
-    def set_epilogues(self, table: int) -> None:
+    def set_epilogues(self, table: SupportsIndex) -> None:
         """Set the table of C functions that run after calls.
 
         Unsafe: It takes an address that can't be checked.
@@ -97,7 +98,7 @@ class TracerExp(rt.Handle):
         In C: zetTracerExpSetEpilogues. Added in version 1.0.
         """
 
-    def set_prologues(self, table: int) -> None:
+    def set_prologues(self, table: SupportsIndex) -> None:
         """Set the table of C functions that run before calls.
 
         Unsafe: It takes an address that can't be checked.
