@@ -1,8 +1,13 @@
 """What the emitters hand to the templates: finished pieces of text, which those only lay out."""
 
-from dataclasses import dataclass, field
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 
 from kernelbind_gen.plans.model import Package, Topic
+
+# An editor offers its members, which a wider type would hide.
+_ENUM = re.compile(r"(Sequence\[)?[\w.]+ \| int\b")
 
 
 @dataclass(frozen=True)
@@ -31,6 +36,13 @@ class Input:
 
     def __str__(self) -> str:
         return f"{self.name}: {self.annotation}" + (f" = {self.default}" if self.default else "")
+
+    @property
+    def in_stub(self) -> str:
+        """To a type checker NumPy's integers are no ``int``, and the wrappers take them."""
+        if self.annotation.startswith("Callable") or _ENUM.match(self.annotation):
+            return str(self)
+        return str(replace(self, annotation=re.sub(r"\bint\b", "SupportsIndex", self.annotation)))
 
 
 @dataclass(frozen=True)
@@ -68,8 +80,15 @@ class CallEntry:
 
     @property
     def parameters(self) -> list[str]:
-        keywords = [str(item) for item in self.inputs if item.keyword]
-        positional = [str(item) for item in self.inputs if not item.keyword]
+        return self._listed(str)
+
+    @property
+    def stub_parameters(self) -> list[str]:
+        return self._listed(lambda item: item.in_stub)
+
+    def _listed(self, spell: Callable[[Input], str]) -> list[str]:
+        keywords = [spell(item) for item in self.inputs if item.keyword]
+        positional = [spell(item) for item in self.inputs if not item.keyword]
         return positional + ["*"] * bool(keywords) + keywords
 
     @property

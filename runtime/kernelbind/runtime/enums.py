@@ -77,7 +77,7 @@ def member(value: Any, name: str, cls: type[enum.Enum], check: values.Check[int]
     """Takes a member of ``cls`` or a plain integer. Another enum's member is a mistake."""
     is_ours = value.__class__ is cls
     if not is_ours and isinstance(value, enum.Enum):
-        raise values.wrong_type(name, cls.__name__, value)
+        raise values.wrong_type(name, cls, value)
     number = check(value, name)
     return value if is_ours else number
 

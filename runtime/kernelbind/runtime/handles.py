@@ -263,7 +263,7 @@ _R = TypeVar("_R", bound=Reference)
 def use(value: Any, cls: type[_R], name: str, lib: Any = None) -> Resource:
     """Checks a handle argument. ``lib`` is that of the call's first handle."""
     if not (isinstance(value, cls) or _stands_in(value, cls)):
-        raise wrong_type(name, cls.__name__, value)
+        raise wrong_type(name, cls, value)
     held = resource(value, name)
     other = held.lib
     if other is not lib and lib is not None and other is not lib._root and other._root is not lib:

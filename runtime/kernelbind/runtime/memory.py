@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -16,6 +17,12 @@ from kernelbind.runtime.values import size
 
 if TYPE_CHECKING:
     from kernelbind.runtime.handles import Handle
+
+if TYPE_CHECKING and sys.version_info < (3, 12):
+    # Before 3.12 NumPy's stubs list the classes that are buffers, and a map is the nearest of them.
+    from mmap import mmap as _Viewable
+else:
+    _Viewable = Exporter
 
 VOID_POINTER = ffi.typeof("void *")
 _DLPACK_CPU = (1, 0)
@@ -90,7 +97,7 @@ class _Memory(Reference):
         return _DLPACK_CPU
 
 
-class Allocation(_Memory, Exporter):
+class Allocation(_Memory, _Viewable):  # type: ignore[misc, unused-ignore]
     """Memory from a driver's allocator. It frees itself, after its last use.
 
     If the host can reach it, it is a buffer: ``numpy.frombuffer(allocation, dtype)`` views it.
@@ -139,7 +146,7 @@ class Mapped(Protocol):
         """Does nothing the second time."""
 
 
-class Mapping(_Memory, Exporter):
+class Mapping(_Memory, _Viewable):  # type: ignore[misc, unused-ignore]
     """Device memory that is mapped for the host. It is a buffer, and closing it unmaps it.
 
     Viewing it waits until the map command has completed. One that is only dropped stays mapped

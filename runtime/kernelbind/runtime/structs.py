@@ -51,7 +51,7 @@ class Struct:
 
     @classmethod
     def _converted(cls, value: Any, name: str) -> Self:
-        raise values.wrong_type(name, cls.__name__, value)
+        raise values.wrong_type(name, cls, value)
 
     @classmethod
     def _from_c(cls, c: Any, lib: Any) -> Self:

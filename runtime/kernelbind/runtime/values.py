@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import operator
+import re
 from collections.abc import Callable, Iterable, Sized
 from typing import Any, TypeVar
 
@@ -15,9 +16,23 @@ Check = Callable[[Any, str], _T]
 _FLOAT32_LIMIT = float.fromhex("0x1.ffffffp127")
 
 
-def wrong_type(name: str, expected: str, value: object) -> TypeError:
+def wrong_type(name: str, expected: str | type, value: object) -> TypeError:
+    """Where two classes have one name, each is given with its package."""
+    wanted = expected if isinstance(expected, str) else expected.__name__
     found = "None" if value is None else type(value).__name__
-    return TypeError(f"{name} must be {expected}, not {found}")
+    if value is not None and found in re.findall(r"\w+", wanted):
+        found = _qualified(type(value))
+        wanted = expected if isinstance(expected, str) else _qualified(expected)
+    return TypeError(f"{name} must be {wanted}, not {found}")
+
+
+def _qualified(cls: type) -> str:
+    """Returns the name by which programs know it, such as ``cl.Event``."""
+    path = cls.__module__.removeprefix("kernelbind.").split(".")
+    if cls.__module__.startswith("kernelbind."):
+        path = path[:1]
+    public = [part for part in path if not part.startswith("_") and part != "builtins"]
+    return ".".join([*public, cls.__name__])
 
 
 def integer_check(bits: int, signed: bool) -> Check[int]:
