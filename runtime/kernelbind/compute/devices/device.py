@@ -7,7 +7,7 @@ import os
 import threading
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, SupportsIndex
+from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from numpy.typing import DTypeLike
 
@@ -23,6 +23,9 @@ from kernelbind.compute.devices.profiles import Profile
 from kernelbind.compute.devices.streams import Stream, WaitList
 from kernelbind.errors import ClosedError, ForkError, NotAvailableError
 from kernelbind.kernels import read_module
+
+if TYPE_CHECKING:
+    from kernelbind.compute.devices.handle_types import AnyContext, AnyDevice, AnyQueue
 
 # OpenCL comes first, since all of its drivers take source.
 _APIS = "cl", "ze"
@@ -64,22 +67,25 @@ class Device:
         return self._backend.kind
 
     @property
-    def handle(self) -> Any:
+    def handle(self) -> AnyDevice:
         """The API's own device: a ``cl.Device`` or a ``ze.Device``."""
-        return self._backend.device
+        device: AnyDevice = self._backend.device
+        return device
 
     @property
-    def context(self) -> Any:
+    def context(self) -> AnyContext:
         """Its ``cl.Context`` or ``ze.Context``."""
-        return self._started().context
+        context: AnyContext = self._started().context
+        return context
 
     @property
-    def queue(self) -> Any:
+    def queue(self) -> AnyQueue:
         """Its ``cl.CommandQueue``, or its immediate ``ze.CommandList``."""
         backend = self._started()
         with contextlib.suppress(ClosedError, ForkError):
             backend.share_queue()
-        return backend.plain_queue
+        queue: AnyQueue = backend.plain_queue
+        return queue
 
     def program(self, code: str | bytes | os.PathLike[str], options: str = "") -> Program:
         """Builds OpenCL C from a ``str``, SPIR-V from ``bytes``, or either from a ``Path``.
@@ -100,11 +106,15 @@ class Device:
         code = code if isinstance(code, str) else rt.contents(rt.readable(code, "code"))
         return Program(self._started(), code, options)
 
-    def empty(self, shape: int | Sequence[int], dtype: DTypeLike = float) -> Buffer:
+    def empty(
+        self, shape: SupportsIndex | Sequence[SupportsIndex], dtype: DTypeLike = float
+    ) -> Buffer:
         """Returns an array in its memory, whose items are not set."""
         return Buffer._allocate(self._started(), shape, dtype)
 
-    def zeros(self, shape: int | Sequence[int], dtype: DTypeLike = float) -> Buffer:
+    def zeros(
+        self, shape: SupportsIndex | Sequence[SupportsIndex], dtype: DTypeLike = float
+    ) -> Buffer:
         """Returns an array in its memory, whose bytes are all zero."""
         buffer, backend = self.empty(shape, dtype), self._backend
         buffer._repeat(backend, b"\0", False)
@@ -120,7 +130,10 @@ class Device:
         return Buffer._of_array(self._started(), array, transfer, name, "array")
 
     def wrap(
-        self, memory: Any, shape: int | Sequence[int] | None = None, dtype: DTypeLike | None = None
+        self,
+        memory: Any,
+        shape: SupportsIndex | Sequence[SupportsIndex] | None = None,
+        dtype: DTypeLike | None = None,
     ) -> Buffer:
         """Returns a buffer on memory of the device's context, without a copy. It holds the owner.
 
@@ -256,7 +269,7 @@ def devices(api: str | None = None) -> list[Device]:
 
 
 def open_device(
-    api: str | None = None, *, name: str | None = None, index: int = 0, timed: bool = True
+    api: str | None = None, *, name: str | None = None, index: SupportsIndex = 0, timed: bool = True
 ) -> Device:
     """Returns one of :func:`devices`. Each call gives it a new context and queue.
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import weakref
 from collections.abc import Iterable, Sequence
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from kernelbind import runtime as rt
 from kernelbind.compute.devices.backend import Backend
@@ -12,6 +12,9 @@ from kernelbind.compute.devices.events import Event
 from kernelbind.compute.devices.timelines import Link
 from kernelbind.errors import ClosedError
 from kernelbind.runtime.primitives import Lock
+
+if TYPE_CHECKING:
+    from kernelbind.compute.devices.handle_types import AnyQueue
 
 WaitList = Iterable[Any] | None
 changing = Lock()
@@ -34,11 +37,12 @@ class Stream:
             owner.branches = [*owner.branches, _Branch(self)]
 
     @property
-    def queue(self) -> Any:
+    def queue(self) -> AnyQueue:
         """Its ``cl.CommandQueue``, or its immediate ``ze.CommandList``."""
         backend = self._use(self._owner)
         backend.share_queue()
-        return backend.plain_queue
+        queue: AnyQueue = backend.plain_queue
+        return queue
 
     def mark(self, wait_for: WaitList = None) -> Event:
         """Returns an event that is done once the stream's commands so far and ``wait_for`` are."""
