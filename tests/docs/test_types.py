@@ -48,7 +48,9 @@ def use(queue: cl.CommandQueue, memory: cl.Mem, kernel: compute.Kernel, device: 
 def programs(tmp_path):
     for root in "runtime", "generated":
         # As in an installation, the package has one folder.
-        shutil.copytree(machine.ROOT / root / "kernelbind", tmp_path / "site/kernelbind", dirs_exist_ok=True)
+        shutil.copytree(
+            machine.ROOT / root / "kernelbind", tmp_path / "site/kernelbind", dirs_exist_ok=True
+        )
     (tmp_path := tmp_path / "programs").mkdir()
     pages = [machine.ROOT / "README.md", *DOCS.glob("*.md")]
     texts = {page.stem: "".join(BLOCK.findall(page.read_text())) for page in pages}
@@ -77,6 +79,8 @@ def mypy(folder):
 def pyright(folder):
     pytest.importorskip("pyright", reason="`make test-release` installs it")
     settings = {"extraPaths": ["../site"], "reportMissingImports": False}
+    # A guide goes on with what its loop has set.
+    settings["reportPossiblyUnboundVariable"] = False
     (folder / "pyrightconfig.json").write_text(json.dumps(settings))
     done = subprocess.run(
         [sys.executable, "-m", "pyright", "--outputjson", "--pythonpath", sys.executable],

@@ -32,6 +32,11 @@ def queue_of(device, is_in_order):
     return cl.CommandQueue(device.context, device.handle, flags)
 
 
+def has_images(device):
+    """Our stand-in for a Level Zero driver runs no commands on them."""
+    return device.handle.image_support if device.api == "cl" else "kernelbind" not in device.name
+
+
 class Cell:
     """A buffer, what it will hold, and the event of the last command that used it."""
 
@@ -50,6 +55,7 @@ class Program:
         self.gates, self.profiles, self.downloads = [], [], []
         self.moves = [self.launch, self.launch, self.fill, self.copy, self.upload, self.download]
         self.moves += [self.call, self.check, self.rewrap, self.replace, self.profile]
+        self.moves += [self.block, self.assign, self.clone] + [self.image] * has_images(target)
         self.moves += [self.junk] * 2 + [self.gate] * uses_gates
 
     def new_cell(self):
@@ -102,6 +108,38 @@ class Program:
         x.event = y.event = y.buffer[items].copy_from(x.buffer[:count], blocking=False, **order)
         y.expected[items] = x.expected[:count].copy()
 
+    def tile(self, height, width):
+        top, left = self.random.randint(0, 32 - height), self.random.randint(0, 32 - width)
+        return np.s_[top : top + height, left : left + width]
+
+    def block(self, x, y, **order):
+        """The two tiles may overlap in one buffer."""
+        x, size = self.random.choice([x, y]), self.random.choices(range(33), k=2)
+        to, start = self.tile(*size), self.tile(*size)
+        target, source = y.buffer.reshape(32, 32).block[to], x.buffer.reshape(32, 32).block[start]
+        x.event = y.event = target.copy_from(source, blocking=False, **order)
+        y.expected.reshape(32, 32)[to] = x.expected.reshape(32, 32)[start].copy()
+
+    def assign(self, x, y, stream, wait_for):
+        self.open_gates()
+        self.device.mark(wait_for)
+        key, value = self.tile(3, 5), self.random.choice([7, np.arange(5)])
+        y.buffer.reshape(32, 32)[key] = y.expected.reshape(32, 32)[key] = value
+        y.event = self.device.mark()
+
+    def clone(self, x, y, **order):
+        y.buffer, y.expected = x.buffer.copy(**order), x.expected.copy()
+        x.event = y.event = (order["stream"] or self.device).mark()
+
+    def image(self, x, y, **order):
+        """The image is dropped while its commands are pending."""
+        self.open_gates()
+        image = self.device.image(np.zeros((16, 16, 4), "u4"))
+        loaded = image.copy_from(x.buffer.reshape(image.shape), blocking=False, **order)
+        target = y.buffer.reshape(image.shape)
+        x.event = y.event = image.copy_to(target, blocking=False, wait_for=[loaded])
+        y.expected = x.expected.copy()
+
     def upload(self, x, y, **order):
         y.expected = np.arange(ITEMS, dtype="u4") * self.random.randrange(99)
         y.event = y.buffer.copy_from(y.expected.copy(), blocking=False, **order)
@@ -151,6 +189,12 @@ class Program:
                 lambda: y.buffer.copy_from(x.buffer, **order),
                 lambda: y.buffer.copy_from(x.expected, blocking=False, **order),
                 lambda: y.buffer.copy_to(junk),
+                lambda: y.buffer.copy(**order),
+                lambda: y.buffer.numpy(out=junk),
+                lambda: y.buffer.block[[junk]],
+                lambda: y.buffer.block[::2].copy_from(junk),
+                lambda: self.device.image(junk),
+                lambda: self.device.sampler(junk),
                 lambda: self.device.wrap(junk),
                 lambda: self.device.wrap(y.buffer.handle, junk, "u4"),
                 lambda: compute.Device.from_queue(junk),
