@@ -3,6 +3,7 @@
 """OpenCL: Kernels."""
 
 from collections.abc import Iterable, Sequence
+from typing import SupportsIndex
 
 from kernelbind import cl
 from kernelbind import runtime as rt
@@ -191,7 +192,7 @@ class Kernel(rt.Handle):
         In C: clCreateKernel. Added in version 1.0.
         """
 
-    def arg_access_qualifier(self, arg_index: int) -> cl.KernelArgAccessQualifier:
+    def arg_access_qualifier(self, arg_index: SupportsIndex) -> cl.KernelArgAccessQualifier:
         """What the kernel may do with an image or a pipe.
 
         Args:
@@ -216,7 +217,7 @@ class Kernel(rt.Handle):
         In C: CL_KERNEL_ARG_ACCESS_QUALIFIER. Added in version 1.2.
         """
 
-    def arg_address_qualifier(self, arg_index: int) -> cl.KernelArgAddressQualifier:
+    def arg_address_qualifier(self, arg_index: SupportsIndex) -> cl.KernelArgAddressQualifier:
         """An argument's address space.
 
         Args:
@@ -241,7 +242,7 @@ class Kernel(rt.Handle):
         In C: CL_KERNEL_ARG_ADDRESS_QUALIFIER. Added in version 1.2.
         """
 
-    def arg_name(self, arg_index: int) -> str:
+    def arg_name(self, arg_index: SupportsIndex) -> str:
         """An argument's name.
 
         Args:
@@ -266,7 +267,7 @@ class Kernel(rt.Handle):
         In C: CL_KERNEL_ARG_NAME. Added in version 1.2.
         """
 
-    def arg_type_name(self, arg_index: int) -> str:
+    def arg_type_name(self, arg_index: SupportsIndex) -> str:
         """An argument's type, without qualifiers.
 
         Args:
@@ -291,7 +292,7 @@ class Kernel(rt.Handle):
         In C: CL_KERNEL_ARG_TYPE_NAME. Added in version 1.2.
         """
 
-    def arg_type_qualifier(self, arg_index: int) -> cl.KernelArgTypeQualifier:
+    def arg_type_qualifier(self, arg_index: SupportsIndex) -> cl.KernelArgTypeQualifier:
         """The qualifiers on an argument's type.
 
         Args:
@@ -406,7 +407,11 @@ class Kernel(rt.Handle):
         """
 
     def get_arg_info(
-        self, arg_index: int, param_name: cl.KernelArgInfo | int, *, size: int | None = None
+        self,
+        arg_index: SupportsIndex,
+        param_name: cl.KernelArgInfo | int,
+        *,
+        size: SupportsIndex | None = None,
     ) -> bytes:
         """Ask the driver about one argument, as bytes.
 
@@ -434,7 +439,9 @@ class Kernel(rt.Handle):
         In C: clGetKernelArgInfo. Added in version 1.2.
         """
 
-    def get_info(self, param_name: cl.KernelInfo | int, *, size: int | None = None) -> bytes:
+    def get_info(
+        self, param_name: cl.KernelInfo | int, *, size: SupportsIndex | None = None
+    ) -> bytes:
         """Ask the kernel for something as bytes.
 
         Args:
@@ -462,7 +469,7 @@ class Kernel(rt.Handle):
         param_name: cl.KernelSubGroupInfo | int,
         input_value: Buffer | None = None,
         *,
-        size: int | None = None,
+        size: SupportsIndex | None = None,
     ) -> bytes:
         """Ask about the kernel's subgroups on one device, as bytes.
 
@@ -499,7 +506,7 @@ class Kernel(rt.Handle):
         param_name: cl.KernelSubGroupInfo | int,
         input_value: Buffer | None = None,
         *,
-        size: int | None = None,
+        size: SupportsIndex | None = None,
     ) -> bytes:
         """The same as get_sub_group_info, under the extension's name.
 
@@ -535,7 +542,7 @@ class Kernel(rt.Handle):
         device: cl.Device,
         param_name: cl.KernelWorkGroupInfo | int,
         *,
-        size: int | None = None,
+        size: SupportsIndex | None = None,
     ) -> bytes:
         """Ask how the kernel runs on one device, as bytes.
 
@@ -603,7 +610,7 @@ class Kernel(rt.Handle):
         """
 
     def local_size_for_sub_group_count(
-        self, device: cl.Device, count: int, *, work_dim: int = 1
+        self, device: cl.Device, count: SupportsIndex, *, work_dim: SupportsIndex = 1
     ) -> list[int]:
         """A local size in 1 to 3 dimensions that gives so many subgroups, or zeros if there is
         none.
@@ -660,7 +667,7 @@ class Kernel(rt.Handle):
         """
 
     def max_sub_group_size_for_ndrange(
-        self, device: cl.Device, local_work_size: Sequence[int]
+        self, device: cl.Device, local_work_size: Sequence[SupportsIndex]
     ) -> int:
         """The size of the largest subgroup in a work-group of the given size.
 
@@ -689,7 +696,7 @@ class Kernel(rt.Handle):
         """
 
     def max_sub_group_size_for_ndrange_khr(
-        self, device: cl.Device, local_work_size: Sequence[int]
+        self, device: cl.Device, local_work_size: Sequence[SupportsIndex]
     ) -> int:
         """The same as max_sub_group_size_for_ndrange, under the extension's name.
 
@@ -761,7 +768,7 @@ class Kernel(rt.Handle):
 
     def set_arg(
         self,
-        arg_index: int,
+        arg_index: SupportsIndex,
         arg_value: cl.Mem
         | cl.Allocation
         | cl.Sampler
@@ -807,7 +814,7 @@ class Kernel(rt.Handle):
         In C: clSetKernelArg. Added in version 1.0.
         """
 
-    def set_arg_mem_pointer_intel(self, arg_index: int, arg_value: cl.Allocation) -> None:
+    def set_arg_mem_pointer_intel(self, arg_index: SupportsIndex, arg_value: cl.Allocation) -> None:
         """Set a pointer argument to a USM allocation, which is kept alive.
 
         Args:
@@ -835,7 +842,7 @@ class Kernel(rt.Handle):
         In C: clSetKernelArgMemPointerINTEL. Part of cl_intel_unified_shared_memory.
         """
 
-    def set_arg_svm_pointer(self, arg_index: int, arg_value: cl.Allocation) -> None:
+    def set_arg_svm_pointer(self, arg_index: SupportsIndex, arg_value: cl.Allocation) -> None:
         """Set a pointer argument to an SVM allocation, which is kept alive.
 
         Args:
@@ -863,7 +870,11 @@ class Kernel(rt.Handle):
         """
 
     def set_arg_unchecked(
-        self, arg_index: int, arg_value: Buffer | None = None, *, arg_size: int | None = None
+        self,
+        arg_index: SupportsIndex,
+        arg_value: Buffer | None = None,
+        *,
+        arg_size: SupportsIndex | None = None,
     ) -> None:
         """Set one argument from its bytes.
 
@@ -967,7 +978,9 @@ class Kernel(rt.Handle):
         In C: CL_KERNEL_SPILL_MEM_SIZE_INTEL. Part of cl_intel_required_subgroup_size.
         """
 
-    def sub_group_count_for_ndrange(self, device: cl.Device, local_work_size: Sequence[int]) -> int:
+    def sub_group_count_for_ndrange(
+        self, device: cl.Device, local_work_size: Sequence[SupportsIndex]
+    ) -> int:
         """How many subgroups a work-group of the given size has.
 
         Args:
@@ -995,7 +1008,7 @@ class Kernel(rt.Handle):
         """
 
     def sub_group_count_for_ndrange_khr(
-        self, device: cl.Device, local_work_size: Sequence[int]
+        self, device: cl.Device, local_work_size: Sequence[SupportsIndex]
     ) -> int:
         """The same as sub_group_count_for_ndrange, under the extension's name.
 

@@ -3,6 +3,7 @@
 """Level Zero: Kernels."""
 
 from collections.abc import Iterable, Sequence
+from typing import SupportsIndex
 
 from kernelbind import runtime as rt
 from kernelbind import ze
@@ -84,10 +85,10 @@ class KernelAllocationExpProperties(rt.Struct):
     def __init__(
         self,
         *,
-        base: int = 0,
-        size: int = 0,
+        base: SupportsIndex = 0,
+        size: SupportsIndex = 0,
         type: ze.MemoryType | int = 0,
-        arg_index: int = 0,
+        arg_index: SupportsIndex = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
@@ -107,7 +108,9 @@ class KernelMaxGroupSizePropertiesExt(rt.Struct):
     next: list[rt.Struct]
     """Extension structs, which become the chain."""
 
-    def __init__(self, *, max_group_size: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
+    def __init__(
+        self, *, max_group_size: SupportsIndex = 0, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
 
 class SchedulingHintExpProperties(rt.Struct):
     """Which ways of scheduling threads a device has.
@@ -267,17 +270,17 @@ class KernelProperties(rt.Struct):
     def __init__(
         self,
         *,
-        num_kernel_args: int = 0,
-        required_group_size_x: int = 0,
-        required_group_size_y: int = 0,
-        required_group_size_z: int = 0,
-        required_num_sub_groups: int = 0,
-        required_subgroup_size: int = 0,
-        max_subgroup_size: int = 0,
-        max_num_subgroups: int = 0,
-        local_mem_size: int = 0,
-        private_mem_size: int = 0,
-        spill_mem_size: int = 0,
+        num_kernel_args: SupportsIndex = 0,
+        required_group_size_x: SupportsIndex = 0,
+        required_group_size_y: SupportsIndex = 0,
+        required_group_size_z: SupportsIndex = 0,
+        required_num_sub_groups: SupportsIndex = 0,
+        required_subgroup_size: SupportsIndex = 0,
+        max_subgroup_size: SupportsIndex = 0,
+        max_num_subgroups: SupportsIndex = 0,
+        local_mem_size: SupportsIndex = 0,
+        private_mem_size: SupportsIndex = 0,
+        spill_mem_size: SupportsIndex = 0,
         uuid: ze.KernelUuid | None = None,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
@@ -298,7 +301,9 @@ class KernelPreferredGroupSizeProperties(rt.Struct):
     next: list[rt.Struct]
     """Extension structs, which become the chain."""
 
-    def __init__(self, *, preferred_multiple: int = 0, next: Iterable[rt.Struct] = ()) -> None: ...
+    def __init__(
+        self, *, preferred_multiple: SupportsIndex = 0, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
 
 class Kernel(rt.Handle):
     """One kernel function of a module, with its arguments and its group size.
@@ -494,7 +499,7 @@ class Kernel(rt.Handle):
 
     def set_argument_value(
         self,
-        arg_index: int,
+        arg_index: SupportsIndex,
         arg_value: ze.Allocation
         | ze.Image
         | ze.Sampler
@@ -537,7 +542,7 @@ class Kernel(rt.Handle):
 
     def set_argument_value_unchecked(
         self,
-        arg_index: int,
+        arg_index: SupportsIndex,
         arg_value: ze.Allocation | ze.Image | ze.Sampler | ze.LocalMemory | Buffer | None,
     ) -> None:
         """Set one argument of a kernel whose module does not tell its arguments.
@@ -606,7 +611,9 @@ class Kernel(rt.Handle):
         In C: zeKernelSetCacheConfig. Added in version 1.0.
         """
 
-    def set_global_offset_exp(self, offset_x: int, offset_y: int, offset_z: int) -> None:
+    def set_global_offset_exp(
+        self, offset_x: SupportsIndex, offset_y: SupportsIndex, offset_z: SupportsIndex
+    ) -> None:
         """Set the ID of the first work-item of later launches.
 
         Args:
@@ -629,7 +636,10 @@ class Kernel(rt.Handle):
         """
 
     def set_group_size(
-        self, group_size_x: int, group_size_y: int = 1, group_size_z: int = 1
+        self,
+        group_size_x: SupportsIndex,
+        group_size_y: SupportsIndex = 1,
+        group_size_z: SupportsIndex = 1,
     ) -> None:
         """Set how many work-items each group of later launches has.
 
@@ -678,7 +688,10 @@ class Kernel(rt.Handle):
         """
 
     def suggest_group_size(
-        self, global_size_x: int, global_size_y: int = 1, global_size_z: int = 1
+        self,
+        global_size_x: SupportsIndex,
+        global_size_y: SupportsIndex = 1,
+        global_size_z: SupportsIndex = 1,
     ) -> tuple[int, int, int]:
         """Ask for a group size that suits the device and divides a global size, or get the one
         that the kernel requires.
