@@ -227,7 +227,7 @@ def _c_process(peers, folder):
     program, binary = folder / "first_result", folder / "saxpy.bin"
     source = Path(__file__).with_name("first_result.c")
     subprocess.run(["cc", "-O2", "-Wall", "-Werror", "-o", program, source], check=True)
-    binary.write_bytes(peers.program.binary)
+    binary.write_bytes(peers.program.handle.binaries[0])
     command = [program, cl.raw.library.path, peers.ours.name, binary]
     return lambda count: subprocess.run(command, check=True)
 

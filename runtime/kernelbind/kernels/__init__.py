@@ -6,6 +6,7 @@ import kernelbind.native  # noqa: F401
 # isort: split
 from kernelbind.kernels.arguments import (
     ArgumentKind,
+    Field,
     KernelArgument,
     NumberKind,
     Usage,
@@ -21,6 +22,7 @@ from kernelbind.kernels.spirv import Module, read_module
 
 __all__ = [
     "ArgumentKind",
+    "Field",
     "KernelArgument",
     "LocalMemory",
     "Module",

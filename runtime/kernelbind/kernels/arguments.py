@@ -3,13 +3,18 @@
 from __future__ import annotations
 
 import ctypes
+import math
 import struct
 import sys
 import warnings
-from typing import Any, Literal, NamedTuple
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from kernelbind.kernels import c_types, records
 from kernelbind.runtime import buffers, values
+
+if TYPE_CHECKING:
+    from kernelbind.kernels.type_tables import TypeTable
 
 NumberKind = Literal["signed", "unsigned", "integer", "float", "struct"]
 ArgumentKind = Literal[
@@ -38,6 +43,8 @@ class ValueType(NamedTuple):
     """Marks where a struct's numbers start, as far as that is known. None if nobody can tell."""
     hides_unions: bool = False
     """Whether some of those numbers may be a union's."""
+    fields: tuple[Field, ...] = ()
+    """A struct's members, as far as they are known."""
 
     @property
     def size(self) -> int:
@@ -48,6 +55,48 @@ class ValueType(NamedTuple):
         """Whether numbers of that kind and width are this type's lanes."""
         same = kind == self.kind or (self.kind == "integer" and kind in ("signed", "unsigned"))
         return same and width == self.width
+
+
+class Field(NamedTuple):
+    """A member of a struct."""
+
+    name: str
+    """Its name. SPIR-V seldom has one, and then it is ``f0``, ``f1`` and so on."""
+    offset: int
+    """Where it starts, in bytes."""
+    value_type: ValueType
+    """Its type, or that of its items."""
+    shape: tuple[int, ...] = ()
+    """An array's lengths."""
+    in_union: bool = False
+    """Whether it shares its place with other members."""
+
+
+Meaning = ValueType | ArgumentKind
+
+
+def struct_of(size: int, fields: Sequence[Field]) -> ValueType:
+    """Its layout ends before the first member that is not wholly known."""
+    layout = bytearray(min(size, records.MOST_BYTES))
+    end = len(layout)
+    for field in fields:
+        item, count = field.value_type, math.prod(field.shape)
+        marks = _marks(item)
+        if field.in_union:
+            marks = records.IN_UNION[: item.size].ljust(item.size, b"\0")
+        if len(marks) < item.size:
+            end, count = min(end, field.offset + len(marks)), min(count, 1)
+        run = marks * min(count, records.MOST_BYTES // (item.size or 1) + 1)
+        layout[field.offset : field.offset + len(run)] = run
+    return ValueType("struct", size, 1, bytes(layout[:end]), False, tuple(fields))
+
+
+def _marks(member: ValueType) -> bytes:
+    if member.kind == "struct":
+        return member.layout or b""
+    # A single byte takes either sign, as a pointer to char does.
+    lane = records.number("integer" if member.width == 1 else member.kind, member.width)
+    return (lane * member.lanes).ljust(member.size, b"\0")
 
 
 class Usage(NamedTuple):
@@ -76,14 +125,25 @@ class KernelArgument(NamedTuple):
     """A pointer's address space, or one of value, image, sampler, pipe, queue and unknown."""
     type_name: str
     """Its type, as OpenCL C spells it."""
-    value_type: ValueType | None = None
-    """The value's type, or what the pointer points to, if that is known."""
+    known_type: ValueType | None = None
+    """Its :attr:`value_type`, as far as that is known without another build."""
     readonly: bool = False
     """Whether the kernel promises not to write through it."""
     is_guess: bool = False
     """Whether a pointer's type is only what the compiler made of it, which arrays need not have."""
     usage: Usage | None = None
     """For such a pointer, what the kernel's code shows of its type, if it computes with it."""
+    table: TypeTable | None = None
+    """What measures a type that the source defines."""
+
+    @property
+    def value_type(self) -> ValueType | None:
+        """The value's type, or what the pointer points to, if that can be known.
+
+        The first one of a program's own structs and typedefs takes a build, which serves them all.
+        """
+        measured = self.table and self.table.meaning(self)
+        return measured if isinstance(measured, ValueType) else self.known_type
 
     def __str__(self) -> str:
         space = f"{self.kind} " * (self.kind in ("global", "constant", "local"))
@@ -231,7 +291,7 @@ def is_copied_by_type(declared: ValueType, value: Any) -> bool:
 
 def _expected(declared: ValueType) -> str:
     if declared.kind == "struct":
-        return f"a record or a buffer of {declared.size} bytes"
+        return f"a dict, a tuple, a record or a buffer of {declared.size} bytes"
     noun = declared.kind + " integer" * (declared.kind in ("signed", "unsigned"))
     lane = f"{8 * declared.width}-bit {noun}"
     return f"a single {lane}" if declared.lanes == 1 else f"{declared.lanes} {lane}s"

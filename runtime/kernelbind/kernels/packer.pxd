@@ -24,16 +24,17 @@ cdef class Packer:
     cdef Resource lent
     cdef bytes told
     cdef size_t told_identity
-    cdef object _type, _validated, _last_class, _last_dtype
+    cdef object _type, _members, _validated, _last_class, _last_dtype
     cdef int64_t _low, _high
     cdef double _largest
     cdef Py_ssize_t _lanes, _width, _last_nbytes
-    cdef bint _is_real, _takes_64_bits
+    cdef bint _is_real, _is_unmeasured, _takes_64_bits
     cdef Block _block
     cdef Span _span
     @cython.locals(is_stored=bint)
     cdef store_value(self, value)
     cpdef bytes packed(self, value)
+    cdef bint _store_members(self, value) except -1
     @cython.locals(lane=Py_ssize_t)
     cdef bint _store_lanes(self, tuple numbers) except -1
     @cython.locals(real=double, number=int64_t)

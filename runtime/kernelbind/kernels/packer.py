@@ -5,9 +5,11 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence, Set
 from operator import index
-from typing import Any
+from typing import Any, SupportsIndex
 
-from kernelbind.kernels.arguments import KernelArgument, is_copied_by_type, pack_value
+from kernelbind.kernels.arguments import KernelArgument, ValueType, is_copied_by_type, pack_value
+from kernelbind.kernels.opencl_c import WIDEST_VECTOR
+from kernelbind.kernels.struct_values import StructPacker
 from kernelbind.runtime.hooking import hooks_of
 from kernelbind.runtime.primitives import Function, locked, new_block
 from kernelbind.runtime.references import Reference, resource
@@ -28,7 +30,7 @@ class LocalMemory:
 
     __slots__ = ("_nbytes",)
 
-    def __init__(self, nbytes: int) -> None:
+    def __init__(self, nbytes: SupportsIndex) -> None:
         is_plain_size = type(nbytes) is int and 0 < nbytes < _TWO_TO_THE_63
         self._nbytes = nbytes if is_plain_size else size(nbytes, "nbytes")
         if not self._nbytes:
@@ -67,9 +69,12 @@ class Packer:
         self.lent: Resource | None = None
         """What :meth:`Binder.lend` holds, if that is in no slot."""
         self.is_lent_in_slot = False
-        known = self._type = declared.value_type
+        known = self._type = declared.value_type if self.kind == "value" else declared.known_type
+        # To measure what a pointer points to takes a build, and only an odd address needs that.
+        self._is_unmeasured = self.is_pointer and declared.table is not None
+        self._members: StructPacker | None = None
         self.is_value = declared.kind == "value" and known is not None
-        self.alignment = known.size if known and known.kind != "struct" else 1
+        self.alignment = WIDEST_VECTOR if self._is_unmeasured else _alignment(known)
         self.nbytes = known.size if known and self.is_value else POINTER_SIZE
         self._block = new_block(max(self.nbytes, POINTER_SIZE))
         self.address = self._block.address
@@ -97,6 +102,8 @@ class Packer:
             is_stored = self._copy_like_last(value)
         elif self._lanes > 1 and (type(value) is tuple or type(value) is list):
             is_stored = self._store_lanes(tuple(value))
+        elif not self._lanes and isinstance(value, (dict, tuple, list)):
+            is_stored = self._store_members(value)
         else:
             is_stored = self._lanes == 1 and self._store_number(0, value, False)
         if not (is_stored or self._store_known(value)):
@@ -108,6 +115,13 @@ class Packer:
         """Returns the bytes of a value."""
         self.store_value(value)
         return self._block.load_bytes(self.nbytes)
+
+    def _store_members(self, value: Any) -> bool:
+        if self._members is None:
+            assert self._type is not None
+            self._members = StructPacker(self._type)
+        self._block.store_bytes(self._members.pack(value, self.name))
+        return True
 
     def _store_lanes(self, numbers: tuple[Any, ...]) -> bool:
         if len(numbers) != self._lanes:
@@ -201,8 +215,14 @@ class Packer:
 
     def require_aligned(self, start: int) -> None:
         """A device loads vectors with instructions that fault on a misaligned address."""
+        if start % self.alignment and self._is_unmeasured:
+            self.alignment, self._is_unmeasured = _alignment(self.declared.value_type), False
         if start % self.alignment:
             raise ValueError(f"{self.name} needs memory that is aligned to {self.alignment} bytes")
+
+
+def _alignment(target: ValueType | None) -> int:
+    return target.size if target and target.kind != "struct" else 1
 
 
 class Binder:

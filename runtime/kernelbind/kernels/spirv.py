@@ -11,7 +11,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from kernelbind.kernels import records
-from kernelbind.kernels.arguments import ArgumentKind, KernelArgument, ValueType
+from kernelbind.kernels.arguments import ArgumentKind, Field, KernelArgument, ValueType
 from kernelbind.kernels.opencl_c import NAMED, base_name
 from kernelbind.kernels.spirv_code import Code
 from kernelbind.kernels.spirv_usage import DataFlow, Types
@@ -32,6 +32,7 @@ _BY_VALUE, _NO_WRITE = (_PARAMETER_ATTRIBUTE, 2), (_PARAMETER_ATTRIBUTE, 6)
 
 class _Op(IntEnum):
     NAME = 5
+    MEMBER_NAME = 6
     STRING = 7
     IMPORT = 11
     MEMORY_MODEL = 14
@@ -115,6 +116,8 @@ def _string(words: Sequence[int]) -> str:
 class _Reader:
     def __init__(self, words: Sequence[int]) -> None:
         self.names: dict[int, str] = {}
+        self.member_names: dict[tuple[int, int], str] = {}
+        self.found_fields: dict[int, tuple[Field, ...]] = {}
         self.recorded: dict[str, list[str]] = {}
         self.entry_points: dict[str, int] = {}
         self.subgroup_sizes: dict[int, int] = {}
@@ -143,6 +146,8 @@ class _Reader:
             self.code.bodies[self.function].append((opcode, operands))
         if opcode == _Op.NAME:
             self.names[operands[0]] = _string(operands[1:])
+        elif opcode == _Op.MEMBER_NAME:
+            self.member_names[operands[0], operands[1]] = _string(operands[2:])
         elif opcode == _Op.STRING:
             if found := re.fullmatch(r"kernel_arg_type\.([^.]+)\.(.*),", _string(operands[1:])):
                 self.recorded[found[1]] = found[2].split(",")
@@ -257,11 +262,33 @@ class _Reader:
             return lane._replace(lanes=operands[1])
         if opcode in (_Op.STRUCT, _Op.ARRAY):
             try:
-                return ValueType("struct", self.layout(type_id)[0], 1, *self.numbers_in(type_id))
+                size, numbers = self.layout(type_id)[0], self.numbers_in(type_id)
+                return ValueType("struct", size, 1, *numbers, self.fields(type_id))
             except KeyError:
                 # A member is opaque, or its length is left to a specialization constant.
                 return None
         return None
+
+    def fields(self, type_id: int) -> tuple[Field, ...]:
+        if type_id not in self.found_fields:
+            self.found_fields[type_id] = tuple(self.computed_fields(type_id))
+        return self.found_fields[type_id]
+
+    def computed_fields(self, type_id: int) -> Iterator[Field]:
+        opcode, operands = self.types[type_id]
+        offset, is_packed = 0, (_PACKED,) in self.decorations[type_id]
+        is_union = self.names.get(type_id, "").startswith("union")
+        for index, member in enumerate(operands if opcode == _Op.STRUCT else [type_id]):
+            size, alignment = self.layout(member)
+            offset += 0 if is_packed else -offset % alignment
+            shape = []
+            while self.types[member][0] == _Op.ARRAY:
+                member, length = self.types[member][1]
+                shape.append(self.numbers[length])
+            item = self.value_type(member) or ValueType("integer", self.pointer_size)
+            name = self.member_names.get((type_id, index)) or f"f{index}"
+            yield Field(name, offset, item, tuple(shape), is_union)
+            offset += size
 
     def numbers_in(self, type_id: int) -> tuple[bytes, bool]:
         """Returns a type's layout, and whether it holds what may be a struct or a union."""
@@ -323,7 +350,7 @@ def _declared_as(guess: KernelArgument, type_name: str) -> KernelArgument:
     """Gives a pointer of SPIR-V the type that its source names, as far as that name tells."""
     name = base_name(type_name).removeprefix("struct ")
     if name in NAMED or name == "void":
-        guess = guess._replace(value_type=NAMED.get(name))
+        guess = guess._replace(known_type=NAMED.get(name))
     elif name != base_name(guess.type_name):
         return guess._replace(type_name=type_name)
     return guess._replace(type_name=type_name, is_guess=False, usage=None)

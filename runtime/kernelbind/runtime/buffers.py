@@ -45,10 +45,19 @@ def _span(value: Any, name: str, will_write: bool) -> Span:
         if will_write:
             readable(value, name)
             raise _read_only(name) from None
-        raise ValueError(f"{name} must be contiguous, in C order: {failure}") from None
+        raise _not_contiguous(name, False) from failure
     span = Span(pointer, len(pointer))
     span._memory = value
     return span
+
+
+def _not_contiguous(name: str, will_write: bool, is_fortran: bool = False) -> ValueError:
+    advice = "numpy.ascontiguousarray() of it"
+    if will_write:
+        advice += ", and copy the result back"
+    if is_fortran:
+        advice += ". It is in Fortran order, so its transpose .T is the same memory in C order"
+    return ValueError(f"{name} must be contiguous, in C order: give {advice}")
 
 
 def _read_only(name: str) -> ValueError:
@@ -79,9 +88,10 @@ def _check_layout(value: Any, name: str, will_write: bool) -> None:
         holds_objects, is_native = dtype.hasobject, dtype.isnative
     else:
         is_contiguous, is_readonly, layout = view.c_contiguous, view.readonly, view.format
+        is_fortran = view.f_contiguous
         view.release()
         if not is_contiguous:
-            raise ValueError(f"{name} must be contiguous, in C order")
+            raise _not_contiguous(name, will_write, is_fortran)
         if will_write and is_readonly:
             raise _read_only(name)
         if len(layout) == 1 and layout != "O":

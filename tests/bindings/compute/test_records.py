@@ -5,7 +5,6 @@ import random
 import numpy as np
 import pytest
 
-from kernelbind.hooks.cl import probe_kernel
 from support import machine
 
 NUMBERS = {"char": "i1", "ushort": "u2", "int": "i4", "long": "i8", "float": "f4"}
@@ -120,9 +119,7 @@ def test_a_large_struct_is_checked_to_its_end(taker):
         take("Table", retyped(table, "items", aligned(("most", item, 699), ("id", "i2"))))
 
 
-def test_what_the_compiler_does_not_tell_is_said(taker, target):
-    if target.device.api != "cl":
-        pytest.skip("Level Zero's compiler tells it")
+def test_what_is_not_checked_is_said(taker):
     take = taker(
         """typedef struct { union { float f; int i; } u; int last; } Tagged;
         typedef char is_as_on_the_host[sizeof(Tagged) == 8 ? 1 : -1];
@@ -132,8 +129,7 @@ def test_what_the_compiler_does_not_tell_is_said(taker, target):
         by_value=False,
     )
     take("Tagged", np.dtype("f4,i4"))
-    with pytest.warns(RuntimeWarning, match="only if a union is there: it has a 32-bit float"):
-        take("Tagged", np.dtype("i4,i4"))
+    take("Tagged", np.dtype("i4,i4"))
     huge = aligned(("rows", "f4", 1 << 18), ("last", "i4"), ("_", "V60"))
     with pytest.warns(RuntimeWarning, match=r"not checked from byte \d+ of its struct on"):
         take("Huge", huge)
@@ -150,29 +146,11 @@ def test_members_of_every_other_kind(taker, target):
         "Mixed",
         by_value=False,
     )
-    fields = ("p", "u8"), ("c", "i4"), ("b", "?"), ("h", "f2"), ("v", "S2"), ("last", "u4")
+    fields = ("p", "u8"), ("c", "i4"), ("b", "?"), ("h", "f2"), ("v", "S2"), ("last", "i4")
     take("Mixed", mixed := aligned(*fields))
     for field, other in ("p", "f8"), ("c", "i2"), ("h", "u2"), ("v", "u2"), ("p", "M8[s]"):
         with pytest.raises(TypeError, match=f"at byte {mixed.fields[field][1]},"):
             take("Mixed", retyped(mixed, field, other))
-
-
-def test_a_constant_that_is_stored_askew_is_read_another_way(taker, target, monkeypatch):
-    """A stand-in for NVIDIA's fault: the first probe finds the byte after the struct misplaced."""
-    if target.device.api != "cl" or not target.takes_source:
-        pytest.skip("only OpenCL's source is probed")
-    source, ways = probe_kernel.source, []
-
-    def askew(counts, is_unrolled):
-        ways.append(is_unrolled)
-        return source(counts, is_unrolled).replace("}, 165};", "}, 165};" if is_unrolled else "}};")
-
-    monkeypatch.setattr(probe_kernel, "source", askew)
-    take = taker("typedef struct { float3 up; int last; } Ray;", "Ray", by_value=False)
-    take("Ray", ray := aligned(("up", "f4", 4), ("last", "i4"), ("_", "V12")))
-    with pytest.raises(TypeError, match=r"(integer|signed) at byte 16"):
-        take("Ray", retyped(ray, "last", "f4"))
-    assert ways[:2] == [False, True]
 
 
 @pytest.mark.parametrize("lane", ["char", "float"])
@@ -204,7 +182,7 @@ def test_a_large_struct_of_vectors_is_checked_to_its_end(taker):
 
 
 def test_a_fields_sign_must_match(taker, target):
-    if target.device.api != "cl" or not target.takes_source:
+    if not target.takes_source:
         pytest.skip("SPIR-V has no signs")
     take = taker("typedef struct { ulong a; short2 b; uint c; int last; } S;", "S")
     take("S", right := aligned(("a", "u8"), ("b", "i2", 2), ("c", "u4"), ("last", "i4")))

@@ -16,12 +16,14 @@ from typing import Any
 
 from kernelbind.compute.devices.backend import Backend, Built
 from kernelbind.errors import Error
-from kernelbind.kernels import KernelArgument, ValueType, compilers
+from kernelbind.kernels import compilers, stored
+from kernelbind.kernels.arguments import Meaning
 from kernelbind.kernels.includes import Included, included
+from kernelbind.kernels.type_tables import Kernels, table_of
 
 MOST_BYTES = 256 << 20
 # It changes with what an entry holds, and with how declarations are learnt.
-_FORMAT = 3
+_FORMAT = 4
 _CHECKSUM_BYTES = 32
 # A driver reads some of its settings only when it starts.
 _FIRST_SETTINGS = compilers.settings()
@@ -39,13 +41,30 @@ def build(backend: Backend, source: str, options: str) -> tuple[Any, str]:
     path, marked = _path(backend, source, options, found), source + _mark(found)
     if path and (built := _read(path)):
         with contextlib.suppress(Error):
-            return backend.restore(built, marked, options), built.log
+            program = backend.restore(built, marked, options)
+            _follow_types(path, built.kernels)
+            return program, built.log
     program = backend.build(marked, options)
     # An included file may have changed during the build.
     if path and path == _path(backend, source, options, included(source, options)):
         with contextlib.suppress(Error, OSError):
-            _write(path, backend.export(program))
+            _write(path, built := backend.export(program))
+            _follow_types(path, built.kernels)
     return program, backend.log(program)
+
+
+def _follow_types(path: Path, kernels: Kernels) -> None:
+    """The entry gets the program's structs once they have been measured."""
+
+    if (table := table_of(kernels)) and table.found is None:
+        table.on_measured = functools.partial(_add_types, path)
+
+
+def _add_types(path: Path, found: dict[str, Meaning]) -> None:
+    if (built := _read(path)) and (table := table_of(built.kernels)):
+        table.found = found
+        with contextlib.suppress(OSError):
+            _write(path, built)
 
 
 def _mark(found: Included) -> str:
@@ -87,23 +106,14 @@ def _read(path: Path) -> Built | None:
         os.utime(path)
     head, _, binary = payload.partition(b"\n")
     log, kernels = json.loads(head)
-    return Built(binary, log, {name: tuple(map(_argument, each)) for name, each in kernels.items()})
-
-
-def _argument(items: list[Any]) -> KernelArgument:
-    argument = KernelArgument(*items)
-    if not (stored := argument.value_type):
-        return argument
-    value_type = ValueType(*stored)
-    layout = None if value_type.layout is None else bytes.fromhex(str(value_type.layout))
-    return argument._replace(value_type=value_type._replace(layout=layout))
+    return Built(binary, log, stored.decode(kernels))
 
 
 def _write(path: Path, built: Built) -> None:
     # A warm start is spared the 2 ms.
     import tempfile
 
-    payload = json.dumps([built.log, built.kernels], default=bytes.hex).encode()
+    payload = json.dumps([built.log, stored.encode(built.kernels)]).encode()
     payload += b"\n" + built.binary
     path.parent.mkdir(0o700, parents=True, exist_ok=True)
     with tempfile.NamedTemporaryFile(dir=path.parent, suffix=".program", delete=False) as draft:

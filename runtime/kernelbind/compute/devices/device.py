@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, SupportsIndex
 from numpy.typing import DTypeLike
 
 from kernelbind import runtime as rt
-from kernelbind.compute.devices import cache, foreign, source_files, streams
+from kernelbind.compute.devices import binaries, build_logs, cache, foreign, source_files, streams
 from kernelbind.compute.devices.backend import Backend, api_module
 from kernelbind.compute.devices.buffers import Buffer, Transfer
 from kernelbind.compute.devices.definitions import Definition
@@ -21,8 +21,8 @@ from kernelbind.compute.devices.images import Addressing, Filtering, Image, Samp
 from kernelbind.compute.devices.kernel import Kernel
 from kernelbind.compute.devices.profiles import Profile
 from kernelbind.compute.devices.streams import Stream, WaitList
-from kernelbind.errors import ClosedError, ForkError, NotAvailableError
-from kernelbind.kernels import read_module
+from kernelbind.errors import CallError, ClosedError, ForkError, NotAvailableError
+from kernelbind.kernels import Module, read_module
 
 if TYPE_CHECKING:
     from kernelbind.compute.devices.handle_types import AnyContext, AnyDevice, AnyQueue
@@ -88,21 +88,22 @@ class Device:
         return queue
 
     def program(self, code: str | bytes | os.PathLike[str], options: str = "") -> Program:
-        """Builds OpenCL C from a ``str``, SPIR-V from ``bytes``, or either from a ``Path``.
+        """Builds OpenCL C from a ``str``, and SPIR-V or a :attr:`Program.binary` from ``bytes``.
 
-        A path that ends in ``.spv`` is SPIR-V. Any other is source, whose includes are looked for
-        in its folder before the working folder. Source is taken for the newest OpenCL C of the
-        device, unless ``options`` has ``-cl-std=``. A failure carries the log.
+        A ``Path`` may name any of them, and SPIR-V's ends in ``.spv``. A source file's includes are
+        looked for in its folder before the working folder. Source is taken for the newest OpenCL C
+        of the device, unless ``options`` has ``-cl-std=``. A failure carries the log, with the
+        file, the number and the text of each line that it is about.
         """
         rt.text(options, "options")
         if isinstance(code, os.PathLike):
             path = Path(code).absolute()
-            if path.suffix == ".spv":
-                code = path.read_bytes()
-            else:
+            code = path.read_bytes()
+            if path.suffix != ".spv" and not binaries.is_one(code):
                 code, options = source_files.read(
                     path, options, self._started().working_folder_last
                 )
+                code = build_logs.named(code, path)
         code = code if isinstance(code, str) else rt.contents(rt.readable(code, "code"))
         return Program(self._started(), code, options)
 
@@ -206,14 +207,22 @@ class Program:
     """Built kernels, from :meth:`Device.program`."""
 
     def __init__(self, backend: Backend, code: str | bytes, options: str) -> None:
-        self._code = f"{code}\n{options}" if isinstance(code, str) else read_module(code, "code")
-        self._backend = backend
-        if isinstance(code, str):
-            self._handle, self._log = cache.build(backend, code.removeprefix("\ufeff"), options)
-        else:
-            self._handle = backend.build(code, options)
-            self._log = backend.log(self._handle)
+        self._backend, self._options, self._log = backend, options, ""
         self._definitions: dict[str, Definition] = {}
+        self._code: str | Module
+        self._binary: bytes | None = None
+        if isinstance(code, str):
+            self._code, source = f"{code}\n{options}", code.removeprefix("\ufeff")
+            try:
+                self._handle, self._log = cache.build(backend, source, options)
+            except CallError as failure:
+                failure.log = build_logs.with_lines(failure.log, source)
+                raise
+        elif binaries.is_one(code):
+            self._binary, (self._handle, self._code) = code, binaries.load(backend, code, options)
+        else:
+            self._code, self._handle = read_module(code, "code"), backend.build(code, options)
+            self._log = backend.log(self._handle)
 
     @property
     def handle(self) -> Any:
@@ -227,8 +236,14 @@ class Program:
 
     @property
     def binary(self) -> bytes:
-        """What the driver has built, in a format of its own."""
-        return self._backend.binary(self._handle)
+        """What the driver has built, followed by what the kernels declare.
+
+        :meth:`Device.program` loads it for the same driver, with all checks of the arguments.
+        """
+        if self._binary is None:
+            kernels = [self._definition(name) for name in self.kernel_names]
+            self._binary = binaries.save(self._backend, self._handle, self._options, kernels)
+        return self._binary
 
     @property
     def kernel_names(self) -> list[str]:
@@ -238,12 +253,15 @@ class Program:
     def kernel(self, name: str) -> Kernel:
         """Returns a new kernel object, with no arguments set."""
         rt.text(name, "name")
+        return Kernel(self._definition(name))
+
+    def _definition(self, name: str) -> Definition:
         if name not in self._definitions:
             if name not in self.kernel_names:
                 listed = ", ".join(self.kernel_names) or "none"
                 raise ValueError(f"The program has no kernel {name!r}. Its kernels are: {listed}")
             self._definitions[name] = Definition(self._backend, self._handle, self._code, name)
-        return Kernel(self._definitions[name])
+        return self._definitions[name]
 
     def __repr__(self) -> str:
         return f"<Program with {', '.join(self.kernel_names)} on {self._backend.name}>"

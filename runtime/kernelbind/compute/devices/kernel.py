@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, SupportsIndex
+
+import numpy as np
 
 from kernelbind import runtime as rt
-from kernelbind.compute.devices import arguments, streams
+from kernelbind.compute.devices import arguments, dtypes, streams
 from kernelbind.compute.devices.buffers import Buffer, Transfer, require_transfer
 from kernelbind.compute.devices.calls import run
 from kernelbind.compute.devices.claims import Claims
@@ -71,13 +73,20 @@ class Kernel(Launcher):
         """The most work-items that one group of it may have on this device."""
         return self._definition.facts.max_work_size
 
+    def dtype(self, argument: str | SupportsIndex) -> np.dtype[Any]:
+        """Returns the NumPy type of an argument, or of what it points to, by its name or its index.
+
+        A struct's has the names and offsets of its members, as the compiler laid them out.
+        """
+        return dtypes.of_argument(arguments.find(self.name, self.arguments, argument))
+
     def __call__(
         self,
         /,
         *values: Any,
-        global_size: int | Sequence[int] | None = None,
-        local_size: int | Sequence[int] | None = None,
-        global_offset: int | Sequence[int] | None = None,
+        global_size: SupportsIndex | Sequence[SupportsIndex] | None = None,
+        local_size: SupportsIndex | Sequence[SupportsIndex] | None = None,
+        global_offset: SupportsIndex | Sequence[SupportsIndex] | None = None,
         stream: Stream | None = None,
         wait_for: Iterable[Any] | None = None,
         **named: Any,
@@ -91,7 +100,7 @@ class Kernel(Launcher):
         sized = global_size, local_size, global_offset
         _call(self, values, named, sized, stream, wait_for, _WAITS)
 
-    def global_size(self, *size: int | Sequence[int]) -> Self:
+    def global_size(self, *size: SupportsIndex | Sequence[SupportsIndex]) -> Self:
         """Sets the work-items in each of one to three dimensions. With a zero, nothing runs."""
         given = sizes(size, "global_size")
         with resource(self).own_lock():
@@ -99,7 +108,7 @@ class Kernel(Launcher):
             self._global, self._has_new_sizes = given, True
         return self
 
-    def global_offset(self, *offset: int | Sequence[int]) -> Self:
+    def global_offset(self, *offset: SupportsIndex | Sequence[SupportsIndex]) -> Self:
         """Sets the ID of the first work-item in each dimension, which is 0 by default."""
         given = sizes(offset, "global_offset")
         with resource(self).own_lock():
@@ -107,7 +116,7 @@ class Kernel(Launcher):
             self._offset, self._has_new_sizes = given, True
         return self
 
-    def local_size(self, *size: int | Sequence[int] | None) -> Self:
+    def local_size(self, *size: SupportsIndex | Sequence[SupportsIndex] | None) -> Self:
         """Sets the size of a work-group. With ``None``, the default, the driver chooses."""
         is_free = len(size) == 1 and size[0] is None
         given = None if is_free else self._checked_local(sizes(size, "local_size"))
@@ -117,7 +126,7 @@ class Kernel(Launcher):
         return self
 
     def configure(
-        self, config: loomc.LaunchConfig, local_argument: str | int | None = None
+        self, config: loomc.LaunchConfig, local_argument: str | SupportsIndex | None = None
     ) -> Self:
         """Takes the geometry from a loomc launch config, or changes nothing and raises.
 
@@ -131,11 +140,11 @@ class Kernel(Launcher):
             self.set_arg(position, memory)
         return self.global_size(launch.size).local_size(launch.local)
 
-    def set_arg(self, argument: str | int, value: Any) -> Self:
+    def set_arg(self, argument: str | SupportsIndex, value: Any) -> Self:
         """Sets one argument, by its name or its index.
 
         A pointer takes a :class:`Buffer` or ``None``, and a ``local`` one a ``LocalMemory``. A
-        value is a number, a tuple for a vector, or a NumPy record for a struct.
+        value is a number, a tuple for a vector, or for a struct a dict, a tuple or a record.
         """
         position = self._positions.get(argument) if type(argument) in (str, int) else None
         if position is None:
@@ -150,7 +159,7 @@ class Kernel(Launcher):
         locked(resource(self).own_lock(), _set_all, self, values)
         return self
 
-    def set_buffer(self, buffer: Buffer, argument: str | int | None = None) -> Self:
+    def set_buffer(self, buffer: Buffer, argument: str | SupportsIndex | None = None) -> Self:
         """Sets a buffer as the argument of that name or index, by default of its own name."""
         key = _require_buffer(buffer).name if argument is None else argument
         if key is None:
@@ -174,7 +183,7 @@ class Kernel(Launcher):
         return self
 
     def set_and_enqueue_buffer(
-        self, buffer: Buffer, argument: str | int | None = None, *, blocking: bool = True
+        self, buffer: Buffer, argument: str | SupportsIndex | None = None, *, blocking: bool = True
     ) -> Self:
         """:meth:`set_buffer`, and then :meth:`enqueue_buffer`."""
         return self.set_buffer(buffer, argument).enqueue_buffer(buffer, blocking=blocking)
@@ -183,9 +192,9 @@ class Kernel(Launcher):
         self,
         /,
         *values: Any,
-        global_size: int | Sequence[int] | None = None,
-        local_size: int | Sequence[int] | None = None,
-        global_offset: int | Sequence[int] | None = None,
+        global_size: SupportsIndex | Sequence[SupportsIndex] | None = None,
+        local_size: SupportsIndex | Sequence[SupportsIndex] | None = None,
+        global_offset: SupportsIndex | Sequence[SupportsIndex] | None = None,
         stream: Stream | None = None,
         wait_for: Iterable[Any] | None = None,
         **named: Any,
@@ -206,9 +215,9 @@ class Kernel(Launcher):
         self,
         /,
         *values: Any,
-        global_size: int | Sequence[int] | None = None,
-        local_size: int | Sequence[int] | None = None,
-        global_offset: int | Sequence[int] | None = None,
+        global_size: SupportsIndex | Sequence[SupportsIndex] | None = None,
+        local_size: SupportsIndex | Sequence[SupportsIndex] | None = None,
+        global_offset: SupportsIndex | Sequence[SupportsIndex] | None = None,
         stream: Stream | None = None,
         wait_for: Iterable[Any] | None = None,
         **named: Any,
@@ -227,16 +236,18 @@ class Kernel(Launcher):
             self._backend.finish()
         return self
 
-    def suggest_local_size(self, *global_size: int | Sequence[int]) -> tuple[int, ...]:
+    def suggest_local_size(
+        self, *global_size: SupportsIndex | Sequence[SupportsIndex]
+    ) -> tuple[int, ...]:
         """Returns a local size that suits this global size, by default the one that is set."""
         size = sizes(global_size, "global_size") if global_size else self._size()
         return self._definition.suggest_local_size(size)
 
-    def subgroup_size(self, *local_size: int | Sequence[int]) -> int:
+    def subgroup_size(self, *local_size: SupportsIndex | Sequence[SupportsIndex]) -> int:
         """Returns the size of a subgroup for this local size, by default the one that is set."""
         return self._subgroups(local_size)[0]
 
-    def subgroup_count(self, *local_size: int | Sequence[int]) -> int:
+    def subgroup_count(self, *local_size: SupportsIndex | Sequence[SupportsIndex]) -> int:
         """Returns the subgroups in a group of this local size, by default the one that is set."""
         return self._subgroups(local_size)[1]
 

@@ -1,35 +1,21 @@
-"""Finds out what a program's kernels declare, from its SPIR-V or from the driver.
-
-That is done when it is built, since the files that it includes may change or be gone later.
-"""
+"""Finds out what a program's kernels declare, from its SPIR-V or from the driver."""
 
 from __future__ import annotations
 
-import contextlib
-from collections.abc import Iterable
-
 from kernelbind import cl
 from kernelbind import runtime as rt
-from kernelbind.errors import Error, NotAvailableError
+from kernelbind.errors import NotAvailableError
 from kernelbind.hooks.cl import programs, rebuilds, type_probe
-from kernelbind.hooks.cl.probe_kernel import Meaning
 from kernelbind.kernels import KernelArgument
 from kernelbind.kernels.opencl_c import base_name, listed_argument
+from kernelbind.kernels.type_tables import Declared, Kernels, TypeTable
 
-Declared = tuple[KernelArgument, ...]
-KERNELS = rt.Fact[dict[str, Declared]]()
+KERNELS = rt.Fact[Kernels | None]()
 
 
 def note_built(program: cl.Program, callback: object = None) -> None:
-    """A build that has a callback may still be running. Then its first kernel asks."""
-    KERNELS.set(program, {})
-    has_source = any(isinstance(unit.code, str) for unit in programs.units(program))
-    if callback is None and has_source and not programs.IS_PROBE.get(program):
-        # What fails here, as for a library, is tried again and raised when a kernel needs it.
-        with contextlib.suppress(Error):
-            KERNELS.set(
-                program, _of_program(program, filter(None, program.kernel_names.split(";")))
-            )
+    """What an earlier build declared no longer holds."""
+    KERNELS.set(program, None)
 
 
 @rt.remembered
@@ -40,15 +26,21 @@ def of_kernel(kernel: cl.Kernel) -> Declared:
     except cl.Error:
         # Another library has released it, after which Intel's runtime disowns it.
         return _listed(kernel, kernel.num_args)
-    known, units = KERNELS.setdefault(program, {}), programs.units(program)
+    units = programs.units(program)
     for unit in units:
         if unit.module and name in unit.module.kernels:
             return unit.module.kernels[name]
-    if not units:
-        return known.get(name) or _listed(kernel, kernel.num_args)
-    if name not in known:
-        known |= _of_program(program, [name])
-    return known[name]
+    if KERNELS.get(program) is None and not (units and programs.refuses_argument_info(program)):
+        listed = _listed(kernel, kernel.num_args)
+        if not (units and any(map(_is_unknown, listed))):
+            return listed
+    return tuple(map(_with_kind, of_program(program)[name]))
+
+
+def _with_kind(argument: KernelArgument) -> KernelArgument:
+    """A typedef may stand for a sampler. A kernel can't run until this argument has a value."""
+    meaning = argument.table and argument.kind == "value" and argument.table.meaning(argument)
+    return argument._replace(kind=meaning, table=None) if isinstance(meaning, str) else argument
 
 
 def _is_program(parents: list[object]) -> bool:
@@ -56,31 +48,41 @@ def _is_program(parents: list[object]) -> bool:
     return isinstance(first, rt.Resource) and first.has_type(cl.raw.ffi.typeof("cl_program"))
 
 
-def _of_program(program: cl.Program, names: Iterable[str]) -> dict[str, Declared]:
+def of_program(program: cl.Program) -> Kernels:
+    """For a program from source. Its own types are left to be measured when they are needed."""
+    if (known := KERNELS.get(program)) is not None:
+        return known
     is_mute = programs.refuses_argument_info(program)
     told = rebuilds.with_argument_info(program) if is_mute else program
-    listed = {
-        name: _listed(cl.Kernel(told, name), cl.Kernel(program, name).num_args) for name in names
+    kernels = {
+        name: _listed(cl.Kernel(told, name), cl.Kernel(program, name).num_args)
+        for name in filter(None, program.kernel_names.split(";"))
     }
-    # One measurement serves all the kernels of one source.
-    groups = [[name] for name in listed] if programs.units(program)[1:] else [list(listed)]
-    for group in groups:
-        arguments = (argument for name in group for argument in listed[name])
-        unknown = sorted({base_name(a.type_name) for a in arguments if _is_unknown(a)} - {"void"})
-        found = type_probe.measure(program, group[0], unknown) if unknown else {}
-        listed |= {name: tuple(_measured(a, found) for a in listed[name]) for name in group}
-    return listed
+    units = programs.units(program)
+    for index, unit in enumerate(units):
+        names = {name for name, each in kernels.items() if any(map(_is_unknown, each))}
+        if names and unit.snapshot:
+            # Two units may mean different things by one name, so the kernel's own is needed.
+            names &= _functions(program, unit) if units[1:] else names
+            table = TypeTable(type_probe.measurer(program, index))
+            for name in names:
+                kernels[name] = tuple(
+                    table.adopt(a) if _is_unknown(a) else a for a in kernels[name]
+                )
+    KERNELS.set(program, kernels)
+    return kernels
+
+
+def _functions(program: cl.Program, unit: programs.Unit) -> set[str]:
+    from kernelbind.kernels.c_declarations import Declarations
+
+    read = rebuilds.preprocessed(unit, programs.built_for(program)[0])
+    return Declarations(read.tokens).functions
 
 
 def _is_unknown(argument: KernelArgument) -> bool:
-    return argument.kind in ("value", "global", "constant") and not argument.value_type
-
-
-def _measured(argument: KernelArgument, found: dict[str, Meaning]) -> KernelArgument:
-    meaning = found.get(base_name(argument.type_name)) if _is_unknown(argument) else None
-    if isinstance(meaning, str):
-        return argument._replace(kind=meaning)
-    return argument._replace(value_type=meaning) if meaning else argument
+    is_typed = argument.known_type or argument.table or base_name(argument.type_name) == "void"
+    return argument.kind in ("value", "global", "constant") and not is_typed
 
 
 def _listed(kernel: cl.Kernel, count: int) -> Declared:

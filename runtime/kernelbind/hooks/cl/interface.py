@@ -6,17 +6,19 @@ from collections.abc import Sequence
 
 from kernelbind import cl
 from kernelbind import runtime as rt
-from kernelbind.hooks.cl import allocations, declarations, events, programs
+from kernelbind.hooks.cl import allocations, declarations, events, programs, type_probe
 from kernelbind.hooks.cl.arguments import binder_of
 from kernelbind.hooks.cl.events import tracker_of
 from kernelbind.hooks.cl.nd_ranges import NDRange
 from kernelbind.hooks.cl.platforms import has_extension
 from kernelbind.hooks.cl.subgroups import overlooked_size
 from kernelbind.hooks.cl.versions import parse as parse_version
+from kernelbind.kernels.type_tables import Kernels, table_of
 
 __all__ = [
     "NDRange",
     "binder_of",
+    "declared_kernels",
     "has_extension",
     "lent_origin",
     "may_be_in_use",
@@ -27,12 +29,21 @@ __all__ = [
 ]
 
 
-def note_restored(
-    program: cl.Program, source: str, options: str, kernels: dict[str, declarations.Declared]
-) -> None:
-    """Tells what a program from a binary was built from, and what its kernels declare."""
-    programs.note_origin(program, source, options)
+def note_restored(program: cl.Program, source: str, options: str, kernels: Kernels) -> None:
+    """Tells what a program from a binary was built from, if known, and what its kernels declare."""
+    if source:
+        programs.note_origin(program, source, options)
     declarations.KERNELS.set(program, kernels)
+    if (table := table_of(kernels)) and table.found is None and source:
+        table.measure = type_probe.measurer(program, 0)
+
+
+def declared_kernels(program: cl.Program) -> Kernels:
+    """Unlike ``Kernel.arguments``, this measures no type."""
+    units = programs.units(program)
+    return (
+        units[0].module.kernels if units and units[0].module else declarations.of_program(program)
+    )
 
 
 def lent_origin(context: cl.Context) -> rt.Origin:

@@ -9,8 +9,9 @@ from typing import Any, NamedTuple, TypeVar
 from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.errors import Error, NotAvailableError
-from kernelbind.hooks.cl import quirks
-from kernelbind.kernels import Module, pack_value, read_module
+from kernelbind.hooks.cl import quirks, versions
+from kernelbind.kernels import Module, conditions, pack_value, read_module
+from kernelbind.kernels.snapshots import Snapshot, take_snapshot
 
 _H = TypeVar("_H", bound=rt.Handle)
 _T = TypeVar("_T")
@@ -28,6 +29,8 @@ class Unit(NamedTuple):
     options: str = ""
     headers: tuple[tuple[str, str], ...] = ()
     constants: tuple[tuple[int, bytes], ...] = ()
+    snapshot: Snapshot | None = None
+    """For source: the files that it included, which may change or be gone later."""
 
 
 class _Build(NamedTuple):
@@ -66,7 +69,26 @@ def note_source(program: cl.Program, strings: Iterable[rt.Span]) -> None:
 
 def note_origin(program: cl.Program, source: str, options: str) -> None:
     """For one from a binary, whose source is known."""
-    _BUILD.set(program, _Build((Unit(source.removeprefix("\ufeff"), None, options),)))
+    unit = Unit(source.removeprefix("\ufeff"), None, options)
+    _BUILD.set(program, _Build((_with_snapshot(program, unit),)))
+
+
+def _with_snapshot(program: cl.Program, unit: Unit) -> Unit:
+    if not isinstance(unit.code, str) or IS_PROBE.get(program):
+        return unit
+    snapshot = take_snapshot(
+        unit.code,
+        unit.options,
+        lambda: usual_macros(program.devices[0], unit.options),
+        unit.headers,
+    )
+    return unit._replace(snapshot=snapshot)
+
+
+def usual_macros(device: cl.Device, options: str) -> dict[str, int]:
+    version = versions.parse(device.version)
+    features = device.extensions.split() + ["__IMAGE_SUPPORT__"] * device.image_support
+    return conditions.usual_macros(options, 100 * version.major + 10 * version.minor, features)
 
 
 def require_spirv(context: cl.Context) -> None:
@@ -135,7 +157,8 @@ def note_build(
         unit._replace(options=used, headers=included, constants=tuple(constants))
         for unit in units(program)
     )
-    _BUILD.set(program, _Build(tuple(updated), tuple(map(_own_handle, devices))))
+    kept = tuple(_with_snapshot(program, unit) for unit in updated)
+    _BUILD.set(program, _Build(kept, tuple(map(_own_handle, devices))))
 
 
 def note_done(program: cl.Program, callback: object) -> None:

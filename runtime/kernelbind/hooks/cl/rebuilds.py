@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from kernelbind import cl
 from kernelbind.hooks.cl import programs
+
+if TYPE_CHECKING:
+    from kernelbind.kernels.preprocessor import Preprocessed
 
 
 def required_subgroup_size(kernel: cl.Kernel) -> int:
@@ -18,7 +21,7 @@ def required_subgroup_size(kernel: cl.Kernel) -> int:
     device = programs.built_for(kernel.program)[0]
     units = [
         unit._replace(code=disguise + unit.code) if isinstance(unit.code, str) else unit
-        for unit in programs.units(kernel.program)
+        for unit in _units_as_built(kernel.program)
     ]
     twin = cl.Kernel(built(kernel.context, device, units), kernel.function_name)
     return twin.compile_work_group_size(device)[0]
@@ -30,19 +33,28 @@ def with_argument_info(program: cl.Program) -> cl.Program:
         unit._replace(code=programs.NO_PARAMETERS.sub(r"\1int kernelbind_unused", unit.code))
         if isinstance(unit.code, str)
         else unit
-        for unit in programs.units(program)
+        for unit in _units_as_built(program)
     ]
     return built(program.context, programs.built_for(program)[0], units)
 
 
-def declares(context: cl.Context, device: cl.Device, unit: programs.Unit, kernel: str) -> bool:
-    """If it does, the kernel's name can't be given to a type."""
-    changed = unit._replace(code=f"{unit.code!s}\n\ntypedef int {kernel};")
-    try:
-        _compiled(context, [device], _quiet(changed))
-    except cl.Error:
-        return True
-    return False
+def _units_as_built(program: cl.Program) -> list[programs.Unit]:
+    return [as_built(unit, programs.built_for(program)[0]) for unit in programs.units(program)]
+
+
+def as_built(unit: programs.Unit, device: cl.Device) -> programs.Unit:
+    """If a file that it includes has changed, the unit gets that file's earlier text."""
+    if unit.snapshot is None or unit.snapshot.is_current():
+        return unit
+    return unit._replace(code=preprocessed(unit, device).flattened)
+
+
+def preprocessed(unit: programs.Unit, device: cl.Device) -> Preprocessed:
+    # Most programs never need this module.
+    from kernelbind.kernels.preprocessor import Preprocessed
+
+    assert unit.snapshot
+    return Preprocessed(unit.snapshot, programs.usual_macros(device, unit.options))
 
 
 def built(context: cl.Context, device: cl.Device, units: Sequence[programs.Unit]) -> cl.Program:

@@ -56,15 +56,15 @@ def _argument(listing: _Listing, is_from_source: bool) -> KernelArgument:
     type_name, _, size = sized_type.rpartition(";")
     found = listed_argument(position, name, type_name, space, access, qualifiers)
     found = found._replace(is_guess=not is_from_source and found.kind != "value")
-    known = found.value_type
+    known = found.known_type
     if known is None:
         is_value = found.kind == "value"
-        return found._replace(value_type=ValueType("struct", int(size))) if is_value else found
+        return found._replace(known_type=ValueType("struct", int(size))) if is_value else found
     if is_from_source or known.kind == "float":
         return found
     # SPIR-V has no signs, and a pointer to bytes stands for one whose type was dropped.
     is_dropped = found.kind != "value" and known.size == 1
-    return found._replace(value_type=None if is_dropped else known._replace(kind="integer"))
+    return found._replace(known_type=None if is_dropped else known._replace(kind="integer"))
 
 
 def _merged(listed: KernelArgument, spirv: KernelArgument, is_from_source: bool) -> KernelArgument:
@@ -72,11 +72,11 @@ def _merged(listed: KernelArgument, spirv: KernelArgument, is_from_source: bool)
     if not is_from_source or listed.kind != spirv.kind:
         usage = None if is_from_source else spirv.usage
         return spirv._replace(name=spirv.name or listed.name, usage=usage)
-    is_built_in = listed.value_type is not None and listed.value_type.kind != "struct"
+    is_built_in = listed.known_type is not None and listed.known_type.kind != "struct"
     is_untyped = listed.type_name == "void*"
     if is_built_in or is_untyped:
         return listed
-    return listed._replace(value_type=spirv.value_type, is_guess=spirv.is_guess)
+    return listed._replace(known_type=spirv.known_type, is_guess=spirv.is_guess)
 
 
 def _sections(elf: bytes) -> Iterator[tuple[str, bytes]]:

@@ -7,11 +7,12 @@ from typing import NamedTuple
 from kernelbind import runtime as rt
 from kernelbind import ze
 from kernelbind.errors import Error
-from kernelbind.hooks.ze import binaries, drivers, modules, queues, timestamps, work
+from kernelbind.hooks.ze import binaries, drivers, modules, pointer_probe, queues, timestamps, work
 from kernelbind.hooks.ze.arguments import binder_of
 from kernelbind.hooks.ze.modules import build_log
 from kernelbind.hooks.ze.modules import kernels as declared_kernels
 from kernelbind.hooks.ze.quirks import of as quirks_of
+from kernelbind.kernels.type_tables import table_of
 
 __all__ = [
     "binder_of",
@@ -65,6 +66,15 @@ def has_timestamps(event: ze.Event) -> bool:
     return True
 
 
-def note_restored(module: ze.Module, kernels: binaries.Kernels) -> None:
-    """Tells what the kernels of a module from a binary declare."""
+def note_restored(
+    module: ze.Module,
+    context: ze.Context,
+    device: ze.Device,
+    source: str,
+    options: str,
+    kernels: binaries.Kernels,
+) -> None:
+    """Tells what a module from a binary was built from, if known, and what its kernels declare."""
     modules.DECLARED.set(module, kernels)
+    if (table := table_of(kernels)) and table.found is None and source:
+        table.measure = pointer_probe.measurer(context, device, source, options)

@@ -38,6 +38,10 @@ _NO_KERNEL = "Intel_Symbol_Table_Void_Program"
 _SMALL_WRITE, _SMALL_READ = 10 << 20, 64 << 10
 
 
+def _with_standard(options: str) -> str:
+    return options if "-cl-std=" in options else f"{options} -cl-std=CL3.0"
+
+
 def discover() -> list[LevelZero]:
     return [LevelZero(driver, device) for driver in ze.drivers() for device in driver.devices()]
 
@@ -130,7 +134,7 @@ class LevelZero(Timeline):
         desc = ze.ModuleDesc(
             format=ze.ModuleFormat.OCLC,
             input_module=rt.text(code, "code"),
-            build_flags=options if "-cl-std=" in options else f"{options} -cl-std=CL3.0",
+            build_flags=_with_standard(options),
         )
         try:
             return ze.Module(self.context, self.device, desc)
@@ -148,7 +152,8 @@ class LevelZero(Timeline):
     def restore(self, built: Built, source: str, options: str) -> ze.Module:
         desc = ze.ModuleDesc(format=ze.ModuleFormat.NATIVE, input_module=built.binary)
         program = ze.Module(self.context, self.device, desc)
-        interface.note_restored(program, built.kernels)
+        flags = _with_standard(options)
+        interface.note_restored(program, self.context, self.device, source, flags, built.kernels)
         return program
 
     def log(self, program: ze.Module) -> str:

@@ -119,8 +119,7 @@ class OpenCL(Transfers):
         return f"{options} -cl-std=CL{min(major, 3)}.0" if is_open else options
 
     def export(self, program: cl.Program) -> Built:
-        kernels = {n: cl.Kernel(program, n).arguments for n in self.kernel_names(program)}
-        return Built(self.binary(program), self.log(program), kernels)
+        return Built(self.binary(program), self.log(program), interface.declared_kernels(program))
 
     def restore(self, built: Built, source: str, options: str) -> cl.Program:
         program = self.context.create_program_with_binary([self.device], [built.binary])
