@@ -136,7 +136,7 @@ def test_a_typedef_keeps_its_type_however_the_kernel_uses_the_pointer():
         ("struct", 8, 1),
         ("float", 4, 4),
         ("struct", 16, 1),
-        ("integer", 1, 1),
+        ("unsigned", 1, 1),
     ]
     assert opaque.value_type is None
 
