@@ -64,7 +64,8 @@ class Declarations:
 
     def _skip(self) -> list[str]:
         """Takes one token, or all that a bracket encloses."""
-        taken, depth = [], 0
+        taken: list[str] = []
+        depth = 0
         while self._rest and (depth or not taken):
             taken.append(token := self._rest.pop())
             depth = max(0, depth + (token in _CLOSERS) - (token in _CLOSERS.values()))

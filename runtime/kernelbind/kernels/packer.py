@@ -31,8 +31,10 @@ class LocalMemory:
     __slots__ = ("_nbytes",)
 
     def __init__(self, nbytes: SupportsIndex) -> None:
-        is_plain_size = type(nbytes) is int and 0 < nbytes < _TWO_TO_THE_63
-        self._nbytes = nbytes if is_plain_size else size(nbytes, "nbytes")
+        if type(nbytes) is int and 0 < nbytes < _TWO_TO_THE_63:
+            self._nbytes = nbytes
+        else:
+            self._nbytes = size(nbytes, "nbytes")
         if not self._nbytes:
             raise ValueError("nbytes must be at least 1")
 

@@ -80,7 +80,7 @@ def _gather(plan: _Plan, value: Any, numbers: list[Any]) -> bool:
 def _packed(declared: ValueType, shape: tuple[int, ...], value: Any, name: str) -> bytes:
     if shape or (declared.lanes > 1 and hasattr(value, "ndim")):
         records.require_unmasked(value, name)
-        if not (isinstance(value, (tuple, list, bytes)) or getattr(value, "ndim", 0)):
+        if not isinstance(value, (tuple, list, bytes)) and getattr(value, "ndim", 0) == 0:
             raise wrong_type(name, "a tuple, a list or an array", value)
         if not shape:
             return pack_value(declared, tuple(value), name)

@@ -31,9 +31,9 @@ class TypeTable:
         return argument._replace(table=self)
 
     def meaning(self, argument: KernelArgument) -> Meaning | None:
-        if self.found is None and self.measure:
+        if self.found is None:
             with self._lock:
-                if self.found is None and self.measure:
+                if self.found is None and self.measure is not None:
                     # The function holds a context, which is not needed afterwards.
                     self.found, self.measure = self.measure(sorted(self._names)), None
                     if self.on_measured:

@@ -97,7 +97,7 @@ class _Memory(Reference):
         return _DLPACK_CPU
 
 
-class Allocation(_Memory, _Viewable):  # type: ignore[misc, unused-ignore]
+class Allocation(_Memory, _Viewable):  # type: ignore[misc, override, unused-ignore]
     """Memory from a driver's allocator. It frees itself, after its last use.
 
     If the host can reach it, it is a buffer: ``numpy.frombuffer(allocation, dtype)`` views it.
@@ -146,7 +146,7 @@ class Mapped(Protocol):
         """Does nothing the second time."""
 
 
-class Mapping(_Memory, _Viewable):  # type: ignore[misc, unused-ignore]
+class Mapping(_Memory, _Viewable):  # type: ignore[misc, override, unused-ignore]
     """Device memory that is mapped for the host. It is a buffer, and closing it unmaps it.
 
     Viewing it waits until the map command has completed. One that is only dropped stays mapped

@@ -126,7 +126,7 @@ class Kernel(Launcher):
         return self
 
     def configure(
-        self, config: loomc.LaunchConfig, local_argument: str | SupportsIndex | None = None
+        self, config: loomc.LaunchConfig, local_argument: str | int | None = None
     ) -> Self:
         """Takes the geometry from a loomc launch config, or changes nothing and raises.
 
@@ -146,7 +146,8 @@ class Kernel(Launcher):
         A pointer takes a :class:`Buffer` or ``None``, and a ``local`` one a ``LocalMemory``. A
         value is a number, a tuple for a vector, or for a struct a dict, a tuple or a record.
         """
-        position = self._positions.get(argument) if type(argument) in (str, int) else None
+        key: Any = argument
+        position = self._positions.get(key) if type(key) in (str, int) else None
         if position is None:
             position = arguments.find(self.name, self.arguments, argument).position
         locked(resource(self).own_lock(), _set_one, self, (position, value))
