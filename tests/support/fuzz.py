@@ -221,7 +221,10 @@ class Fuzzer:
             if cls.__members__ and self.random.random() < 0.95:
                 return f"{package}.{name}.{choose([*cls.__members__])}"
             return choose(["0", "999", "9999999"])
-        if not issubclass(cls, rt.Struct) and cls is not LocalMemory:
+        if cls is LocalMemory:
+            # The extension's class has no signature to read.
+            return f"{package}.{name}({self.value('int')})"
+        if not issubclass(cls, rt.Struct):
             return self.instance(cls)
         if "Unsafe" in cls.__doc__:
             raise NoValueError
