@@ -33,6 +33,7 @@ from kernelbind.runtime.tracker cimport Submission, Tracker
 from kernelbind.runtime.waits cimport first_slice
 
 import _cffi_backend
+import sys
 from types import MethodType
 
 from kernelbind import runtime as rt

@@ -53,8 +53,11 @@ def test_every_kind_of_argument_arrives(runtime, gather, typed):
             np.dtype(t).type(v) for t, v in zip("i1 u4 i8 f4 f4".split(), values, strict=True)
         ]
     record = np.array((1, 2**8, (0, 0, 9)), RECORD)
-    for position, value in enumerate([out, table, cl.LocalMemory(4), *values, record]):
-        gather.set_arg(position, value)
+    with pytest.raises(TypeError, match="takes 9 arguments, not 2"):
+        gather.set_args(out, table)
+    gather.set_args(None, None, cl.LocalMemory(4), *values, record)
+    gather.set_arg(0, out)
+    gather.set_arg(1, table)
     runtime.queue.enqueue_nd_range_kernel(gather, [1]).wait()
     expected = [6 if typed else -1, -3, 2**32 - 256, -(2**40), 0.5, 3.5, 265]
     assert runtime.read(out, "f4").tolist() == expected

@@ -1,6 +1,7 @@
 """A call that follows others accepts, refuses and computes just what a first call does."""
 
 import copy
+import ctypes
 import random
 import warnings
 
@@ -11,7 +12,7 @@ import pytest
 from kernelbind import compute
 from kernelbind.compute.devices.arguments import ArrayCheck
 from kernelbind.compute.matmul import linear
-from kernelbind.kernels import KernelArgument, ValueType, pack_value
+from kernelbind.kernels import KernelArgument, ValueType, pack_value, records
 from kernelbind.kernels.packer import Packer
 from support import machine
 
@@ -63,6 +64,30 @@ def test_the_packer_agrees_with_the_general_rules():
                 value = value if lanes == 1 else tuple(dice.sample([value, 1, 2], 3))
                 expected = outcome(pack_value, declared, value, packer.name)
                 assert outcome(packer.packed, value) == expected, (declared, value)
+
+
+def test_the_packer_agrees_with_the_general_rules_on_records_and_arrays():
+    class Pair(ctypes.Structure):
+        _fields_ = ("x", ctypes.c_float), ("y", ctypes.c_float)
+
+    class Mixed(ctypes.Structure):
+        _fields_ = ("x", ctypes.c_float), ("y", ctypes.c_int)
+
+    swapped = np.dtype({"names": ["x", "y"], "formats": ["f4", "i4"], "offsets": [4, 0]})
+    dtypes = ["f4,f4", "f4,i4", ">f4,>f4", swapped, "c8", "f8", "V8", "V4"]
+    dice, run = random.Random(0), np.arange(8, dtype="f4")
+    values = [Pair(1, 2), Mixed(1, 2), (Pair * 2)(), b"1234", b"12345678", bytearray(8), bytes(12)]
+    values += [run[:2], run[:3], run[:4], run[:4:2], run[:2].view("i4"), run[:2].astype(">f4")]
+    values += [np.ma.masked_equal(run[:2], 1), memoryview(run[:2]), [1, 2], [1, 2, 3], (1, "2")]
+    for dtype in dtypes:
+        array = np.frombuffer(run, dtype)
+        values += [array[1], array[1:2], array[1:3], array[1:2].reshape(())]
+    layout = records.layout_of(np.dtype("f4,f4"))
+    for declared in ValueType("struct", 8, 1, layout), *(ValueType("float", 4, n) for n in (2, 3)):
+        packer = Packer(KernelArgument(0, "a", "value", "T", declared))
+        for value in dice.sample(values * 4, 4 * len(values)):
+            expected = outcome(pack_value, declared, value, packer.name)
+            assert outcome(packer.packed, value) == expected, (declared, value)
 
 
 SOURCE = """

@@ -30,8 +30,7 @@ def test_the_program_that_sets_the_names(rig, capsys):
 @pytest.mark.executes
 def test_pointer_scalar_and_local_arguments_match_numpy(rig, lane):
     kernel, out = rig.kernel("mix"), rig.shared(np.zeros(256, np.int64))
-    for position, value in enumerate([out, -7, 2**40 + 1, ze.LocalMemory(32 * 8)]):
-        kernel.set_argument_value(position, value)
+    kernel.set_argument_values(out, -7, 2**40 + 1, ze.LocalMemory(32 * 8))
     kernel.set_group_size(32)
     lane.commands.append_launch_kernel(kernel, ze.GroupCount(group_count_x=8))
     lane.run()

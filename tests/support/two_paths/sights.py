@@ -42,6 +42,9 @@ class Names:
                 self.add(value.__array_interface__["data"][0], path)
 
     def add(self, address, name):
+        # A hook's own command may be done, and its event freed, before the next event is made.
+        if " of clEnqueue" in name and " of clEnqueue" in self._known.get(address, ""):
+            del self._known[address]
         self._known.setdefault(address, name)
 
     def pointer(self, address):

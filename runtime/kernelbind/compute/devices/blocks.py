@@ -74,7 +74,7 @@ class _Block(Buffer):
     def _shared_handle(self) -> NoReturn:
         self._refuse()
 
-    def _sharing(self, layout: arrays.Array, offset: int, part: object) -> NoReturn:
+    def _sharing(self, part: object) -> NoReturn:
         self._refuse()
 
     def _repeat(self, backend: Backend, pattern: bytes, wants_event: bool) -> Any:

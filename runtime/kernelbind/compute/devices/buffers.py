@@ -20,7 +20,7 @@ from kernelbind.compute.devices.streams import Stream, WaitList
 from kernelbind.compute.devices.timelines import Link
 from kernelbind.kernels.records import require_unmasked
 from kernelbind.runtime.hooking import another
-from kernelbind.runtime.references import Reference, if_open, resource
+from kernelbind.runtime.references import Reference, resource
 
 if TYPE_CHECKING:
     from kernelbind.compute.devices.blocks import BlockIndexer
@@ -95,10 +95,11 @@ class Buffer(Reference):
     ) -> None:
         """``layout`` has its shape and dtype, and no items."""
         if not self._is_built():
-            self._initialise(backend, layout, memory, offset)
+            self._initialise(backend, Part(layout, offset), memory)
 
-    def _initialise(self, backend: Backend, layout: arrays.Array, memory: Any, offset: int) -> None:
-        self._backend, self._layout, self._memory, self._offset = backend, layout, memory, offset
+    def _initialise(self, backend: Backend, part: Part, memory: Any) -> None:
+        self._backend, self._part, self._memory = backend, part, memory
+        self._layout, self._offset = part.layout, part.offset
         self._array: arrays.Array | None = None
         # What the program gave for that array, such as a tensor.
         self._origin: Any = None
@@ -108,9 +109,8 @@ class Buffer(Reference):
         self._pin: Any = None
         self._transfers = 0
         self._link: Link | None = None
-        self._address, self._dtype, self._nbytes = int(memory) + offset, layout.dtype, layout.nbytes
-        self._handle = None if offset else memory
-        self._part: Part | None = None
+        self._address, self._dtype, self._nbytes = memory._address, part.dtype, part.nbytes
+        self._handle = None if part.offset else memory
         # The ranges that were taken of it, by their indices.
         self._parts: dict[Any, Part] | None = None
 
@@ -206,7 +206,7 @@ class Buffer(Reference):
         if self._parts is None:
             self._parts = rt.ValidationCache()
         part = part_at(self._layout, self._offset, key, self._parts)
-        found = self._sharing(part.layout, part.offset, part)
+        found = self._sharing(part)
         if self._array is not None:
             found._array, found._transfer = self._array[(*np.index_exp[key], ...)], self._transfer
             found._pin, found._origin = self._pin, self._origin
@@ -228,7 +228,7 @@ class Buffer(Reference):
 
     def reshape(self, *shape: Any) -> Buffer:
         """Returns the same items in another shape, of which one length may be -1."""
-        return self._sharing(self._layout.reshape(*shape), self._offset, self._part)
+        return self._sharing(Part(self._layout.reshape(*shape), self._offset))
 
     def view(self, dtype: DTypeLike) -> Buffer:
         """Returns the same bytes as items of another type, as NumPy does."""
@@ -239,7 +239,7 @@ class Buffer(Reference):
                     f"The last axis of {self!r} is no whole number of {np.dtype(dtype)}"
                 )
             shape = (*shape[:-1], shape[-1] * self.dtype.itemsize // size)
-        return self._sharing(arrays.layout(shape, dtype), self._offset, self._part)
+        return self._sharing(Part(arrays.layout(shape, dtype), self._offset))
 
     @overload
     def fill(
@@ -440,7 +440,8 @@ class Buffer(Reference):
 
     def close(self) -> None:
         """Frees the device's memory, once no slice, no kernel and no command uses it."""
-        self._pin = self._part = self._parts = None
+        # The old part may have a sub-buffer, and so keep the memory.
+        self._pin, self._part, self._parts = None, Part(self._layout, self._offset), None
         self._memory.close()
         if self._handle:
             self._handle.close()
@@ -461,7 +462,7 @@ class Buffer(Reference):
     def _require_usable(self, name: str) -> None:
         """Is quicker than :meth:`_use`, and leaves a fork to the call that follows."""
         handle = self._handle
-        if (handle is not None and if_open(handle) is None) or if_open(self._memory) is None:
+        if (handle is not None and handle._resource is None) or self._memory._resource is None:
             self._use(name)
 
     def _for_kernel(self, backend: Backend, name: str) -> Any:
@@ -476,19 +477,16 @@ class Buffer(Reference):
         """Returns the API's memory for its range, which other slices of that range share."""
         if not (self._offset and self._nbytes):
             return self._memory
-        if self._part is None:
-            self._part = Part(self._layout, self._offset)
         part = self._part
         if part.handle is None:
             part.handle = self._backend.part(self._memory, self._offset, self._nbytes)
         return part.handle
 
-    def _sharing(self, layout: arrays.Array, offset: int, part: Part | None) -> Buffer:
+    def _sharing(self, part: Part) -> Buffer:
         self._require_usable("")
         memory = another(self._memory)
         found = Buffer.__new__(Buffer)
-        found._initialise(self._backend, layout, memory, offset)
-        found._part = part
+        found._initialise(self._backend, part, memory)
         found._link = self._link
         return found
 

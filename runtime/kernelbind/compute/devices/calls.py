@@ -31,7 +31,7 @@ def run(
         # The call may read its arrays at once, and the events may be those that fill them.
         backend.finish()
     if not passed:
-        scratch_kernel._lend_each(values)
+        scratch_kernel._lend_each(tuple(values))
         backend.launch_and_wait(scratch_kernel._prepared(backend))
         return
     spans, uses_device_memory = [], False
@@ -44,7 +44,7 @@ def run(
     try:
         for each in passed:
             _place(backend, alignment, pool, each, values)
-        scratch_kernel._lend_each(values)
+        scratch_kernel._lend_each(tuple(values))
         launch = scratch_kernel._prepared(backend)
         for each in passed:
             each.mark_written()

@@ -25,15 +25,42 @@ def sizes(given: Sequence[Any], name: str) -> Size:
 def size_of(given: Any, name: str) -> Size:
     """Takes an integer, or a sequence of one to three."""
     is_sequence = type(given) is tuple or type(given) is list
-    numbers = tuple(given) if is_sequence else (given,)
+    numbers = tuple(given) if is_sequence else (_as_int(given),)
     if _are_counts(numbers):
         return numbers
-    numbers = tuple([index(each) if type(each) in _NUMPY_INTEGERS else each for each in numbers])
+    numbers = tuple([_as_int(each) for each in numbers])
     if _are_counts(numbers):
         return numbers
     if hasattr(given, "__iter__") and getattr(given, "ndim", True):
         numbers = given
     return tuple(rt.items(numbers, name, _count, at_least=1, at_most=3))
+
+
+def is_same_size(given: Any, size: Size | None) -> bool:
+    """Whether :func:`size_of` would plainly return ``size``."""
+    if given is size or size is None:
+        return given is size
+    if type(given) is not tuple:
+        return len(size) == 1 and _is_number(given, size[0])
+    numbers = given
+    if len(numbers) != len(size):
+        return False
+    for axis in range(len(size)):  # noqa: SIM110
+        if not _is_number(numbers[axis], size[axis]):
+            return False
+    return True
+
+
+def _is_number(given: Any, number: int) -> bool:
+    if given is number:
+        return True
+    given = _as_int(given)
+    return type(given) is int and given == number
+
+
+def _as_int(given: Any) -> Any:
+    """Leaves all but NumPy's integers as they are."""
+    return index(given) if type(given) is not int and type(given) in _NUMPY_INTEGERS else given
 
 
 def _are_counts(given: tuple[Any, ...]) -> bool:

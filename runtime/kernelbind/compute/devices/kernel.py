@@ -20,6 +20,7 @@ from kernelbind.compute.devices.images import DeviceObject
 from kernelbind.compute.devices.launchers import UNKNOWN, Launcher
 from kernelbind.compute.devices.streams import Stream
 from kernelbind.kernels import KernelArgument
+from kernelbind.native.options import sorting_options
 from kernelbind.runtime.primitives import locked, thread_serial
 from kernelbind.runtime.references import Reference, resource
 
@@ -30,6 +31,19 @@ if TYPE_CHECKING:
 _WAITS, _RETURNS, _GIVES_EVENT = 0, 1, 2
 
 
+def _dispatch_with(
+    kernel: Any, values: Any, size: Any, local: Any, offset: Any, stream: Any, wait_for: Any
+) -> Any:
+    _start(kernel, values, None, size, local, offset, stream, wait_for, _RETURNS)
+    return kernel
+
+
+def _launch_with(
+    kernel: Any, values: Any, size: Any, local: Any, offset: Any, stream: Any, wait_for: Any
+) -> Any:
+    return _start(kernel, values, None, size, local, offset, stream, wait_for, _GIVES_EVENT)
+
+
 class Kernel(Launcher):
     """A kernel from :meth:`Program.kernel`. Call it with arrays, or dispatch it with buffers.
 
@@ -37,7 +51,7 @@ class Kernel(Launcher):
     another thread changes what this one has set, :meth:`dispatch` raises ``InUseError``.
     """
 
-    __slots__ = ("_claimant", "_claims", "_mode", "_positions", "_scratch_kernels")
+    __slots__ = ("_claimant", "_claims", "_mode", "_positions", "_scratch_kernels", "_spare")
 
     def __init__(self, definition: Definition) -> None:
         if self._is_built():
@@ -48,6 +62,7 @@ class Kernel(Launcher):
         self._mode: Transfer | None = None
         # The kernel objects that calls borrow, so that a call changes nothing on this one.
         self._scratch_kernels: list[Launcher] = []
+        self._spare: Launcher | None = None
         self._positions = definition.positions
         Launcher.__init__(self, definition)
 
@@ -97,8 +112,7 @@ class Kernel(Launcher):
         a PyOpenCL array is used as it is. The sizes default to those that were set. This changes
         nothing on the kernel object, so several threads may call it.
         """
-        sized = global_size, local_size, global_offset
-        _call(self, values, named, sized, stream, wait_for, _WAITS)
+        _call(self, values, named, global_size, local_size, global_offset, stream, wait_for, _WAITS)
 
     def global_size(self, *size: SupportsIndex | Sequence[SupportsIndex]) -> Self:
         """Sets the work-items in each of one to three dimensions. With a zero, nothing runs."""
@@ -189,6 +203,7 @@ class Kernel(Launcher):
         """:meth:`set_buffer`, and then :meth:`enqueue_buffer`."""
         return self.set_buffer(buffer, argument).enqueue_buffer(buffer, blocking=blocking)
 
+    @sorting_options(_dispatch_with)
     def dispatch(
         self,
         /,
@@ -209,9 +224,12 @@ class Kernel(Launcher):
         The launch goes to ``stream`` or to the device's own queue, and starts once the events in
         ``wait_for`` are done.
         """
-        _start(self, values, named, global_size, local_size, global_offset, stream, wait_for, False)
+        _start(
+            self, values, named, global_size, local_size, global_offset, stream, wait_for, _RETURNS
+        )
         return self
 
+    @sorting_options(_launch_with)
     def launch(
         self,
         /,
@@ -225,7 +243,15 @@ class Kernel(Launcher):
     ) -> Event:
         """Like :meth:`dispatch`, but returns the launch's event."""
         event: Event = _start(
-            self, values, named, global_size, local_size, global_offset, stream, wait_for, True
+            self,
+            values,
+            named,
+            global_size,
+            local_size,
+            global_offset,
+            stream,
+            wait_for,
+            _GIVES_EVENT,
         )
         return event
 
@@ -279,6 +305,7 @@ class Kernel(Launcher):
         with held.lock if held and is_ours else contextlib.nullcontext():
             Reference.close(self)
             self._values[:] = [UNKNOWN] * len(self._values)
+        self._spare = None
         self._scratch_kernels.clear()
         self._handle.close()
 
@@ -328,18 +355,17 @@ def _set_all(kernel: Kernel, values: tuple[Any, ...]) -> None:
 def _start(
     kernel: Kernel,
     values: tuple[Any, ...],
-    named: dict[str, Any],
+    named: dict[str, Any] | None,
     size: Any,
     local: Any,
     offset: Any,
     stream: Any,
     wait_for: Any,
-    wants_event: bool,
+    ending: int,
 ) -> Any:
     if values or named:
-        ending = _GIVES_EVENT if wants_event else _RETURNS
-        return _call(kernel, values, named, (size, local, offset), stream, wait_for, ending)
-    lock = resource(kernel).own_lock()
+        return _call(kernel, values, named, size, local, offset, stream, wait_for, ending)
+    lock, wants_event = resource(kernel).own_lock(), ending == _GIVES_EVENT
     if size is None and local is None and offset is None and stream is None and wait_for is None:
         return locked(lock, _dispatch, kernel, wants_event)
     with lock:
@@ -378,8 +404,10 @@ def _submit(launcher: Launcher, backend: Any, wait_for: Any, wants_event: bool) 
 def _call(
     owner: Kernel,
     values: tuple[Any, ...],
-    named: dict[str, Any],
-    sized: tuple[Any, Any, Any],
+    named: dict[str, Any] | None,
+    size: Any,
+    local: Any,
+    offset: Any,
     stream: Any,
     wait_for: Any,
     ending: int,
@@ -387,6 +415,7 @@ def _call(
     """Launches with a borrowed kernel object."""
     resource(owner)
     if named or len(values) != len(owner._checks):
+        named = named or {}
         for argument in (
             () if stream is None and wait_for is None else owner.arguments[len(values) :]
         ):
@@ -396,12 +425,15 @@ def _call(
                 named["wait_for"], wait_for = wait_for, None
         values = _in_order(owner, values, named)
     backend = owner._backend if stream is None else streams.backend_of(owner._backend, stream)
+    # A single thread needs one spare. That is kept apart, since a list would be resized each time.
+    scratch_kernel, owner._spare = owner._spare, None
+    if scratch_kernel is None:
+        try:
+            scratch_kernel = owner._scratch_kernels.pop()
+        except IndexError:
+            scratch_kernel = Launcher(owner._definition)
     try:
-        scratch_kernel = owner._scratch_kernels.pop()
-    except IndexError:
-        scratch_kernel = Launcher(owner._definition)
-    try:
-        scratch_kernel._take_geometry(owner, sized[0], sized[1], sized[2])
+        scratch_kernel._take_geometry(owner, size, local, offset)
         if ending == _WAITS:
             run(backend, scratch_kernel, list(values), wait_for)
             return None
@@ -409,7 +441,10 @@ def _call(
         return _submit(scratch_kernel, backend, wait_for, ending == _GIVES_EVENT)
     finally:
         scratch_kernel._take_back()
-        owner._scratch_kernels.append(scratch_kernel)
+        if owner._spare is None:
+            owner._spare = scratch_kernel
+        else:
+            owner._scratch_kernels.append(scratch_kernel)
 
 
 def _in_order(kernel: Kernel, values: tuple[Any, ...], named: dict[str, Any]) -> tuple[Any, ...]:

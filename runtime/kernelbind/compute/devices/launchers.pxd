@@ -2,7 +2,7 @@ cimport cython
 
 from kernelbind.compute.devices.arguments cimport ArrayCheck
 from kernelbind.compute.devices.buffers cimport Buffer
-from kernelbind.compute.devices.geometry cimport fitted, size_of
+from kernelbind.compute.devices.geometry cimport fitted, is_same_size, size_of
 from kernelbind.compute.devices.timelines cimport Timeline
 from kernelbind.kernels.packer cimport Binder, LocalMemory, local_bytes
 from kernelbind.runtime.references cimport Reference, resource
@@ -14,7 +14,8 @@ cdef object _UNKNOWN
 
 cdef class Launcher(Reference):
     cdef public Timeline _backend
-    cdef public object _definition, _handle
+    cdef public object _definition
+    cdef public Reference _handle
     cdef public tuple _global, _local, _offset
     cdef object _launch, _valid_locals, _free_local_memory
     cdef tuple _required_local
@@ -22,8 +23,8 @@ cdef class Launcher(Reference):
     cdef Binder _binder
     cdef bint _has_links, _is_shared, _is_empty, _has_uneven_groups
     cdef bint _has_all_arguments, _has_new_local_memory, _has_new_sizes
-    @cython.locals(check=ArrayCheck, position=Py_ssize_t)
-    cdef _lend_each(self, values)
+    @cython.locals(check=ArrayCheck, position=Py_ssize_t, is_unchanged=bint)
+    cdef _lend_each(self, tuple values)
     cdef _take_back(self)
     @cython.locals(check=ArrayCheck, is_unchanged=bint)
     cdef _set(self, Py_ssize_t position, value)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from kernelbind.compute.devices.arguments import ArrayCheck
 from kernelbind.compute.devices.backend import Backend, Launch, Size
 from kernelbind.compute.devices.buffers import Buffer
 from kernelbind.compute.devices.definitions import Definition
-from kernelbind.compute.devices.geometry import fitted, size_of
+from kernelbind.compute.devices.geometry import fitted, is_same_size, size_of
 from kernelbind.compute.devices.images import DeviceObject
 from kernelbind.kernels.packer import LocalMemory, local_bytes
 from kernelbind.runtime.references import Reference, resource
@@ -73,32 +73,32 @@ class Launcher(Reference):
 
     def _take_geometry(self, owner: Launcher, size: Any, local: Any, offset: Any) -> None:
         """What is not given is ``owner``'s."""
-        size = owner._global if size is None else size_of(size, "global_size")
-        offset = owner._offset if offset is None else size_of(offset, "global_offset")
-        local = owner._local if local is None else size_of(local, "local_size")
-        if local is not self._local and local != self._local:
-            self._local, self._has_new_sizes = self._checked_local(local), True
-        if size is not self._global and size != self._global:
-            self._global, self._has_new_sizes = size, True
-        if offset is not self._offset and offset != self._offset:
-            self._offset, self._has_new_sizes = offset, True
+        if not is_same_size(local := owner._local if local is None else local, self._local):
+            checked = None if local is None else self._checked_local(size_of(local, "local_size"))
+            self._local, self._has_new_sizes = checked, True
+        if not is_same_size(size := owner._global if size is None else size, self._global):
+            self._global = None if size is None else size_of(size, "global_size")
+            self._has_new_sizes = True
+        if not is_same_size(offset := owner._offset if offset is None else offset, self._offset):
+            self._offset = None if offset is None else size_of(offset, "global_offset")
+            self._has_new_sizes = True
 
     def _checked_local(self, local: Size | None) -> Size | None:
         is_valid = local is None or local in self._valid_locals
         return local if is_valid else self._definition.check_local(local)  # type: ignore[arg-type]
 
-    def _lend_each(self, values: Sequence[Any]) -> None:
+    def _lend_each(self, values: tuple[Any, ...]) -> None:
         """For a scratch kernel, which only one thread has. :meth:`_take_back` ends this."""
-        kernel = resource(self)
+        kernel, binder, handle, checks = resource(self), self._binder, self._handle, self._checks
         for position in range(len(values)):
-            check, value = self._checks[position], values[position]
+            check, value = checks[position], values[position]
             if not check.is_value:
-                value = self._ours(check, value)
-                passed = self._checked(check, value, self._values[position] is value)
+                ours = value if type(value) is Buffer else self._ours(check, value)
+                is_unchanged = check.is_local and self._values[position] is ours
+                value = self._checked(check, ours, is_unchanged)
                 if self._has_links or check.is_local:
-                    self._values[position] = value
-                value = passed
-            self._binder.lend(self._handle, kernel, position, value)
+                    self._values[position] = ours
+            binder.lend(handle, kernel, position, value)
 
     def _take_back(self) -> None:
         self._binder.take_back(resource(self))

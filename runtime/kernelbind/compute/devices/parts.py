@@ -17,6 +17,7 @@ class Part:
 
     def __init__(self, layout: arrays.Array, offset: int) -> None:
         self.layout, self.offset = layout, offset
+        self.dtype, self.nbytes = layout.dtype, layout.nbytes
         self.handle: Any = None
         """The API's memory for it, once a kernel has needed that."""
 
@@ -41,9 +42,10 @@ def _plain(key: Any) -> Any:
     """Returns an integer as an int, a slice without a step as its ends, and else ``None``."""
     if type(key) is not slice:
         return _integer(key)
-    start, stop = _integer(key.start), _integer(key.stop)
-    is_plain = (start is None) == (key.start is None) and (stop is None) == (key.stop is None)
-    return (start, stop) if is_plain and key.step is None else None
+    ends = key
+    start, stop = _integer(ends.start), _integer(ends.stop)
+    is_plain = (start is None) == (ends.start is None) and (stop is None) == (ends.stop is None)
+    return (start, stop) if is_plain and ends.step is None else None
 
 
 def _integer(value: Any) -> int | None:

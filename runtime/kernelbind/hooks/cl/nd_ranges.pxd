@@ -3,7 +3,7 @@ cimport cython
 from kernelbind.hooks.cl.launches cimport check_local_memory, check_range
 from kernelbind.runtime.handles cimport HandleType
 from kernelbind.runtime.primitives cimport Block, Function, new_block
-from kernelbind.runtime.references cimport resource
+from kernelbind.runtime.references cimport Reference, resource
 from kernelbind.runtime.tracker cimport Submission, Tracker
 
 cdef size_t _QUEUE, _KERNEL, _RANK, _OFFSET, _SIZE, _LOCAL, _EVENT, _ARRAYS
@@ -11,7 +11,8 @@ cdef size_t _QUEUE, _KERNEL, _RANK, _OFFSET, _SIZE, _LOCAL, _EVENT, _ARRAYS
 
 @cython.final
 cdef class NDRange:
-    cdef object _kernel, _plain_class
+    cdef Reference _kernel
+    cdef object _plain_class
     cdef tuple _sizes
     cdef Function _function
     cdef Tracker _pending
@@ -21,4 +22,4 @@ cdef class NDRange:
     @cython.locals(start=size_t, axis=Py_ssize_t)
     cdef _store(self, size_t place, tuple numbers)
     @cython.locals(command=Submission, status=int)
-    cpdef submit(self, queue, bint wants_event, events)
+    cpdef submit(self, Reference queue, bint wants_event, events)

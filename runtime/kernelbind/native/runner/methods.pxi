@@ -88,7 +88,8 @@ cdef class Method:
     cdef void *vectorcall
     cdef readonly object __wrapped__
     cdef type owner
-    cdef object load
+    cdef object load, target
+    cdef tuple options
     cdef Plan plan
     cdef object __weakref__
 
@@ -156,6 +157,38 @@ cdef object call_method(Method self, PyObject **given, size_t flags, PyObject *k
     if held is not None:
         held.facts()[plan] = answer
     return answer
+
+
+def sorting_options(method, target):
+    """See the function of this name in options.py."""
+    cdef Method sorter = Method(method, None, None)
+    sorter.vectorcall, sorter.target = <void *>call_with_options, target
+    sorter.options = tuple(map(sys.intern, method.__kwdefaults__))
+    if len(sorter.options) > VARIABLES - 2 or any(method.__kwdefaults__.values()):
+        raise TypeError("the options must be few, and None by default")
+    return sorter
+
+
+cdef object call_with_options(Method self, PyObject **given, size_t flags, PyObject *keywords):
+    cdef PyObject *sorted[VARIABLES]
+    cdef Py_ssize_t index, at, count = PyVectorcall_NARGS(flags), known = len(self.options)
+    if not count:
+        return PyObject_Vectorcall(self.__wrapped__, given, flags, keywords)
+    for index in range(known):
+        sorted[2 + index] = <PyObject *>None
+    for at in range(PyTuple_GET_SIZE(<object>keywords) if keywords else 0):
+        index = 0
+        while index < known and PyTuple_GET_ITEM(self.options, index) != PyTuple_GET_ITEM(<object>keywords, at):
+            index += 1
+        if index == known:
+            return PyObject_Vectorcall(self.__wrapped__, given, flags, keywords)
+        sorted[2 + index] = given[count + at]
+    values = PyTuple_New(count - 1)
+    for index in range(1, count):
+        Py_INCREF(<object>given[index])
+        PyTuple_SET_ITEM(values, index - 1, <object>given[index])
+    sorted[0], sorted[1] = given[0], <PyObject *>values
+    return PyObject_Vectorcall(self.target, sorted, 2 + known, NULL)
 
 
 cdef object call_class(type cls, PyObject **given, size_t flags, PyObject *keywords):
