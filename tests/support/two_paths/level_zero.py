@@ -25,6 +25,7 @@ class LevelZero(World):
 class Intel(LevelZero):
     """It runs nothing without a GPU, and has no objects for many functions."""
 
+    ends_commands_by_itself = True
     # A build is slow, and the inside of a binary is trusted. So is an `unchecked` cache region,
     # on which the driver aborts.
     fragile = r"ze\.Module\.__init__|set_cache_advice_ext"

@@ -104,6 +104,8 @@ class Case:
                 outcome, has_succeeded = names.describe(failure), False
         gc.collect()
         received = world.spy.stop()
+        if world.ends_commands_by_itself:
+            world.settle()
         seen = {
             "the outcome": names.describe(outcome) if has_succeeded else outcome,
             "C received": _in_order(received, world),

@@ -19,6 +19,8 @@ class World:
     trusted = ("address",)
     # Changed arguments don't reach the library through these functions.
     fragile = "^$"
+    # Whether it is up to the device if a command has ended, and so is held no more, after its call.
+    ends_commands_by_itself = False
 
     def __init__(self, api=None):
         package = self.packages[0]
