@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from support import cl_fuzz, features
@@ -40,8 +42,10 @@ def test_no_sequence_crashes_hangs_or_writes_to_stderr(runtime, seed, tmp_path):
     ],
 )
 def test_a_failing_sequence_is_a_program_that_fails_again(
-    both_runtimes, fault, report, tmp_path, capsys
+    both_runtimes, fault, report, tmp_path, capsys, monkeypatch
 ):
+    # AddressSanitizer, where it is loaded, would turn the planted crash into a report of its own.
+    monkeypatch.setenv("ASAN_OPTIONS", f"{os.environ.get('ASAN_OPTIONS', '')}:handle_segv=0")
     plant, seconds = PLANT.format(fault=fault), 20 if report == "It hung" else 120
     with pytest.raises(AssertionError, match=report):
         cl_fuzz.try_seed("pocl", 0, tmp_path, 500, seconds, prelude=plant)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.errors import NotAvailableError
-from kernelbind.hooks.cl import programs, rebuilds, type_probe
+from kernelbind.hooks.cl import kernel_names, programs, rebuilds, type_probe
 from kernelbind.kernels import KernelArgument
 from kernelbind.kernels.opencl_c import base_name, listed_argument
 from kernelbind.kernels.type_tables import Declared, Kernels, TypeTable
@@ -95,7 +95,7 @@ def _listed(kernel: cl.Kernel, count: int) -> Declared:
 def _argument(kernel: cl.Kernel, position: int) -> KernelArgument:
     return listed_argument(
         position,
-        kernel.arg_name(position),
+        kernel_names.of_argument(kernel, position),
         kernel.arg_type_name(position).strip(),
         kernel.arg_address_qualifier(position).name,
         kernel.arg_access_qualifier(position).name,

@@ -1,4 +1,4 @@
-"""Gives kernels the names that their source gives them, where the driver has changed those."""
+"""Gives kernels and their arguments the source's names, where the driver has changed those."""
 
 from __future__ import annotations
 
@@ -20,7 +20,14 @@ def of_program(program: cl.Program) -> str:
 
 @rt.remembered
 def of_kernel(kernel: cl.Kernel) -> str:
-    name = rt.decode(kernel.get_info(cl.KernelInfo.FUNCTION_NAME))
+    return _within(kernel, rt.decode(kernel.get_info(cl.KernelInfo.FUNCTION_NAME)))
+
+
+def of_argument(kernel: cl.Kernel, position: int) -> str:
+    return _within(kernel, kernel.arg_name(position))
+
+
+def _within(kernel: cl.Kernel, name: str) -> str:
     return _declared(kernel.program, name) if name.startswith(_PREFIX) else name
 
 
