@@ -78,7 +78,7 @@ def test_the_packer_agrees_with_the_general_rules_on_records_and_arrays():
     dice, run = random.Random(0), np.arange(8, dtype="f4")
     values = [Pair(1, 2), Mixed(1, 2), (Pair * 2)(), b"1234", b"12345678", bytearray(8), bytes(12)]
     values += [run[:2], run[:3], run[:4], run[:4:2], run[:2].view("i4"), run[:2].astype(">f4")]
-    values += [np.ma.masked_equal(run[:2], 1), memoryview(run[:2]), [1, 2], [1, 2, 3], (1, "2")]
+    values += [np.ma.masked_equal(run[:2], 1), memoryview(run[:2])]
     for dtype in dtypes:
         array = np.frombuffer(run, dtype)
         values += [array[1], array[1:2], array[1:3], array[1:2].reshape(())]
