@@ -48,4 +48,5 @@ def test_a_workflow_runs_the_test_command_of_the_readme():
 def test_cibuildwheel_would_build_for_each_python(system, tag):
     command = [machine.driver_file("wheel-tools/bin/cibuildwheel"), "--print-build-identifiers"]
     said = subprocess.check_output([*command, "--platform", system], cwd=machine.ROOT, text=True)
-    assert said.split() == [f"cp{python}-{tag}" for python in (311, 312, 313, 314, "314t")]
+    pythons = [311, 312, 313, 314, *(["314t"] if system == "linux" else [])]
+    assert said.split() == [f"cp{python}-{tag}" for python in pythons]

@@ -71,14 +71,14 @@ def serialise_finalisers(*classes: type) -> None:
 
 
 def _serialise_member(cls: type, name: str) -> None:
-    member = wrapped = vars(cls).get(name)
-    if type(member) is FunctionType:
-        wrapped = serialised(member)
-    elif type(member) in (classmethod, staticmethod) and type(member.__func__) is FunctionType:
+    member: Any = vars(cls).get(name)
+    wrapped = serialised(member)
+    if isinstance(member, (classmethod, staticmethod)) and type(member.__func__) is FunctionType:
         wrapped = type(member)(serialised(member.__func__))
-    elif type(member) is property and type(member.fget) is FunctionType:
-        parts = [part and serialised(part) for part in (member.fget, member.fset, member.fdel)]
-        wrapped = property(*parts, member.__doc__)
+    elif isinstance(member, property) and type(member.fget) is FunctionType:
+        parts: list[Any] = [member.fget, member.fset, member.fdel]
+        get, put, delete = map(serialised, parts)
+        wrapped = property(get, put, delete, member.__doc__)
     if wrapped is not member:
         setattr(cls, name, wrapped)
 
@@ -94,7 +94,7 @@ def call_without_library_lock(function: Callable[..., object], values: tuple[Any
         time.sleep(0)
         yield function(*values)
 
-    collections.deque(maxlen=0).extend(run())
+    collections.deque[object](maxlen=0).extend(run())
 
 
 if IS_FREE_THREADED and hasattr(os, "register_at_fork"):

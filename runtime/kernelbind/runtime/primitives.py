@@ -33,7 +33,7 @@ class _LockForPython314(_thread.RLock):  # type: ignore[misc]
 
     _acquired = property(_thread.RLock.acquire)
 
-    def __enter__(self) -> bool:
+    def __enter__(self) -> bool:  # type: ignore[override]
         return self._acquired  # type: ignore[no-any-return]
 
 
@@ -66,7 +66,8 @@ def call_with_library_lock(
     results = []
 
     def run() -> Iterator[None]:
-        yield results.append(function(*values, **named))
+        results.append(function(*values, **named))
+        yield
 
     _library.extend(run())
     return results.pop()

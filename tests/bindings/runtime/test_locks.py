@@ -83,6 +83,11 @@ def test_a_lock_keeps_other_threads_out():
         assert other.submit(lock.acquire, False).result()
 
 
+def test_the_package_takes_no_lock_of_the_standard_librarys():
+    banned = re.compile(r"threading\.(R?Lock|Condition|\w*Semaphore)|enter_context\(.*lock")
+    assert SOURCES and not [path.name for path, text in SOURCES.items() if banned.search(text)]
+
+
 def test_each_module_with_a_finaliser_serialises_it():
     # The one in process.py runs after every other thread has stopped.
     bare = [
@@ -146,16 +151,22 @@ def test_a_thread_that_blocks_or_runs_a_callback_lets_others_in():
         waiting.result()
 
 
-@without_gil
-@pytest.mark.parametrize("name", ["compute", "cl", "ze", "zes", "zet", "zer", "dnnl", "loomc"])
-def test_all_that_a_program_can_call_is_serialised(name):
-    package = importlib.import_module(f"kernelbind.{name}")
-    found = [getattr(package, each) for each in package.__all__]
-    found += [rt.Allocation, rt.Mapping, rt.BoundCall]
+def unserialised():
+    found = [rt.Allocation, rt.Mapping, rt.BoundCall]
+    for name in "compute", "cl", "ze", "zes", "zet", "zer", "dnnl", "loomc":
+        package = importlib.import_module(f"kernelbind.{name}")
+        found += [getattr(package, each) for each in package.__all__]
     for cls in [each for each in found if isinstance(each, type)]:
         if not issubclass(cls, (Exception, int, compute.LocalMemory)):
             found += [getattr(cls, each, None) for each in dir(cls) if not each.startswith("_")]
     found = [getattr(each, "fget", getattr(each, "__func__", each)) for each in found]
     in_python = [each for each in found if type(each) is FunctionType]
-    bare = [each.__qualname__ for each in in_python if not library_lock.is_serialised(each)]
-    assert (in_python or native.is_in_use) and not bare
+    assert compute.open_device in in_python
+    return [each.__qualname__ for each in in_python if not library_lock.is_serialised(each)]
+
+
+@without_gil
+def test_all_that_a_program_can_call_is_serialised():
+    """It takes a new process, since other tests wrap the typed functions to record their calls."""
+    program = "from bindings.runtime.test_locks import unserialised; print(unserialised())"
+    assert machine.run_python(program) == "[]"

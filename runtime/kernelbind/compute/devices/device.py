@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import os
-import threading
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, SupportsIndex
@@ -23,6 +22,7 @@ from kernelbind.compute.devices.profiles import Profile
 from kernelbind.compute.devices.streams import Stream, WaitList
 from kernelbind.errors import CallError, ClosedError, ForkError, NotAvailableError
 from kernelbind.kernels import Module, read_module
+from kernelbind.runtime.primitives import Lock
 
 if TYPE_CHECKING:
     from kernelbind.compute.devices.handle_types import AnyContext, AnyDevice, AnyQueue
@@ -36,7 +36,7 @@ class Device:
     """One device with a context and a queue, from :func:`open_device` or :meth:`from_queue`."""
 
     def __init__(self, backend: Backend) -> None:
-        self._backend, self._lock, self._is_started = backend, threading.Lock(), False
+        self._backend, self._lock, self._is_started = backend, Lock(), False
 
     @classmethod
     def from_queue(cls, queue: Any) -> Device:
