@@ -74,4 +74,12 @@ def set_up() -> list[str]:
 
 LIBRARIES = {"debian-13-arm64": install_debian, "qemu": install.from_debian_13}
 LIBRARIES["arm64-gcc"] = install.from_conda_forge
-PLATFORMS = {"arm64": Platform(LIBRARIES, set_up, "Portable")}
+# An emulated compiler takes seconds for each kernel, so the files that build the most are left out.
+OF_CL = "allocations buffers contexts design_program failures images mappings platforms queues"
+OF_COMPUTE = "device_arrays interrupts kernel many_threads transfers"
+TESTS = [f"tests/bindings/cl/test_{name}.py" for name in OF_CL.split()]
+TESTS += [f"tests/bindings/compute/test_{name}.py" for name in OF_COMPUTE.split()]
+TESTS += ["tests/bindings/compute/test_matmul.py::test_any_layout", "tests/bindings/runtime"]
+# This one holds the runner's calling convention against the C compiler's.
+TESTS += ["tests/generator/test_runner.py"]
+PLATFORMS = {"arm64": Platform(LIBRARIES, set_up, "Portable", TESTS)}

@@ -38,7 +38,7 @@ def missing(what):
 def driver_file(relative):
     if IS_WINDOWS:
         pytest.skip(f"our build of {relative} is for Linux")
-    if not (DRIVERS / relative).exists():
+    if not (IS_X86 and (DRIVERS / relative).exists()):
         missing(relative)
     return DRIVERS / relative
 
