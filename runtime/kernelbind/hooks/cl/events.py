@@ -379,7 +379,8 @@ def note_untracked(queue: cl.CommandQueue) -> None:
 
 def watch(queue: cl.CommandQueue, waited: Sequence[cl.Event]) -> None:
     """For a command that the queue's tracker doesn't see, it gets a marker with the same list."""
-    if waited and tracker_of(queue).quirks.failure_crashes_unordered_queues:
+    known = tracker_of(queue).quirks
+    if waited and (known.failure_crashes_unordered_queues or known.any_cancelling_is_unsafe):
         queue.enqueue_marker_with_wait_list(event_wait_list=waited)
 
 
