@@ -44,8 +44,8 @@ class KernelBinder(Binder):
         if packer.is_pointer:
             return _store_pointer(self, packer, value)
         kind = packer.kind
-        if packer.handle_class is None and kind == "unknown":
-            kind = _kind_of(value)
+        if packer.handle_class is None and kind in ("unknown", "value"):
+            kind = _kind_of(value) if kind == "unknown" else kind
             if kind == "global":
                 return _store_pointer(self, packer, value)
             if kind == "value":
