@@ -13,6 +13,7 @@ import pytest
 from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.errors import ClosedError
+from support import features
 
 pytestmark = pytest.mark.executes
 SOURCE = "kernel void add(global int *x) { x[get_global_id(0)] += 1; }"
@@ -71,6 +72,24 @@ def test_a_close_in_another_thread_ends_the_object_while_its_maker_waits(target)
         return [each() for each in watched]
 
     assert in_threads(1, close) == [[None, None]]
+
+
+def test_another_thread_frees_what_a_waiting_threads_command_has_used(target):
+    if target.device.api != "cl":
+        pytest.skip("it uses OpenCL's allocations")
+    features.require(target.device.handle, "OpenCL 2.0")
+    if not target.device.handle.svm_capabilities:
+        pytest.skip("the device lacks shared virtual memory")
+    context, queue = target.device.context, target.device.queue
+    memory = context.svm_alloc(0, 64)
+    queue.enqueue_svm_mem_fill(memory, b"\1")
+
+    def free(_):
+        queue.finish()
+        context.svm_free(memory)
+        return memory.closed
+
+    assert in_threads(1, free) == [True]
 
 
 @pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="it needs a timer that sends signals")
