@@ -43,4 +43,5 @@ def _measure(
         queue.enqueue_read_buffer(buffer, table)
         return bytes(table)
 
-    return Probe(own.snapshot, programs.usual_macros(device, own.options), run).measure(names)
+    usual = programs.usual_macros(device, own.options)
+    return Probe(own.snapshot, usual, run, len(units) > 1).measure(names)
