@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from kernelbind import compute
+from kernelbind.errors import NotAvailableError
 from support.compute_fuzz import queue_of
 
 pytestmark = [pytest.mark.executes, pytest.mark.filterwarnings("ignore:Non-empty compiler output")]
@@ -40,6 +41,27 @@ async def on_a_timeline(device, kernel, a, b, path):
     assert (b.numpy() == 2 * x).all()
 
 
+def with_an_image_and_a_struct(target, device, b):
+    if "kernelbind" in device.name:
+        # Our stand-in driver runs no commands on images.
+        return
+    pixels = x.reshape(16, 64)
+    try:
+        image = device.image(pixels)
+    except NotAvailableError as lack:
+        pytest.skip(str(lack))
+    blur = device.program(target.code(BLUR)).kernel("blur")
+    with device.profile() as profile:
+        # SPIR-V has no names for a struct's fields.
+        knobs = {"gain": 2, "shift": (5, 2)} if target.takes_source else (2, (5, 2))
+        blur(image, b, knobs, global_size=pixels.shape[::-1])
+        assert (image.numpy() == pixels).all()
+    assert [(c.name, c.nbytes) for c in profile.commands] == [("blur", 0), ("device to host", 4096)]
+    shifted = np.pad(pixels, ((0, 2), (0, 5)), "edge")[2:, 5:]
+    assert (b.numpy() == 2 * shifted.ravel()).all()
+    assert np.zeros(8, blur.dtype("knobs")).nbytes == 8 * 16
+
+
 @pytest.mark.parametrize("flags", ["", "PROFILING_ENABLE", "OUT_OF_ORDER_EXEC_MODE_ENABLE"])
 def test_on_pyopencls_queue(target, flags, tmp_path):
     if target.device.api != "cl" or not target.takes_source:
@@ -61,6 +83,7 @@ def test_on_pyopencls_queue(target, flags, tmp_path):
 
     assert total.get() == (x % 8).sum()
     assert (py.get() == 2 * (x % 8)).all() and (px.get() == x).all()
+    with_an_image_and_a_struct(target, device, a)
 
 
 def test_on_the_typed_layers_queue(target, tmp_path):
@@ -68,3 +91,4 @@ def test_on_the_typed_layers_queue(target, tmp_path):
     kernel = device.program(target.code(SOURCE)).kernel("saxpy")
     a, b = device.wrap(target.device.empty(n, "f4").handle, n, "f4"), device.zeros(n, "f4")
     asyncio.run(on_a_timeline(device, kernel, a, b, tmp_path / "trace.json"))
+    with_an_image_and_a_struct(target, device, b)

@@ -129,8 +129,6 @@ class Backend(Protocol):
     branches: list[Any]
     """What the device keeps of its streams."""
     profiles: tuple[Recorder, ...]
-    clock_period: float
-    """After so many nanoseconds the timestamps start again from zero. It is 0 if they never do."""
     limits: Limits
     timed: bool
     shares_memory: bool
@@ -144,6 +142,10 @@ class Backend(Protocol):
     """That of a buffer, if a kernel can work on the host's memory, and else 0."""
     lending_unit: int
     """What the device caches of that memory at a time. An array must fill whole ones."""
+
+    @property
+    def clock_period(self) -> float:
+        """After so many nanoseconds the timestamps start again from 0. It is 0 if they never do."""
 
     def start(self, timed: bool) -> None:
         """Creates the context and the queue. ``timed`` says whether events measure time."""
@@ -230,6 +232,8 @@ class Backend(Protocol):
 
     def event_to_follow(self, event: Any, name: str) -> Any:
         """Checks an item of ``wait_for``, sees that its command starts, and returns its handle."""
+
+    def flush(self) -> None: ...
 
     def follow(self, events: list[Any]) -> None:
         """Has all later commands wait for these."""

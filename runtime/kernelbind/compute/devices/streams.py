@@ -12,6 +12,7 @@ from kernelbind.compute.devices.events import Event
 from kernelbind.compute.devices.timelines import Link
 from kernelbind.errors import ClosedError
 from kernelbind.runtime.primitives import Lock
+from kernelbind.runtime.references import resource
 
 if TYPE_CHECKING:
     from kernelbind.compute.devices.handle_types import AnyQueue
@@ -133,20 +134,32 @@ def choose(owner: Backend, stream: Stream | None, wait_for: WaitList) -> Backend
 
 def follow(backend: Backend, wait_for: Iterable[Any]) -> None:
     """The queues are in order, so a wait in front of a command stands for its wait list."""
-    handles = []
-    for index, event in enumerate(rt.items(wait_for, "wait_for")):
-        if isinstance(event, Event) and event._backend is backend and not event.closed:
-            # The order of the queue sees to this one.
-            continue
-        name = f"wait_for[{index}]"
-        if isinstance(event, Event):
-            rt.resource(event, name)
-            if event._backend.api != backend.api:
-                raise ValueError(f"{name} belongs to another context than {backend.name}")
-            event = event.handle
-        handles.append(backend.event_to_follow(event, name))
-    if handles:
+    if handles := awaited(backend, wait_for):
         backend.follow(handles)
+
+
+def awaited(backend: Backend, wait_for: Iterable[Any]) -> list[Any]:
+    """Checks a wait list, and returns the API's events that the queue's own order doesn't cover."""
+    handles, context = [], resource(backend.plain_queue).lib
+    given = wait_for if type(wait_for) is list else rt.items(wait_for, "wait_for")
+    for index, each in enumerate(tuple(given)):
+        event = each if isinstance(each, Event) else None
+        held = None if event is None else event._resource
+        if event is None or held is None or held.lib is not context:
+            handles.append(_checked(backend, each, f"wait_for[{index}]"))
+        elif event._backend is not backend:
+            event._backend.flush()
+            handles.append(event.handle)
+    return handles
+
+
+def _checked(backend: Backend, event: Any, name: str) -> Any:
+    if isinstance(event, Event):
+        resource(event, name)
+        if event._backend.api != backend.api:
+            raise ValueError(f"{name} belongs to another context than {backend.name}")
+        event = event.handle
+    return backend.event_to_follow(event, name)
 
 
 Followed = Sequence[tuple[Link, list[Any]]]

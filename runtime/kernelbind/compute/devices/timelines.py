@@ -16,6 +16,9 @@ class Timeline:
         self.branches: list[Any] = []
         self.profiles: tuple[Any, ...] = ()
 
+    def flush(self) -> None:
+        """Has the driver start the queue's commands, so that another queue may wait for them."""
+
 
 class Link:
     """Ties a buffer to the pending events of another library's array."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -43,6 +43,9 @@ def _with_pin(data: Any, pin: cl.Mem | None) -> Any:
 
 class Transfers(Timeline):
     """The part of the back end that handles the host's memory."""
+
+    if TYPE_CHECKING:
+        queue: cl.CommandQueue
 
     def _start_transfers(self, queue: cl.CommandQueue, device: cl.Device, largest: int) -> None:
         self._start_timeline(queue)
@@ -229,6 +232,9 @@ class Transfers(Timeline):
     def wait_for_call(self) -> None:
         if self._events_are_slow or not self._wait_for_last():
             self.queue.finish()
+
+    def flush(self) -> None:
+        self.plain_queue.flush()
 
     def finish(self) -> None:
         self.queue.finish()
