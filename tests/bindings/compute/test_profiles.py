@@ -1,5 +1,6 @@
 """What device.profile() records, and how it shows that."""
 
+import asyncio
 import json
 from xml.etree import ElementTree
 
@@ -107,3 +108,20 @@ def test_a_clock_that_starts_again_is_followed():
     queued_and_begun = [(0, 900), (150, 50), (2300, 220)]
     done = [(queued, begun, None) for queued, begun in queued_and_begun]
     assert profiles._unwrapped(done, 1000) == [900, 1050, 3220]
+
+
+def test_a_command_that_has_failed_raises_once(target):
+    if target.device.api != "cl":
+        pytest.skip("only OpenCL can fail an event")
+    device = target.open()
+    twice, buffer = device.program(target.code(SOURCE)).kernel("twice"), device.buffer(X)
+    with closed_gate(device) as gate, device.profile() as profile:
+        buffer.fill(1, blocking=True)
+        cancelled = twice.launch(buffer, global_size=4, wait_for=[gate.event])
+        gate.fail()
+    with pytest.raises(cl.ExecStatusErrorForEventsInWaitListError):
+        str(profile)
+    assert [command.kind for command in profile.commands] == ["fill"]
+    with pytest.raises(cl.ExecStatusErrorForEventsInWaitListError):
+        asyncio.run(asyncio.wait_for(cancelled, 10))
+    assert buffer.numpy()[0] == 1

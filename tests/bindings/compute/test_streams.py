@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 from kernelbind import cl, compute, ze
+from kernelbind.compute.devices import pins
 from kernelbind.errors import ClosedError, NotAvailableError
 from support.gates import closed_gate
 
@@ -274,3 +275,21 @@ def test_what_is_no_queue_is_refused(device):
         untimed = compute.Device.from_queue(typed_queue(device, True))
         with pytest.raises(NotAvailableError, match="PROFILING_ENABLE"):
             _ = untimed.mark().start
+
+
+def test_an_array_stays_pinned_for_copies_that_do_not_block_until_it_is_dropped(device):
+    if not getattr(getattr(device._backend, "quirks", None), "unpinned_transfers_are_slow", False):
+        pytest.skip("the driver gains nothing from a pin")
+    hosts = np.arange(2 << 20, dtype="i4").reshape(2, -1)
+    buffer, side, alive = device.empty(1 << 20, "i4"), device.stream(), weakref.ref(hosts.base)
+    pinned = []
+    for _ in range(2):
+        buffer.copy_from(hosts[0], stream=side, blocking=False)
+        buffer.copy_to(hosts[1], stream=side, blocking=False).wait()
+        assert (hosts[1] == hosts[0]).all()
+        hosts[0] += 1
+        pinned.append([weakref.ref(pin.handle) for pin in pins._kept[device._backend].values()])
+    assert len(pinned[0]) == 2 and pinned[0] == pinned[1]
+    device.finish()
+    del hosts
+    assert alive() is None and not any(pin() for pin in pinned[0])

@@ -66,6 +66,9 @@ class Launch(Protocol):
     def submit(self, queue: Any, wants_event: bool, events: Any) -> Any:
         """``events`` is the back end's. It returns the API's event, if that is wanted."""
 
+    def submit_after(self, waits: list[Any], queue: Any, wants_event: bool, events: Any) -> Any:
+        """The same with a wait list of the API's events, which may be empty."""
+
 
 Report = Callable[[str, str, int, Any], None]
 """Is given a command's kind, its kernel's name, the bytes that it moves, and its event."""

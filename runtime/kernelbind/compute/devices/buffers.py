@@ -16,6 +16,7 @@ from kernelbind.compute.devices import streams
 from kernelbind.compute.devices.backend import Backend
 from kernelbind.compute.devices.events import Event, await_transfer
 from kernelbind.compute.devices.parts import Part, part_at
+from kernelbind.compute.devices.pins import lasting_pin
 from kernelbind.compute.devices.streams import Stream, WaitList
 from kernelbind.compute.devices.timelines import Link
 from kernelbind.kernels.records import require_unmasked
@@ -547,7 +548,10 @@ class Buffer(Reference):
         backend, followed = self._begin(stream, wait_for, None)
         if wait_for is not None and not arrays.is_plain(array):
             backend.finish()
-        event = self._start(backend, arrays.plain(array), False, pin)
+        host = arrays.plain(array)
+        if pin is None and host is array and not self._has_behind_it(array):
+            pin = lasting_pin(self._backend, array)
+        event = self._start(backend, host, False, pin)
         if followed:
             streams.after_linked(backend, followed)
         return event
@@ -567,6 +571,8 @@ class Buffer(Reference):
             ).wait()
             array[...] = host
             return event
+        if pin is None and not blocking and not self._has_behind_it(array):
+            pin = lasting_pin(self._backend, array)
         event = self._start(backend, array, True, pin)
         if blocking:
             await_transfer(event, array)
@@ -583,6 +589,9 @@ class Buffer(Reference):
         self._require_open()
         if way not in self._transfer:
             raise ValueError(f"{self!r} was not made for Transfer.{way.name}")
+
+    def _has_behind_it(self, array: arrays.Array) -> bool:
+        return self._array is not None and np.may_share_memory(array, self._array)
 
     def _pin_if_reused(self, array: arrays.Array) -> None:
         self._transfers += 1

@@ -117,11 +117,13 @@ class Launcher(Reference):
             self._pass(position, value, passed)
 
     def _ours(self, check: ArrayCheck, value: Any) -> Any:
-        """Returns a buffer for another library's array."""
-        if not check.is_pointer or value is None or isinstance(value, Reference):
+        """Returns what we take in the place of another library's array, image or the like."""
+        if value is None or isinstance(value, (Reference, LocalMemory)):
+            return value
+        if check.is_unknown and isinstance(value, (int, float, _NUMBER)):
             return value
         ours = foreign.as_argument(self._backend, value, check.name)
-        if ours is value:
+        if ours is value and check.is_pointer:
             raise rt.wrong_type(check.name, _ON_THE_DEVICE, value)
         return ours
 
@@ -163,13 +165,15 @@ class Launcher(Reference):
     def _submit(self, backend: Backend, wait_for: Iterable[Any] | None, wants_event: bool) -> Any:
         """``backend`` is the device's own, or that of a stream."""
         launch = self._prepared(backend)
-        if wait_for is not None:
-            streams.follow(backend, wait_for)
-        if not self._has_links or self._are_links_settled(backend):
+        is_settled = not self._has_links or self._are_links_settled(backend)
+        if wait_for is None and is_settled:
             return launch.submit(backend.queue, wants_event, backend.events)
+        waits = [] if wait_for is None else streams.awaited(backend, wait_for)
+        if is_settled:
+            return launch.submit_after(waits, backend.queue, wants_event, backend.events)
         links = [value._link for value in self._values if isinstance(value, Buffer)]
         followed = streams.before_linked(backend, links)
-        event = launch.submit(backend.queue, wants_event, backend.events)
+        event = launch.submit_after(waits, backend.queue, wants_event, backend.events)
         streams.after_linked(backend, followed)
         return event
 
@@ -227,3 +231,8 @@ class _EmptyLaunch:
 
     def submit(self, queue: Any, wants_event: bool, events: Any) -> Any:
         return self._backend.mark() if wants_event else None
+
+    def submit_after(self, waits: list[Any], queue: Any, wants_event: bool, events: Any) -> Any:
+        if waits:
+            self._backend.follow(waits)
+        return self.submit(queue, wants_event, events)

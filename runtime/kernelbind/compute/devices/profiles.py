@@ -141,12 +141,11 @@ class Profile:
             try:
                 start, end = backend.timestamps(event)
             except Error:
-                # A command that has failed has no times. The program's next wait raises for it.
-                self._queued.popleft()
-                continue
-            done = queued_ns, start, command._replace(seconds=(end - start) / 1e9)
+                start = end = 0
             self._queued.popleft()
-            self._done.append(done)
+            # For a command that has failed, a driver has no times, or gives 0 for its start.
+            if start:
+                self._done.append((queued_ns, start, command._replace(seconds=(end - start) / 1e9)))
 
 
 def _unwrapped(done: list[tuple[int, int, Command]], period: float) -> list[int]:

@@ -51,9 +51,7 @@ class NDRange:
     def submit(self, queue: cl.CommandQueue, wants_event: bool, events: None) -> Any:
         """OpenCL makes its events itself, so it needs no source of them."""
         if type(queue) is not self._plain_class:
-            size, local, offset = self._sizes
-            method = queue.enqueue_nd_range_kernel if wants_event else queue.submit_nd_range_kernel
-            return method(self._kernel, size, local, global_work_offset=offset)
+            return self.submit_after(None, queue, wants_event, events)
         held, things = resource(queue), (resource(self._kernel),)
         check_local_memory(queue, self._kernel)
         command = self._pending.submission(
@@ -65,3 +63,11 @@ class NDRange:
             command.withdraw()
             rt.check(cl.Kernel, status, _FUNCTION)
         return command.issue()
+
+    def submit_after(
+        self, waits: list[cl.Event] | None, queue: cl.CommandQueue, wants_event: bool, events: None
+    ) -> Any:
+        """A wait list goes through the typed methods."""
+        size, local, offset = self._sizes
+        method = queue.enqueue_nd_range_kernel if wants_event else queue.submit_nd_range_kernel
+        return method(self._kernel, size, local, global_work_offset=offset, event_wait_list=waits)

@@ -36,3 +36,11 @@ class KernelLaunch:
         event: ze.Event = events.take()
         queue.append_launch_kernel(self._kernel, self._counts, signal_event=event)
         return event
+
+    def submit_after(
+        self, waits: list[ze.Event], queue: ze.CommandList, wants_event: bool, events: Any
+    ) -> ze.Event | None:
+        event: ze.Event | None = events.take() if wants_event else None
+        kernel, counts = self._kernel, self._counts
+        queue.append_launch_kernel(kernel, counts, signal_event=event, wait_events=waits)
+        return event
