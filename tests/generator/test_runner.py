@@ -1,8 +1,8 @@
 """A user's own package gets the runner. Without the extension, the same calls test its wrappers."""
 
 import ctypes
+import functools
 import importlib
-import platform
 import random
 import shutil
 import sys
@@ -30,7 +30,8 @@ STRUCTS = {
     "sh_large_t": ["double", "int8_t", "uint64_t"],
 }
 FLOATING_REGISTERS = {"float": 1, "double": 1, "sh_floats_t": 3}
-IS_X86 = platform.machine() == "x86_64"
+# On Windows the wrapper calls a function that returns a floating number.
+GIVES_REALS = not machine.IS_WINDOWS
 
 
 def signatures():
@@ -49,6 +50,8 @@ def signatures():
     for struct in STRUCTS:
         # Seven words leave one of AArch64's eight registers.
         found[f"last_register_{struct[3:-2]}"] = "uint64_t", [*["int32_t"] * 7, struct, "int16_t"]
+    found["late_reals"] = "int8_t", ["int64_t"] * 4 + ["float", "sh_shared_t", "double", "int8_t"]
+    found["small_struct"] = "uint64_t", ["sh_shared_t", "int16_t"]
     found["too_many_integers"] = "uint64_t", ["int32_t"] * 25
     found["too_many_mixed"] = "uint64_t", ["float", *["int32_t"] * 13]
     return found
@@ -143,10 +146,14 @@ def run(function, *given, by_runner=True, **keywords):
 
 
 def suits_the_runner(name):
-    """On AArch64 it passes no floating number on the stack, and no struct by its address."""
-    kinds = SIGNATURES[name][1]
+    result, kinds = SIGNATURES[name]
+    if machine.IS_WINDOWS:
+        # The runner passes a floating number only on the stack, and a struct only in one word.
+        has_large_struct = set(kinds) & (STRUCTS.keys() - {"sh_shared_t"})
+        return len(kinds) <= 24 and not (has_large_struct or {result, *kinds[:4]} & set(REALS))
+    # On AArch64 it passes no floating number on the stack, and no struct by its address.
     reals = sum(FLOATING_REGISTERS.get(kind, 0) for kind in kinds)
-    return "too_many" not in name and (IS_X86 or (reals <= 8 and "sh_large_t" not in kinds))
+    return "too_many" not in name and (machine.IS_X86 or (reals <= 8 and "sh_large_t" not in kinds))
 
 
 @pytest.mark.parametrize("name", SIGNATURES)
@@ -218,9 +225,10 @@ def test_strings(sh):
 def test_arrays(sh):
     left, right = np.arange(400, dtype=np.float32) / 4, np.arange(-300, 100, dtype=np.int16)
     expected = left.astype(float) @ right
-    assert run(sh.dot, left.tolist(), tuple(right.tolist())) == run(sh.dot, left, right) == expected
+    dot = functools.partial(run, sh.dot, by_runner=GIVES_REALS)
+    assert dot(left.tolist(), tuple(right.tolist())) == dot(left, right) == expected
     with pytest.raises(ValueError, match="right"):
-        run(sh.dot, [1.0, 2.0], [1])
+        dot([1.0, 2.0], [1])
     boxes = [sh.Box("a"), sh.Box("b")]
     for height, box in enumerate(boxes, 5):
         run(box.resize, (1, 1, height))
@@ -259,12 +267,12 @@ def test_structs(sh):
 def test_chains(sh):
     scale, shift = sh.Scale(factor=1.5), sh.Shift(shift=-(2**40))
     prices = [
-        run(sh.price, sh.Order(base=10, next=links))
+        run(sh.price, sh.Order(base=10, next=links), by_runner=GIVES_REALS)
         for links in ([], [scale, shift], [shift, scale])
     ]
     assert prices == [10, 15 - 2**40, (10 - 2**40) * 1.5]
     with pytest.raises((TypeError, ValueError), match="Order"):
-        run(sh.price, sh.Order(next=[sh.Order()]))
+        run(sh.price, sh.Order(next=[sh.Order()]), by_runner=GIVES_REALS)
 
 
 def test_what_the_runner_cannot_call_goes_to_the_wrapper(sh):

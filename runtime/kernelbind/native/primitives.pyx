@@ -14,7 +14,7 @@ from cpython.pythread cimport (
     WAIT_LOCK, PyThread_acquire_lock, PyThread_allocate_lock, PyThread_free_lock,
     PyThread_get_thread_ident, PyThread_release_lock,
 )
-from cpython.time cimport monotonic_ns
+from cpython.time cimport perf_counter_ns
 from libc.string cimport memcmp, memcpy, strpbrk
 
 import _cffi_backend
@@ -86,7 +86,8 @@ cpdef instance_of(type cls):
 
 
 cpdef int64_t now_ns() noexcept:
-    return monotonic_ns()
+    # Before Python 3.13, the monotonic clock of Windows ticks only every 16 ms.
+    return perf_counter_ns()
 
 
 cpdef size_t thread_id() noexcept:
