@@ -30,7 +30,7 @@ def pytest_addoption(parser):
     parser.addoption(
         "--per-driver",
         action="store_true",
-        help="run only the tests that are repeated for each driver",
+        help="of the cl and compute suites, run only the tests that are repeated for each driver",
     )
     parser.addoption(
         "--ze-hardware",
@@ -66,7 +66,8 @@ def pytest_collection_modifyitems(config, items):
     unsuitable = _unsuitable(config)
     left_out = {item for item in items if unsuitable & {m.name for m in item.iter_markers()}}
     if config.getoption("--per-driver"):
-        left_out |= {item for item in items if not _is_per_driver(item)}
+        in_suites = (item for item in items if item.path.parent.name in ("cl", "compute"))
+        left_out |= {item for item in in_suites if not _is_per_driver(item)}
     config.hook.pytest_deselected(items=list(left_out))
     items[:] = [item for item in items if item not in left_out]
     items.sort(key=lambda item: item.path.name == "test_coverage.py")

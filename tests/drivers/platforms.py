@@ -13,6 +13,7 @@ import arm64
 import install
 import opencl_drivers
 import pythons
+import wine
 from hosting import DRIVERS, ROOT, CannotHostError, Platform
 from launchers import write_script
 
@@ -20,6 +21,7 @@ PLATFORMS: dict[str, Platform] = {}
 PLATFORMS |= opencl_drivers.PLATFORMS
 PLATFORMS |= pythons.PLATFORMS
 PLATFORMS |= arm64.PLATFORMS
+PLATFORMS |= wine.PLATFORMS
 
 
 def set_up(name: str) -> Path:

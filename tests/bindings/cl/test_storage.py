@@ -76,6 +76,7 @@ def test_flags_are_those_that_were_given(runtime, flags):
 
 @pytest.mark.executes
 def test_what_does_not_fit_is_an_exception(runtime):
+    pytest.importorskip("resource", reason="this system has no RLIMIT_AS")
     features.skip_for(runtime.device, "it aborts if the host has no memory left")
     program = f"""
         import resource, pytest

@@ -10,6 +10,9 @@ from support import features, machine
 pytestmark = pytest.mark.executes
 SOURCE = '#include "outer.h"\nkernel void k(global real *x) { *x = VALUE; }'
 
+# No compiler's options can name this path. Windows allows few such characters in a name.
+UNSPELLABLE = "a - b/c -I d.cl" if machine.IS_WINDOWS else os.fsdecode(b'"\t\xff??/"\n.cl')
+
 
 @pytest.fixture
 def source(tmp_path, monkeypatch):
@@ -131,13 +134,15 @@ def test_a_variable_starts_with_its_value_cold_and_warm(device, source):
     [
         ("a b's größe/k.cl", "#include <outer.h>"),
         ("plain/k.cl", '#define NAME "outer.h"\n#include NAME'),
-        (os.fsdecode(b'"\t\xff??/"\n.cl'), '#include "outer.h"'),
+        (UNSPELLABLE, '#include "outer.h"'),
     ],
     ids=["angled", "macro", "unspellable"],
 )
 def test_a_files_folder_comes_before_the_working_folder(
     device, source, monkeypatch, place, directive
 ):
+    if place == UNSPELLABLE and machine.PLATFORM == "windows":
+        pytest.skip("Wine can't create a junction")
     monkeypatch.chdir(source.parent)
     path = source.parent / place
     path.parent.mkdir()
