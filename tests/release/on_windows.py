@@ -121,6 +121,24 @@ def test_the_waiter_the_copies_and_the_tiles_run_on_the_threads_of_windows(tmp_p
         subprocess.run([tmp_path / "driver.exe", part], check=True)
 
 
+def test_a_struct_of_three_bytes_goes_to_c_and_back(tmp_path):
+    """cffi alone would crash in this call."""
+    header = "typedef struct { char r, g, b; } px_rgb_t; px_rgb_t px_swap(int by, px_rgb_t in);"
+    (tmp_path / "px.h").write_text(header)
+    body = "px_rgb_t px_swap(int by, px_rgb_t in) { return (px_rgb_t){in.b, in.g + by, in.r}; }"
+    library = library_of(header + body, tmp_path / "px.dll")
+    gen("import", "c-header", tmp_path / "px.h", "--out", tmp_path / "spec", "--library", library)
+    gen("generate", "--spec", tmp_path / "spec", "--out", tmp_path / "out")
+    program = """
+        from kernelbind import px
+        found = px.raw.lib.px_swap(1, [b"a", b"b", b"x"])
+        print(found.r + found.g + found.b)
+    """
+    for trace in "01":
+        said = machine.run_python(program, PYTHONPATH=tmp_path / "out", KERNELBIND_TRACE=trace)
+        assert said == "b'xca'"
+
+
 def test_matmul_works_without_onednn():
     x, weights = np.arange(12, dtype="f4").reshape(3, 4), np.arange(8, dtype="f4").reshape(4, 2)
     assert (compute.matmul(x, compute.pack(weights)) == x @ weights).all()

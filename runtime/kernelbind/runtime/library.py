@@ -16,6 +16,7 @@ from kernelbind.runtime.primitives import Function, Lock
 _SYSTEM = {"win32": "windows", "darwin": "macos"}.get(sys.platform, "linux")
 _MACHINES = {"amd64": "x86_64", "arm64": "aarch64"}
 
+_IS_WIN64 = "(AMD64)" in sys.version
 _IS_TRACING = os.environ.get("KERNELBIND_TRACE") == "1"
 
 
@@ -134,7 +135,7 @@ class Library:
             return getattr(importlib.import_module(module), function)
         loaded, exported = self._open(), symbol.symbol or symbol.name
         try:
-            return self._traced(getattr(loaded, exported), symbol.name)
+            return self._callable(getattr(loaded, exported), symbol.name)
         except (AttributeError, self.ffi.error):
             raise MissingSymbolError(
                 f"{self.path} does not export {exported}{self.requirement(symbol)}"
@@ -147,7 +148,7 @@ class Library:
         address = resolve(symbol.name.encode())
         if not address:
             raise MissingSymbolError(f"The driver has no {symbol.name}{self.requirement(symbol)}")
-        return self._traced(self.ffi.cast(symbol.c_type, address), symbol.name)
+        return self._callable(self.ffi.cast(symbol.c_type, address), symbol.name)
 
     def function(self, lib: Functions, name: str, never_waits: bool = False) -> Function:
         """Returns one of ``lib`` for calls that compiled code makes without cffi."""
@@ -167,7 +168,11 @@ class Library:
             return function._replace(function=self.ffi.cast(c_type, function.function))
         return self.ffi.cast(c_type, function)
 
-    def _traced(self, function: Any, name: str) -> Any:
+    def _callable(self, function: Any, name: str) -> Any:
+        if _IS_WIN64:
+            from kernelbind.runtime import win64_structs
+
+            function = win64_structs.corrected(self.ffi, function)
         if not _IS_TRACING:
             return function
         from kernelbind.runtime.trace import Traced
