@@ -285,7 +285,7 @@ def test_what_the_runner_cannot_call_goes_to_the_wrapper(sh):
 @pytest.mark.parametrize(
     ("name", "said"),
     [
-        ("sh_dot", "The runner executes it."),
+        ("sh_divide", "The runner executes it."),
         ("sh_order_t", "The runner executes it."),
         ("sh_box_apply", "leaves a call that gives step to Python."),
         ("sh_point_at", "leaves it to Python: it returns a struct by value."),
