@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from kernelbind.errors import InUseError
 from kernelbind.runtime.handles import use
@@ -15,18 +15,17 @@ from kernelbind.runtime.spans import Span, span_at
 if TYPE_CHECKING:
     from kernelbind.runtime.api import Api
 
-# With a function's name, the key under which a context remembers that destructor.
-_FREEING = object()
-_new_tuple = tuple.__new__
 
-
-class Origin(NamedTuple):
+class Origin:
     """Where an allocation, or the whole of which it is a part, came from."""
 
-    free: str
-    context: int
-    nbytes: int
-    viewable: bool
+    __slots__ = ("context", "free", "nbytes", "viewable")
+
+    def __init__(self, free: str, context: int, nbytes: int, viewable: bool) -> None:
+        self._start(free, context, nbytes, viewable)
+
+    def _start(self, free: str, context: int, nbytes: int, viewable: bool) -> None:
+        self.free, self.context, self.nbytes, self.viewable = free, context, nbytes, viewable
 
 
 def allocated(
@@ -58,11 +57,13 @@ def _allocated(
     """Unlike a function with any number of arguments, this one can have C types."""
     held = new_resource(start, VOID_POINTER, context.lib, [context])
     if free and start:
-        held.destroy = None if free_takes_size else context.fact((_FREEING, free))
+        # A context remembers each of its destructors under the function's name.
+        held.destroy = None if free_takes_size else context.fact(free)
         if held.destroy is None:
             held.destroy = _freeing(api, context, free, [nbytes] if free_takes_size else [])
-        # A named tuple's own constructor is Python, and would cost more than all the rest.
-        held.origin = _new_tuple(Origin, (free, context.address, nbytes, viewable))
+        origin = Origin.__new__(Origin)
+        origin._start(free, context.address, nbytes, viewable)
+        held.origin = origin
     return held
 
 
@@ -70,7 +71,7 @@ def _freeing(api: Api[Any], context: Resource, free: str, sizes: list[int]) -> D
     direct = api.destructor(context.lib, free)
     if direct is not None:
         direct = direct.between(context.address, sum(sizes))
-        return direct if sizes else context.facts().setdefault((_FREEING, free), direct)
+        return direct if sizes else context.facts().setdefault(free, direct)
     return _freeing_through_cffi(api, context, free, sizes)
 
 

@@ -29,6 +29,8 @@ cdef class QueueTracker:
     cpdef list held(self, Resource queue)
     @cython.locals(event=Resource, probes=Py_ssize_t, is_idle=bint)
     cpdef bint release(self, Resource queue, bint is_thorough=*) except -1
+    @cython.locals(earlier=Resource)
+    cdef bint supersede(self, Resource event, dict new_things) except -1
     cdef bint _is_over(self, Resource event) except -1
     cdef _end(self, Resource event)
     @cython.locals(event=Resource)

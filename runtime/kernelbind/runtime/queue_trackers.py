@@ -143,6 +143,28 @@ class QueueTracker:
                 self.note_released(None, things)
         return not len(events) if self.has_events else is_idle
 
+    def supersede(self, event: Resource, new_things: dict[object, object]) -> bool:
+        """Forgets the last command of an in-order queue if its successor holds all that it held.
+
+        So a loop on the same memory has one record, and the driver is asked about no other.
+        """
+        try:
+            earlier = self.inflight_events[-2] if len(self.inflight_events) > 1 else None
+        except IndexError:
+            # Another thread has just ended one.
+            return False
+        # Only one thread's commands are sure to have reached the driver in the order of their
+        # records, and a cancelled command may end before those that came first.
+        if earlier is None or earlier.thread != event.thread:
+            return False
+        if not 0 < earlier.serial < event.serial or earlier.may_be_cancelled:
+            return False
+        things = earlier._kept
+        if event.may_be_cancelled or not (things and things.keys() <= new_things.keys()):
+            return False
+        self._end(earlier)
+        return True
+
     def _is_over(self, event: Resource) -> bool:
         if event._kept is None:
             return True

@@ -264,6 +264,10 @@ class Submission(Initialised):
             if self._wants_event:
                 handle = self._type.new_handle()
                 self._type.register(handle, event)
+            things = event._kept
+            may_supersede = own.is_in_order and not own.hides_failures
+            if things and may_supersede and own.supersede(event, things):
+                own.weight -= min(own.weight, _THING_WEIGHT * len(things))
         if self.blocks:
             self._tracker._note_reached(self._queue, serial)
         if self._tracker.busy:

@@ -3,6 +3,7 @@ import pytest
 
 from kernelbind import cl
 from kernelbind.hooks.cl import mem
+from kernelbind.runtime import memory_limits
 
 SOURCE = "kernel void add(global int *x, int amount) { x[0] += amount; }"
 ROWS, ROW_BYTES = 8, 4096
@@ -30,3 +31,11 @@ def test_the_guards_know_of_one_what_the_driver_says(runtime):
     assert (known.type, known.size, known.context) == (part.type, part.size, int(part.context))
     with pytest.raises(ValueError, match=f"has {ROW_BYTES} bytes"):
         runtime.queue.enqueue_read_buffer(part, bytearray(ROW_BYTES + 1))
+
+
+def test_pyopencl_can_slice_our_buffer(runtime):
+    pyopencl = pytest.importorskip("pyopencl")
+    if memory_limits.may_refuse_memory():
+        pytest.skip("memory is limited here, so PoCL's buffers get a flag that PyOpenCL passes on")
+    whole = runtime.context.create_buffer(cl.MemFlags.READ_WRITE, 2 * ROW_BYTES)
+    assert pyopencl.Buffer.from_int_ptr(int(whole))[ROW_BYTES:].size == ROW_BYTES

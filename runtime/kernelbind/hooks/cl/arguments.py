@@ -66,7 +66,7 @@ class KernelBinder(Binder):
         memory = bound
         if memory.origin is None:
             return False
-        free = memory.origin[0]
+        free = memory.origin.free
         setter = self._pointer_setters.get(free)
         if setter is None:
             setter = rt.c_function(cl.Kernel, self.lib, allocations.ARGUMENT_SETTERS[free], True)

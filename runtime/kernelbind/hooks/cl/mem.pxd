@@ -23,7 +23,8 @@ cdef class Facts:
 @cython.locals(known=Facts)
 cpdef Facts facts(memory)
 cpdef Facts require_buffer(memory, name=*)
-@cython.locals(known=Facts, whole=Facts, parent=Resource)
+@cython.locals(parent=Resource)
+cdef Facts _whole_of(Resource sub_buffer)
 cpdef note_sub_buffer(created, region)
 cdef bint _inherits(Resource held, key) except -1
 cdef _require_core_flags(flags)

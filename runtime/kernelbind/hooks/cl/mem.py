@@ -12,6 +12,7 @@ from kernelbind.hooks.cl import allocations, platforms, quirks
 from kernelbind.hooks.cl.sub_buffers import PartReleaser
 from kernelbind.runtime.buffers import contents
 from kernelbind.runtime.enums import twin
+from kernelbind.runtime.memory_limits import may_refuse_memory
 from kernelbind.runtime.references import resource
 from kernelbind.runtime.resources import Resource
 
@@ -55,12 +56,23 @@ class Facts:
 
 def facts(memory: cl.Mem) -> Facts:
     held = resource(memory)
-    known: Facts = held.description
-    if known is None:
-        known = Facts.__new__(Facts)
+    noted = held.description
+    if type(noted) is Facts:
+        return noted
+    known = Facts.__new__(Facts)
+    if noted is None:
         known.ask(memory)
-        held.description = known
+    else:
+        whole, size = _whole_of(held), _unpack_region(contents(noted))[1]
+        known._start(whole.type, size, whole.context)  # noqa: SLF001
+    held.description = known
     return known
+
+
+def _whole_of(sub_buffer: Resource) -> Facts:
+    parent: Any = sub_buffer.parents[0]
+    whole: Facts = parent.description
+    return whole
 
 
 def _inherits(held: Resource, key: object) -> bool:
@@ -133,6 +145,9 @@ def allocating_flags(context: cl.Context, flags: int, description: rt.Span | Non
     """Has the driver allocate now, where a failure at the first use would crash."""
     if not quirks.of_context(context).crashes_if_first_use_cannot_allocate:
         return flags
+    if not may_refuse_memory():
+        # The flag has a price: PyOpenCL can't slice a buffer that has it.
+        return flags
     number = int(flags)
     if number & _ANY_HOST_PTR or (description is not None and description.pointer.mem_object):
         return flags
@@ -197,16 +212,13 @@ def check_sub_buffer(buffer: cl.Mem, region: rt.Span) -> None:
 
 
 def note_sub_buffer(created: cl.Mem, region: rt.Span) -> None:
-    """All that the guards need of it follows from its buffer, unless that is on the host."""
     held = resource(created)
-    parent: Any = held.parents[0]
-    whole: Facts = parent.description
+    whole = _whole_of(held)
     if whole.part_releaser is not None:
         held.destroy = whole.part_releaser
     if not whole.host_address:
-        known = Facts.__new__(Facts)
-        known._start(whole.type, _unpack_region(contents(region))[1], whole.context)  # noqa: SLF001
-        held.description = known
+        # All its facts follow from this and from its buffer's, should they be needed.
+        held.description = region
 
 
 def shares_storage(buffer: cl.Mem) -> bool:
