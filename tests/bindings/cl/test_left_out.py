@@ -90,3 +90,21 @@ def test_an_images_pixels_land_at_their_offset_after_the_wait_list(runtime, offs
     expected = np.full(256, 255, "u1")
     expected[offset : offset + 24] = PIXELS[1:, 1:4].ravel()
     assert runtime.read(buffer, "u1").tolist() == expected.tolist()
+
+
+@pytest.mark.executes
+def test_boxes_go_to_and_from_sub_buffers(runtime):
+    queue, step = runtime.queue, runtime.device.mem_base_addr_align // 8
+    expected = np.random.default_rng(0).integers(0, 256, (2, step + 64), "u1")
+    wholes = [runtime.buffer(each) for each in expected]
+    source, target = (w.create_sub_buffer(cl.BufferRegion(origin=step, size=64)) for w in wholes)
+    rows, box = expected[:, step:].reshape(2, 8, 8), np.zeros((2, 3), "u1")
+    queue.enqueue_read_buffer_rect(source, (3, 2), box, buffer_origin=(2, 1), buffer_row_pitch=8)
+    assert box.tolist() == rows[0, 1:3, 2:5].tolist()
+    queue.enqueue_write_buffer_rect(target, (3, 2), box, buffer_row_pitch=8)
+    origins = {"src_origin": (2, 1), "dst_origin": (4, 5)}
+    queue.enqueue_copy_buffer_rect(
+        source, target, (3, 2), src_row_pitch=8, dst_row_pitch=8, **origins
+    )
+    rows[1, :2, :3] = rows[1, 5:7, 4:7] = box
+    assert [runtime.read(each, "u1").tolist() for each in wholes] == expected.tolist()

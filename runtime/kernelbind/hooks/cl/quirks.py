@@ -72,6 +72,8 @@ class Quirks(NamedTuple):
     """Intel's 2026.2 cancels and releases a command once for each of its events that fails."""
     any_cancelling_is_unsafe: bool = False
     """Up to 6.0, PoCL later hangs or crashes in a queue whose command a failed event cancelled."""
+    box_copies_crash_on_sub_buffers: bool = False
+    """Up to 6.0, PoCL crashes in clEnqueueCopyBufferRect if either buffer is a sub-buffer."""
     thread_local_queues_cannot_wait: bool = False
     """Intel's 2026.2 takes THREAD_LOCAL_EXEC_ENABLE_INTEL unlisted, then hangs on a user event."""
     wait_hides_failures: bool = False
@@ -106,7 +108,6 @@ _POCL = Quirks(
     image_commands_crash_on_sub_devices=True,
     frees_sub_buffers_unsafely=True,
     prefixes_built_in_names=True,
-    any_cancelling_is_unsafe=True,
     searches_working_folder_first=True,
 )
 _NVIDIA = Quirks(
@@ -167,8 +168,8 @@ def of_device(device: cl.Device) -> Quirks:
     # A CPU that PoCL reaches over a network, or through another driver, can call none of our code.
     is_here = is_a_cpu and cl.DeviceExecCapabilities.NATIVE_KERNEL in device.execution_capabilities
     known = driver.in_this_process if is_here else driver.quirks
-    if known.any_cancelling_is_unsafe and versions.parse(device.driver_version).major >= 7:
-        known = known._replace(any_cancelling_is_unsafe=False)
+    if driver.quirks is _POCL and versions.parse(device.driver_version).major < 7:
+        known = known._replace(any_cancelling_is_unsafe=True, box_copies_crash_on_sub_buffers=True)
     return known._replace(runs_on_host_cores=is_a_cpu)
 
 

@@ -34,6 +34,10 @@ def amended(platform: cl.Platform, name: str, function: Any) -> Any:
         q.scales_the_offset_of_an_image_copy for q in _quirks(platform)
     ):
         return partial(_through_a_buffer, rt.resource(platform).lib, function)
+    if name == "clEnqueueCopyBufferRect" and any(
+        q.box_copies_crash_on_sub_buffers for q in _quirks(platform)
+    ):
+        return partial(_between_parents, function)
     return function
 
 
@@ -54,6 +58,21 @@ def _with_an_offset(
 ) -> int:
     status: int = suggest(queue, kernel, axes, offset or [0] * axes, size, answer)
     return status
+
+
+def _between_parents(
+    copy: Any, queue: Any, source: Any, target: Any, start: Any, to: Any, *rest: Any
+) -> int:
+    (source, start), (target, to) = _in_parent(source, start), _in_parent(target, to)
+    status: int = copy(queue, source, target, start, to, *rest)
+    return status
+
+
+def _in_parent(pointer: Any, origin: Any) -> tuple[Any, list[int]]:
+    """Returns the whole buffer, and a box's origin in it."""
+    buffer = rt.borrow(cl.Mem, pointer)
+    whole = buffer.associated_memobject or buffer
+    return rt.resource(whole).pointer, [origin[0] + buffer.offset, origin[1], origin[2]]
 
 
 def _through_a_buffer(
