@@ -2,36 +2,51 @@
 #include <dlfcn.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-enum { ITEMS = 1024, ALL_DEVICES = 0x7FFFFFFF, DEVICE_NAME = 0x102B, READ_WRITE_COPY = 33 };
+enum { ITEMS = 1024, DEVICE_NAME = 0x102B, READ_WRITE_COPY = 33 };
+/* NVIDIA's driver refuses any other value that has bits which it does not know. */
+#define ALL_DEVICES 0xFFFFFFFFl
 
 /* Each argument is given as a whole word, so no function needs its prototype. */
 typedef intptr_t Word;
 typedef Word (*Function)(Word, ...);
 #define CL(name, first, ...) ((Function)dlsym(loader, "cl" #name))((Word)(first), __VA_ARGS__)
+#define DO(name, ...) require(!(int)CL(name, __VA_ARGS__), "cl" #name)
+#define CREATE(name, ...) require(CL(Create##name, __VA_ARGS__), "clCreate" #name)
+
+static Word require(Word result, const char *what) {
+    if (!result) fprintf(stderr, "%s failed\n", what), exit(1);
+    return result;
+}
+
+static Word find_device(void *loader, const char *wanted) {
+    Word platforms[16] = {0}, device;
+    char name[256];
+    DO(GetPlatformIDs, 15, platforms, NULL);
+    for (Word *platform = platforms; *platform; platform++)
+        if (!(int)CL(GetDeviceIDs, *platform, ALL_DEVICES, 1l, &device, NULL)) {
+            DO(GetDeviceInfo, device, (Word)DEVICE_NAME, sizeof name, name, NULL);
+            if (strstr(name, wanted)) return device;
+        }
+    return 0;
+}
 
 int main(int count, char **given) {
-    static char binary[1 << 22], *binaries[] = {binary}, name[256];
+    static char binary[1 << 22], *binaries[] = {binary};
     static float x[ITEMS], y[ITEMS], a = 2;
-    void *loader = dlopen(given[1], RTLD_NOW);
+    void *loader = (void *)require((Word)dlopen(given[1], RTLD_NOW), "Loading OpenCL");
     size_t nbytes = fread(binary, 1, sizeof binary, fopen(given[3], "rb")), items = ITEMS;
-    Word platforms[8] = {0}, device = 0;
-    CL(GetPlatformIDs, 8, platforms, NULL);
-    for (Word *platform = platforms; *platform && !strstr(name, given[2]); platform++) {
-        CL(GetDeviceIDs, *platform, (Word)ALL_DEVICES, 1l, &device, NULL);
-        CL(GetDeviceInfo, device, (Word)DEVICE_NAME, sizeof name, name, NULL);
-    }
-    Word context = CL(CreateContext, NULL, 1l, &device, NULL, NULL, NULL), queue = CL(CreateCommandQueue, context, device, 0l, NULL);
-    Word program = CL(CreateProgramWithBinary, context, 1l, &device, &nbytes, binaries, NULL, NULL);
-    CL(BuildProgram, program, 0l, NULL, "", NULL, NULL);
+    Word device = require(find_device(loader, given[2]), "Finding the device");
+    Word context = CREATE(Context, NULL, 1l, &device, NULL, NULL, NULL), queue = CREATE(CommandQueue, context, device, 0l, NULL);
+    Word program = CREATE(ProgramWithBinary, context, 1l, &device, &nbytes, binaries, NULL, NULL);
+    DO(BuildProgram, program, 0l, NULL, "", NULL, NULL);
     for (int i = 0; i < ITEMS; i++) x[i] = y[i] = 1;
-    Word kernel = CL(CreateKernel, program, "saxpy", NULL), xs = CL(CreateBuffer, context, (Word)READ_WRITE_COPY, sizeof x, x, NULL);
-    Word ys = CL(CreateBuffer, context, (Word)READ_WRITE_COPY, sizeof y, y, NULL);
-    CL(SetKernelArg, kernel, 0l, sizeof xs, &xs), CL(SetKernelArg, kernel, 1l, sizeof ys, &ys), CL(SetKernelArg, kernel, 2l, sizeof a, &a);
-    CL(EnqueueNDRangeKernel, queue, kernel, 1l, NULL, &items, NULL, 0l, NULL, NULL);
-    CL(EnqueueReadBuffer, queue, ys, 1l, 0l, sizeof y, y, 0l, NULL, NULL);
-    /* NVIDIA's driver may crash in an orderly exit that leaves its objects open. */
-    _exit(y[0] != 3 || y[ITEMS - 1] != 3);
+    Word kernel = CREATE(Kernel, program, "saxpy", NULL), xs = CREATE(Buffer, context, (Word)READ_WRITE_COPY, sizeof x, x, NULL);
+    Word ys = CREATE(Buffer, context, (Word)READ_WRITE_COPY, sizeof y, y, NULL);
+    DO(SetKernelArg, kernel, 0l, sizeof xs, &xs), DO(SetKernelArg, kernel, 1l, sizeof ys, &ys), DO(SetKernelArg, kernel, 2l, sizeof a, &a);
+    DO(EnqueueNDRangeKernel, queue, kernel, 1l, NULL, &items, NULL, 0l, NULL, NULL);
+    DO(EnqueueReadBuffer, queue, ys, 1l, 0l, sizeof y, y, 0l, NULL, NULL);
+    return y[0] != 3 || y[ITEMS - 1] != 3;
 }

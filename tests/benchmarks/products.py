@@ -46,6 +46,14 @@ def tensor(array):
     )
 
 
+def quantised_layer(engine, x, w, bias):
+    qx = torch.quantize_per_tensor(tensor(x.view("u1")).float(), 1, 0, torch.quint8)
+    qw = torch.quantize_per_tensor(tensor(w).T.contiguous().float(), 1, 0, torch.qint8)
+    torch.backends.quantized.engine = engine
+    packed = torch.ops.quantized.linear_prepack(qw, bias)
+    return partial(torch.ops.quantized.linear, qx, packed, 1000.0, 0)
+
+
 def peers(x, w, bias):
     """Their ways with the weights as they lie, as they like them, and with a bias and GELU."""
     tx, tw, tb = tensor(x), tensor(w), torch.from_numpy(bias)
@@ -63,13 +71,8 @@ def peers(x, w, bias):
     layers = {
         "gelu of _int_mm": lambda: gelu(torch.add(tb, torch._int_mm(tx, by_columns), alpha=SCALE))
     }
-    qx = torch.quantize_per_tensor(torch.from_numpy(x).float(), 1, 0, torch.quint8)
-    qw = torch.quantize_per_tensor(by_rows.float(), 1, 0, torch.qint8)
     for engine in {"x86", "onednn"} & set(torch.backends.quantized.supported_engines):
-        torch.backends.quantized.engine = engine
-        run = partial(
-            torch.ops.quantized.linear, qx, torch.ops.quantized.linear_prepack(qw, tb), 1000.0, 0
-        )
+        run = quantised_layer(engine, x, w, tb)
         prepared[engine], layers[f"gelu of {engine}"] = run, lambda run=run: gelu(run())
     return {"_int_mm": lambda: torch._int_mm(tx, tw)}, prepared, layers
 

@@ -11,6 +11,8 @@ from support.memory import at_page_end
 
 BF16 = ml_dtypes.bfloat16
 PAIRS = [("f4", "f4"), (BF16, BF16), ("u1", "i1"), ("i1", "i1"), ("u1", "u1"), ("i1", "u1")]
+MIXED = [("f2", "f2"), ("f4", "f2"), ("f4", BF16), ("f2", "f4"), (BF16, "f2")]
+MIXED += [(x, w) for x in ("f4", BF16) for w in ("i1", "u1")]
 
 
 def random(rng, shape, dtype):
@@ -25,7 +27,8 @@ def assert_product(found, x, w):
         assert found.dtype == np.int32 and np.array_equal(found, expected), (x.shape, w.shape)
     else:
         assert found.dtype == np.float32 and found.shape == expected.shape
-        assert np.allclose(found, expected, 0, 1e-6 * len(w) + 1e-6), (x.shape, w.shape)
+        largest = 256 if w.dtype.kind in "iu" else 1
+        assert np.allclose(found, expected, 0, 1e-6 * (len(w) + 1) * largest), (x.shape, w.shape)
 
 
 def check_shapes(x_dtype, w_dtype, count, seed=0):

@@ -1,176 +1,269 @@
 /* Runs matmul's tile loop on the OpenMP threads that oneDNN uses. Nothing here calls Python. */
-#include "tiles.h"
+#include "vectors.h"
 
+#include "avx2_kernels.h"
 #include "system.h"
+#include "tile_formats.h"
+#include "tiles.h"
 #include <stdatomic.h>
 #include <stdbool.h>
-#include <string.h>
 
-/* At -O2, GCC does not vectorize a loop whose length it doesn't know. */
-#if defined(__GNUC__) && !defined(__clang__)
-#define VECTORIZED __attribute__((optimize("O3")))
-#else
-#define VECTORIZED
-#endif
+/* CPUs prefetch cache lines in pairs, so what two threads write is kept this far apart. */
+enum { APART = 128, SUM_SIZE = 4 };
 
-enum { LINE_BYTES = 64 };
-
-/* One worker's unclaimed work items. CPUs prefetch cache lines in pairs, hence the alignment. */
+/* One worker's work items. Those from `next` on are unclaimed. */
 typedef struct {
-    _Alignas(2 * LINE_BYTES) atomic_size_t next;
-    size_t end;
+    _Alignas(APART) atomic_size_t next;
+    size_t first, end;
 } WorkRange;
+
+/* The sizes of a worker's buffers, in the order in which they lie in its scratch memory. */
+typedef struct {
+    size_t block, scratchpad, packed, widened, row_sums;
+} Buffers;
 
 /* What all the threads of one call share. */
 typedef struct {
     const TileJob *job;
     char *const *operands;
-    size_t panels, chunks;
+    size_t blocks, panels, chunks, parts;
+    Buffers sizes;
     WorkRange *ranges;
+    atomic_size_t *finished_parts; /* One count for each panel of each block. */
+    char *partial_sums;            /* An (M, N) matrix for each part but the first. */
     atomic_int status;
 } Product;
 
 typedef struct {
-    char *block, *scratchpad, *tile;
-    size_t kept_chunk_size; /* Zero if each chunk of x overwrites the previous one in the block. */
-    size_t kept_row;        /* The first row of x that the block holds whole, or SIZE_MAX. */
+    char *block, *scratchpad, *packed, *widened;
+    uint32_t *row_sums;
+    size_t last_strip; /* The strip on which it worked last, or SIZE_MAX. */
+    WorkRange *range;  /* The range that it has started, and so must see to the end. */
     void *params;
     void *configured_kernel; /* The kernel for which this thread's hardware context is set. */
 } Worker;
 
-static size_t min_size(size_t a, size_t b) { return a < b ? a : b; }
+/* One panel of one block of the result. */
+typedef struct {
+    size_t block, panel, row, column, rows, columns;
+} Patch;
+
+static const int64_t no_offsets[2];
 
 static size_t ceil_div(size_t a, size_t b) { return (a + b - 1) / b; }
 
-static size_t whole_lines(size_t bytes) { return ceil_div(bytes, LINE_BYTES) * LINE_BYTES; }
-
-static size_t tile_size(const TileJob *job) { return job->depth * job->columns * job->item_size; }
+static size_t padded(size_t bytes) { return ceil_div(bytes, APART) * APART; }
 
 /* Each thread reuses its scratch memory, because new memory costs a fault for each page. The
- * allocation's first cache line holds its capacity. */
+ * allocation starts with its capacity. */
 static char *thread_scratch(size_t bytes) {
     size_t *capacity = thread_block();
     if (!capacity || *capacity < bytes) {
         free_aligned(capacity);
-        capacity = allocate_aligned(LINE_BYTES, LINE_BYTES + bytes);
+        capacity = allocate_aligned(APART, APART + bytes);
         set_thread_block(capacity);
         if (!capacity)
             return NULL;
         *capacity = bytes;
     }
-    return (char *)capacity + LINE_BYTES;
+    return (char *)capacity + APART;
 }
 
-/* Copies one chunk of a block of x, and pads each row with zeros to the tile's depth. */
-VECTORIZED static void copy_block(const TileJob *job, char *block, const char *x, size_t row,
-                                  size_t chunk) {
-    size_t rows = min_size(job->rows, job->m - row);
-    size_t used = min_size(job->depth, job->k - chunk * job->depth) * job->item_size;
-    size_t padded = job->depth * job->item_size;
-    for (size_t i = 0; i < rows; i++) {
-        char *restrict target = block + i * job->block_stride;
-        memcpy(target, x + i * job->x_stride, used);
-        memset(target + used, 0, padded - used);
-        if (job->shifts_x)
-            for (size_t j = 0; j < padded; j++)
-                target[j] ^= (char)0x80;
-    }
+static bool has_integer_sums(const TileJob *job) { return item_size(job->x_type) == 1; }
+
+static bool compensates_rows(const TileJob *job) {
+    return has_integer_sums(job) && job->weights_type == ITEM_U8;
 }
 
-/* Starts a tile's sums from the compensation for operands that were shifted by 128. */
-VECTORIZED static void start_sums(const Product *product, uint32_t *sums, size_t row,
-                                  size_t column) {
-    const uint32_t *by_column = (uint32_t *)product->operands[TILE_COLUMN_COMPENSATION];
-    const uint32_t *by_row = (uint32_t *)product->operands[TILE_ROW_COMPENSATION];
-    const TileJob *job = product->job;
-    size_t rows = min_size(job->rows, job->m - row);
-    size_t columns = min_size(job->columns, job->n - column);
-    for (size_t i = 0; i < rows; i++)
-        for (size_t j = 0; j < columns; j++)
-            sums[i * job->n + j] =
-                (by_column ? by_column[column + j] : 0) + (by_row ? by_row[row + i] : 0);
+static size_t chunk_depth(const TileJob *job, size_t chunk) {
+    return min_size(job->depth, job->padded_k - chunk * job->depth);
+}
+
+/* Returns how many of a chunk's items are not padding. */
+static size_t chunk_items(const TileJob *job, size_t chunk) {
+    return min_size(job->depth, job->k - chunk * job->depth);
 }
 
 static const char *find_tile(const Product *product, size_t chunk, size_t panel) {
     const TileJob *job = product->job;
-    return product->operands[TILE_WEIGHTS] + chunk * job->chunk_stride + panel * job->panel_stride;
+    return product->operands[TILE_WEIGHTS] + (ptrdiff_t)(chunk * job->depth) * job->row_stride +
+           (ptrdiff_t)panel * job->panel_stride;
 }
 
-static int pack_tile(const Product *product, size_t chunk, size_t panel, char *target) {
+static void pack(const Product *product, char *target, size_t chunk, size_t panel) {
     const TileJob *job = product->job;
-    bool is_k_tail = job->k - chunk * job->depth < job->depth;
-    bool is_n_tail = job->n - panel * job->columns < job->columns;
-    if (is_k_tail || is_n_tail)
-        memset(target, 0, tile_size(job));
-    void *transform = job->transforms[is_k_tail][is_n_tail];
-    return job->transform(transform, find_tile(product, chunk, panel), target);
+    pack_tile(job, target, find_tile(product, chunk, panel), chunk_items(job, chunk),
+              min_size(job->columns, job->n - panel * job->columns), chunk_depth(job, chunk));
 }
 
-/* Multiplies `a`, which is one chunk of a block of x, by one tile of the weights. */
-static int multiply_tile(const Product *product, Worker *worker, const char *a, size_t row,
-                         size_t chunk, size_t panel) {
-    static const int64_t offsets[2] = {0, 0};
+static char *find_sums(const Product *product, const Patch *patch, size_t part) {
     const TileJob *job = product->job;
-    char *const *operands = product->operands;
-    const char *b = find_tile(product, chunk, panel);
-    if (job->transforms[0][0]) {
-        int status = pack_tile(product, chunk, panel, worker->tile);
-        if (status)
-            return status;
-        b = worker->tile;
+    char *whole = product->operands[product->operands[TILE_SUMS] ? TILE_SUMS : TILE_OUT];
+    if (part)
+        whole = product->partial_sums + (part - 1) * padded(job->m * job->n * SUM_SIZE);
+    return whole + (patch->row * job->n + patch->column) * SUM_SIZE;
+}
+
+static char *find_out(const Product *product, const Patch *patch) {
+    const TileJob *job = product->job;
+    return product->operands[TILE_OUT] +
+           (patch->row * job->n + patch->column) * item_size(job->out_type);
+}
+
+/* Starts a patch's sums from the compensation for operands that were shifted by 128. */
+WITH_AVX2 static void start_sums(const Product *product, const Worker *worker, const Patch *patch) {
+    const uint32_t *by_column = (uint32_t *)product->operands[TILE_COLUMN_COMPENSATION];
+    uint32_t *sums = (uint32_t *)find_sums(product, patch, 0);
+    for (size_t i = 0; i < patch->rows; i++, sums += product->job->n) {
+        uint32_t by_row = compensates_rows(product->job) ? 128 * worker->row_sums[i] : 0;
+        for (size_t j = 0; j < patch->columns; j++)
+            sums[j] = by_row + (by_column ? by_column[patch->column + j] : 0);
     }
+}
 
-    size_t column = panel * job->columns;
-    size_t item = row * job->n + column;
-    char *sums = operands[operands[TILE_SUMS] ? TILE_SUMS : TILE_OUT] + item * sizeof(uint32_t);
-    bool compensates = operands[TILE_COLUMN_COMPENSATION] || operands[TILE_ROW_COMPENSATION];
-    if (compensates && chunk == 0)
-        start_sums(product, (uint32_t *)sums, row, column);
+/* Adds the other parts to the first, in one order whichever thread does it. */
+WITH_AVX2 static void add_parts(const Product *product, const Patch *patch) {
+    for (size_t part = 1; part < product->parts; part++) {
+        char *restrict sums = find_sums(product, patch, 0);
+        const char *restrict more = find_sums(product, patch, part);
+        for (size_t i = 0, n = product->job->n; i < patch->rows; i++)
+            if (has_integer_sums(product->job))
+                for (size_t at = i * n; at < i * n + patch->columns; at++)
+                    ((uint32_t *)sums)[at] += ((const uint32_t *)more)[at];
+            else
+                for (size_t at = i * n; at < i * n + patch->columns; at++)
+                    ((float *)sums)[at] += ((const float *)more)[at];
+    }
+}
 
-    bool is_last = chunk == product->chunks - 1;
-    bool is_m_tail = job->m - row < job->rows;
-    bool is_n_tail = job->n - column < job->columns;
-    void *kernel = job->kernels[chunk > 0 || compensates][is_last][is_m_tail][is_n_tail];
+WITH_AVX2 static void convert_sums_to_floats(const Product *product, const Patch *patch) {
+    union {
+        int32_t integer;
+        float real;
+    } *sums = (void *)find_sums(product, patch, 0);
+    for (size_t i = 0; i < patch->rows; i++, sums += product->job->n)
+        for (size_t j = 0; j < patch->columns; j++)
+            sums[j].real = (float)sums[j].integer;
+}
+
+static int run_kernel(const Product *product, Worker *worker, const Patch *patch, void *kernel,
+                      const void *a, const void *b, char *sums, bool applies_post_ops) {
+    const TileJob *job = product->job;
     if (kernel != worker->configured_kernel) {
         worker->configured_kernel = kernel;
         int status = job->set_hw_context(kernel);
         if (status)
             return status;
     }
-    if (!is_last || !job->has_post_ops)
-        return job->execute(kernel, a, b, offsets, sums, worker->scratchpad);
+    if (!applies_post_ops)
+        return job->execute(kernel, a, b, no_offsets, sums, worker->scratchpad);
 
-    if (operands[TILE_SCALES])
-        job->set_b_scales(worker->params, operands[TILE_SCALES] + column * sizeof(float));
+    const char *scales = product->operands[TILE_SCALES], *biases = product->operands[TILE_BIAS];
+    if (scales)
+        job->set_b_scales(worker->params, scales + patch->column * sizeof(float));
     /* oneDNN keeps the address of `bias`, so the variable must last until the kernel has run. */
-    const void *bias = operands[TILE_BIAS] ? operands[TILE_BIAS] + column * sizeof(float) : NULL;
+    const void *bias = biases ? biases + patch->column * sizeof(float) : NULL;
     if (bias)
         job->set_post_ops_args(worker->params, &bias);
-    char *out = operands[TILE_OUT] + item * job->out_item_size;
-    return job->execute_postops(kernel, a, b, offsets, sums, out, worker->scratchpad,
+    char *d = job->d_type == job->out_type ? find_out(product, patch) : sums;
+    return job->execute_postops(kernel, a, b, no_offsets, sums, d, worker->scratchpad,
                                 worker->params);
 }
 
-/* Multiplies the block of x that starts at `row` by the panels from `first` up to `end`. */
-static int multiply_block(const Product *product, Worker *worker, size_t row, size_t first,
-                          size_t end) {
+/* Follows the last chunk of a part. The thread that ends a patch's last part writes its result. */
+static int finish_part(const Product *product, Worker *worker, const Patch *patch) {
+    static const float zeros[MOST_ROWS + MOST_COLUMNS];
     const TileJob *job = product->job;
-    int status = 0;
-    for (size_t chunk = 0; chunk < product->chunks && !status; chunk++) {
-        char *x =
-            product->operands[TILE_X] + row * job->x_stride + chunk * job->depth * job->item_size;
-        char *a = job->block_stride ? worker->block + chunk * worker->kept_chunk_size : x;
-        if (job->block_stride && worker->kept_row != row)
-            copy_block(job, a, x, row, chunk);
-        for (size_t panel = first; panel < end && !status; panel++)
-            status = multiply_tile(product, worker, a, row, chunk, panel);
+    if (product->parts > 1) {
+        size_t index = patch->block * product->panels + patch->panel;
+        if (atomic_fetch_add(&product->finished_parts[index], 1) < product->parts - 1)
+            return 0;
+        add_parts(product, patch);
     }
-    if (job->keeps_block)
-        worker->kept_row = row;
+    char *sums = find_sums(product, patch, 0);
+    void *finisher = job->finishers[patch->rows < job->rows][patch->columns < job->columns];
+    int status = 0;
+    if (finisher) {
+        if (has_integer_sums(job))
+            convert_sums_to_floats(product, patch);
+        status = run_kernel(product, worker, patch, finisher, zeros, zeros, sums, true);
+    }
+    for (size_t i = 0; job->d_type != job->out_type && i < patch->rows; i++)
+        narrow_row(job, find_out(product, patch) + i * job->n * item_size(job->out_type),
+                   sums + i * job->n * SUM_SIZE, patch->columns);
     return status;
 }
 
-/* A work item is one panel of one block of rows. In a job that only packs, it is one tile. */
+/* Multiplies `a`, which is one chunk of a block of x, by one tile of the weights. */
+static int multiply_tile(const Product *product, Worker *worker, const Patch *patch, const char *a,
+                         size_t part, size_t chunk) {
+    const TileJob *job = product->job;
+    const char *b = find_tile(product, chunk, patch->panel);
+    size_t depth = chunk_depth(job, chunk);
+    if (job->packs) {
+        pack(product, worker->packed, chunk, patch->panel);
+        b = worker->packed;
+    }
+    if (product->sizes.widened) {
+        widen_tile(job, worker->widened, b, depth);
+        b = worker->widened;
+    }
+    bool compensates = product->operands[TILE_COLUMN_COMPENSATION] || compensates_rows(job);
+    if (compensates && chunk == 0)
+        start_sums(product, worker, patch);
+
+    char *sums = find_sums(product, patch, part);
+    bool accumulates = chunk > part * job->part_chunks || (compensates && chunk == 0);
+    if (job->has_own_kernel) {
+        multiply_with_avx2(job, a, b, sums, patch->rows, depth, patch->columns, accumulates);
+        return 0;
+    }
+    bool is_last = chunk == product->chunks - 1;
+    void *kernel =
+        job->kernels[accumulates][is_last][patch->rows < job->rows][patch->columns < job->columns];
+    bool applies_post_ops = is_last && job->has_post_ops && !job->finishers[0][0];
+    return run_kernel(product, worker, patch, kernel, a, b, sums, applies_post_ops);
+}
+
+/* Multiplies one strip of x by the panels from `first` up to `end`. */
+static int multiply_strip(const Product *product, Worker *worker, size_t strip, size_t first,
+                          size_t end) {
+    const TileJob *job = product->job;
+    size_t part = strip / product->blocks;
+    Patch patch = {.block = strip % product->blocks};
+    patch.row = patch.block * job->rows;
+    patch.rows = min_size(job->rows, job->m - patch.row);
+    const char *x = product->operands[TILE_X] + (ptrdiff_t)patch.row * job->x_stride;
+    bool is_new = worker->last_strip != strip;
+    worker->last_strip = strip;
+    for (size_t i = 0; is_new && part == 0 && compensates_rows(job) && i < patch.rows; i++)
+        worker->row_sums[i] = sum_row(job, x + (ptrdiff_t)i * job->x_stride);
+
+    size_t first_chunk = part * job->part_chunks;
+    size_t end_chunk = min_size(first_chunk + job->part_chunks, product->chunks);
+    int status = 0;
+    for (size_t chunk = first_chunk; chunk < end_chunk && !status; chunk++) {
+        const char *a = x + chunk * job->depth * item_size(job->x_type);
+        if (job->block_stride) {
+            size_t kept_chunks = job->keeps_block ? chunk - first_chunk : 0;
+            char *block = worker->block + kept_chunks * job->rows * job->block_stride;
+            for (size_t i = 0; (is_new || !job->keeps_block) && i < patch.rows; i++)
+                convert_row(job, block + i * job->block_stride, a + (ptrdiff_t)i * job->x_stride,
+                            chunk_items(job, chunk), chunk_depth(job, chunk));
+            a = block;
+        }
+        for (patch.panel = first; patch.panel < end && !status; patch.panel++) {
+            patch.column = patch.panel * job->columns;
+            patch.columns = min_size(job->columns, job->n - patch.column);
+            status = multiply_tile(product, worker, &patch, a, part, chunk);
+            if (!status && chunk == end_chunk - 1)
+                status = finish_part(product, worker, &patch);
+        }
+    }
+    return status;
+}
+
+/* A work item is one panel for one strip. In a job that only packs, it is one tile. */
 static int run_items(const Product *product, Worker *worker, size_t item, size_t end) {
     const TileJob *job = product->job;
     int status = 0;
@@ -178,44 +271,68 @@ static int run_items(const Product *product, Worker *worker, size_t item, size_t
         size_t index = item / product->panels;
         size_t panel = item % product->panels;
         size_t count = job->m ? min_size(end - item, product->panels - panel) : 1;
-        if (job->m)
-            status = multiply_block(product, worker, index * job->rows, panel, panel + count);
-        else
-            status = pack_tile(product, index, panel,
-                               product->operands[TILE_OUT] + item * tile_size(job));
+        if (job->m) {
+            status = multiply_strip(product, worker, index, panel, panel + count);
+        } else {
+            size_t row = panel * job->padded_k + index * job->depth;
+            size_t offset = row * job->columns * item_size(job->weights_type);
+            pack(product, product->operands[TILE_OUT] + offset, index, panel);
+        }
         item += count;
     }
     return status;
 }
 
+static Buffers buffer_sizes(const TileJob *job) {
+    size_t tile_items = job->m ? job->depth * job->columns : 0;
+    size_t stored_size = item_size(job->weights_type), b_size = item_size(job->b_type);
+    return (Buffers){
+        .block = padded(job->rows * job->block_stride * (job->keeps_block ? job->part_chunks : 1)),
+        .scratchpad = padded(job->scratchpad_size),
+        .packed = job->packs ? padded(tile_items * stored_size) : 0,
+        .widened = b_size > stored_size ? padded(tile_items * b_size) : 0,
+        .row_sums = padded(job->rows * SUM_SIZE),
+    };
+}
+
+static size_t total_size(const Buffers *sizes) {
+    return sizes->block + sizes->scratchpad + sizes->packed + sizes->widened + sizes->row_sums;
+}
+
 static int set_up_worker(const Product *product, Worker *worker) {
     const TileJob *job = product->job;
-    size_t block_size = whole_lines(job->rows * job->block_stride);
-    if (job->keeps_block) {
-        worker->kept_chunk_size = block_size;
-        block_size *= product->chunks;
-    }
-    size_t scratchpad_size = whole_lines(job->scratchpad_size);
-    size_t packed_size = job->transforms[0][0] ? whole_lines(tile_size(job)) : 0;
-    worker->block = thread_scratch(block_size + scratchpad_size + packed_size);
+    worker->block = thread_scratch(total_size(&product->sizes));
     if (!worker->block)
         return (int)job->out_of_memory_status;
-    worker->scratchpad = worker->block + block_size;
-    worker->tile = worker->scratchpad + scratchpad_size;
+    worker->scratchpad = worker->block + product->sizes.block;
+    worker->packed = worker->scratchpad + product->sizes.scratchpad;
+    worker->widened = worker->packed + product->sizes.packed;
+    worker->row_sums = (uint32_t *)(worker->widened + product->sizes.widened);
     return job->has_post_ops ? job->create_params(&worker->params) : 0;
+}
+
+/* A thief first has to fetch another strip of x, so a range's last few items are left to the worker
+ * that has started the range. */
+static bool is_worth_claiming(const Product *product, const Worker *worker, WorkRange *range) {
+    size_t next = atomic_load(&range->next);
+    return next < range->end && (next == range->first || worker->range == range ||
+                                 next / product->panels == worker->last_strip ||
+                                 range->end - next >= product->job->least_theft);
 }
 
 /* A worker starts with its own range, whose weights may still be in its cache. Then it steals
  * from the other workers' ranges. */
 static void run_worker(Product *product, size_t index) {
     const TileJob *job = product->job;
-    Worker worker = {.kept_row = SIZE_MAX};
-    int status = job->m ? set_up_worker(product, &worker) : 0;
+    Worker worker = {.last_strip = SIZE_MAX};
+    int status = set_up_worker(product, &worker);
     for (size_t turn = 0; turn < job->workers; turn++) {
         WorkRange *range = &product->ranges[(index + turn) % job->workers];
-        while (!status && atomic_load(&range->next) < range->end) {
+        while (!status && is_worth_claiming(product, &worker, range)) {
             size_t first = atomic_fetch_add(&range->next, job->grain_size);
             size_t end = min_size(first + job->grain_size, range->end);
+            if (first == range->first)
+                worker.range = range;
             status = run_items(product, &worker, first, end);
         }
     }
@@ -236,25 +353,43 @@ static void run_team_member(void *data) {
         run_worker(product, index);
 }
 
-int multiply_tiles(const TileJob *job, char *operands[TILE_OPERANDS]) {
-    Product product = {.job = job, .operands = operands};
-    product.panels = ceil_div(job->n, job->columns);
-    product.chunks = ceil_div(job->k, job->depth);
-    size_t items = product.panels * (job->m ? ceil_div(job->m, job->rows) : product.chunks);
-    if (job->workers == 1) {
-        WorkRange everything = {.end = items};
-        product.ranges = &everything;
-        run_worker(&product, 0);
-        return atomic_load(&product.status);
-    }
-    product.ranges = allocate_aligned(_Alignof(WorkRange), job->workers * sizeof(WorkRange));
-    if (!product.ranges)
-        return (int)job->out_of_memory_status;
+/* What the workers share lies in the caller's scratch memory, behind the caller's own buffers. */
+static bool share_out(Product *product) {
+    const TileJob *job = product->job;
+    size_t patches = product->blocks * product->panels, counts = product->parts > 1 ? patches : 0;
+    size_t ranges_at = total_size(&product->sizes);
+    size_t counts_at = ranges_at + job->workers * sizeof(WorkRange);
+    size_t sums_at = counts_at + padded(counts * sizeof(atomic_size_t));
+    char *memory =
+        thread_scratch(sums_at + (product->parts - 1) * padded(job->m * job->n * SUM_SIZE));
+    if (!memory)
+        return false;
+    product->ranges = (WorkRange *)(memory + ranges_at);
+    product->finished_parts = (atomic_size_t *)(memory + counts_at);
+    product->partial_sums = memory + sums_at;
+    for (size_t i = 0; i < counts; i++)
+        atomic_init(&product->finished_parts[i], 0);
+    size_t items = job->m ? patches * product->parts : product->panels * product->chunks;
     for (size_t i = 0; i < job->workers; i++) {
-        atomic_init(&product.ranges[i].next, items * i / job->workers);
-        product.ranges[i].end = items * (i + 1) / job->workers;
+        WorkRange *range = &product->ranges[i];
+        range->first = items * i / job->workers;
+        range->end = items * (i + 1) / job->workers;
+        atomic_init(&range->next, range->first);
     }
-    job->parallel(run_team_member, &product, (unsigned)job->team_size, 0);
-    free_aligned(product.ranges);
+    return true;
+}
+
+int multiply_tiles(const TileJob *job, char *operands[TILE_OPERANDS]) {
+    Product product = {.job = job, .operands = operands, .sizes = buffer_sizes(job)};
+    product.blocks = ceil_div(job->m, job->rows);
+    product.panels = ceil_div(job->n, job->columns);
+    product.chunks = ceil_div(job->padded_k, job->depth);
+    product.parts = ceil_div(product.chunks, job->part_chunks);
+    if (!share_out(&product))
+        return (int)job->out_of_memory_status;
+    if (job->workers == 1)
+        run_worker(&product, 0);
+    else
+        job->parallel(run_team_member, &product, (unsigned)job->team_size, 0);
     return atomic_load(&product.status);
 }

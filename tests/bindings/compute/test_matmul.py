@@ -2,20 +2,98 @@ import os
 import pickle
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
+from random import Random
 
 import numpy as np
 import pytest
 
 from kernelbind import compute, native
-from kernelbind.compute.matmul import numpy_post_ops, tiling
+from kernelbind.compute.matmul import config, linear, numpy_post_ops, strategies, tiling
 from support import machine
 from support.memory import at_page_end
-from support.products import BF16, PAIRS, assert_product, check_layers, check_shapes, random
+from support.products import BF16, MIXED, PAIRS, assert_product, check_layers, check_shapes, random
+
+WITHOUT_VNNI = "oneDNN AVX2" if native.is_in_use else "oneDNN NumPy"
 
 
 @pytest.mark.parametrize(("x_dtype", "w_dtype"), PAIRS)
 def test_random_shapes_match_numpy(x_dtype, w_dtype):
     check_shapes(x_dtype, w_dtype, 60)
+
+
+@pytest.mark.parametrize(("x_dtype", "w_dtype"), MIXED)
+def test_mixed_types_match_numpy(x_dtype, w_dtype):
+    check_shapes(x_dtype, w_dtype, 12)
+
+
+in_loop = pytest.mark.skipif(not strategies.converts_in_loop(), reason="it takes C and oneDNN")
+
+
+@in_loop
+@pytest.mark.parametrize(("x_dtype", "w_dtype"), PAIRS + MIXED)
+def test_any_blocking_gives_the_same_layer(x_dtype, w_dtype, monkeypatch):
+    """The estimate would pick few of these for the small products and the cores of a test."""
+    rng, dice = np.random.default_rng(7), Random(7)
+
+    def any_blocking(problem, threads):
+        rows = problem.m if problem.packs else dice.randint(1, problem.m)
+        way = tiling.cut(problem, rows, dice.randint(1, 5), threads, dice.choice([4, 64]) << 12)
+        return way._replace(keeps_block=dice.random() < 0.5, grain_size=dice.randint(1, 3))
+
+    monkeypatch.setattr(tiling, "blocking_for", any_blocking)
+    monkeypatch.setattr(tiling, "_TEAM_MICROSECONDS", 0)
+    monkeypatch.setattr(linear, "config_for", config.config_for.__wrapped__)
+    monkeypatch.setattr(linear, "_unpacked_calls", type(linear._unpacked_calls)())
+    for m in 1, 2, 3, 5, 7, 11, 45:
+        k, n = dice.choice([512, dice.randint(1, 700)]), dice.choice([72, dice.randint(1, 150)])
+        # Small whole numbers have the same sum in any order.
+        x, w = (
+            at_page_end(rng.integers(-3 * (dtype != "u1"), 4, shape).astype(dtype))
+            for shape, dtype in (((m, k), x_dtype), ((k, n), w_dtype))
+        )
+        bias, expected = rng.integers(-9, 9, n), x.astype("f8") @ w.astype("f8")
+        for weights in compute.pack(w), w, at_page_end(w.T.copy()).T:
+            assert np.array_equal(compute.matmul(x, weights), expected), (m, k, n)
+            dtype = dice.choice(["f4", "f2", BF16])
+            found = compute.matmul(x, weights, bias=bias, x_scale=0.5, out_dtype=dtype)
+            assert np.array_equal(found, (expected / 2 + bias).astype(dtype)), (m, k, n, dtype)
+
+
+@pytest.mark.parametrize("dtype", ["f2", BF16])
+def test_every_float_of_16_bits_is_read_and_written_exactly(dtype):
+    every = np.arange(2**16, dtype="u2").view(dtype)
+    one, wide = np.ones((130, 1), "f4"), every.astype("f4")
+    weights = compute.pack(every[None])
+    with np.errstate(all="ignore"):
+        for rows in 1, 130:
+            assert np.array_equal(compute.matmul(one[:rows], weights)[-1], wide, equal_nan=True)
+        assert np.array_equal(compute.matmul(every[:, None], one[:1])[:, 0], wide, equal_nan=True)
+        # These lie on, and next to, the middle between neighbours. oneDNN may flush denormals.
+        middles = (wide[:-1] / 2 + wide[1:] / 2)[abs(wide[:-1]) > 1e-37]
+        sums = np.concatenate(
+            [middles, *(np.nextafter(middles, np.float32(v)) for v in (0, np.inf))]
+        )
+        sums = np.resize(sums, len(sums) // 8 * 8)
+        found = compute.matmul(one[:1], compute.pack(sums[None]), out_dtype=dtype)[0]
+        assert np.array_equal(found.astype("f4"), sums.astype(dtype).astype("f4"), equal_nan=True)
+
+
+@in_loop
+@pytest.mark.parametrize(("x_dtype", "w_dtype"), PAIRS + MIXED)
+def test_neither_operand_is_converted_as_a_whole(x_dtype, w_dtype):
+    x, w, out = (
+        np.ones((200, 2048), x_dtype),
+        np.ones((2048, 256), w_dtype),
+        np.empty((200, 256), "f2"),
+    )
+    weights = compute.pack(w)
+    assert weights._data.nbytes == w.nbytes
+    compute.matmul(x, weights, out=out)
+    tracemalloc.start()
+    compute.matmul(x, weights, out=out)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert (out == 2048).all() and peak < x.size
 
 
 @pytest.mark.parametrize(
@@ -28,8 +106,8 @@ def test_random_layers_match_numpy(seed):
 @pytest.mark.parametrize(
     ("setting", "engines"),
     [
-        ({"ONEDNN_MAX_CPU_ISA": "AVX2"}, "oneDNN NumPy"),
-        ({"ONEDNN_MAX_CPU_ISA": "AVX512_CORE"}, "oneDNN NumPy"),
+        ({"ONEDNN_MAX_CPU_ISA": "AVX2"}, WITHOUT_VNNI),
+        ({"ONEDNN_MAX_CPU_ISA": "AVX512_CORE"}, WITHOUT_VNNI),
         ({"ONEDNN_MAX_CPU_ISA": "SSE41"}, "NumPy NumPy"),
         ({"KERNELBIND_DNNL_LIBRARY": "/nowhere/libdnnl.so"}, "NumPy NumPy"),
     ],
@@ -38,8 +116,8 @@ def test_it_is_right_on_weaker_cpus_and_without_onednn(setting, engines):
     machine.driver_file("debian-13")
     program = """
         from support.products import *
-        for pair in PAIRS:
-            check_shapes(*pair, 8)
+        for pair in PAIRS + MIXED[::2]:
+            check_shapes(*pair, 5)
         check_layers(100)
         print(*(repr(compute.pack(np.ones((1, 1), t)))[:-1].split()[-1] for t in ("f4", "i1")))
     """
@@ -55,7 +133,7 @@ def test_extreme_integers_stay_exact_beyond_the_reach_of_float32(x_dtype, w_dtyp
     assert_product(compute.matmul(x, w), x, w)
 
 
-@pytest.mark.parametrize("dtype", ["f4", BF16, "i1"])
+@pytest.mark.parametrize("dtype", ["f4", BF16, "f2", "i1", "u1"])
 def test_any_layout(dtype):
     rng = np.random.default_rng(1)
     x, w = random(rng, (40, 70), dtype), random(rng, (70, 90), dtype)
@@ -190,10 +268,12 @@ def test_importing_compute_loads_only_the_empty_package():
     assert machine.run_python(program) == "kernelbind.compute.matmul"
 
 
-def test_weights_that_have_been_used_can_be_pickled():
-    x = np.ones((2, 3), "f4")
+@pytest.mark.parametrize("dtype", ["f4", BF16, "f2", "i1", "u1"])
+def test_weights_that_have_been_used_can_be_pickled(dtype):
+    x = random(np.random.default_rng(8), (40, 7), dtype)
     first = compute.matmul(x, weights := compute.pack(x.T))
     copy = pickle.loads(pickle.dumps(weights))
+    assert repr(copy) == repr(weights)
     assert all(np.array_equal(compute.matmul(x, copy), first) for _ in range(2))
 
 
@@ -256,7 +336,7 @@ os.wait()
 
 @pytest.mark.parametrize(("k", "n"), [(512, 333), (768, 64), (500, 130), (256, 4100)])
 def test_one_row_is_right_where_many_threads_read_the_weights_in_place(k, n, monkeypatch):
-    monkeypatch.setattr(tiling, "MANY_THREADS", 1)
+    monkeypatch.setattr(linear, "_MANY_THREADS", 1)
     rng = np.random.default_rng(k)
     x, w, bias = (
         random(rng, (1, k), "f4"),

@@ -1,4 +1,4 @@
-"""Chooses the kernels, tiles and threads for a product of one shape."""
+"""Puts together the kernels, the blocking and the threads for a product of one shape."""
 
 from __future__ import annotations
 
@@ -8,26 +8,27 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from kernelbind import dnnl
 from kernelbind import runtime as rt
 from kernelbind.compute import arrays
-from kernelbind.compute.matmul import openmp, post_ops, tile_loop, tiling, ukernels, weights
+from kernelbind.compute.matmul import openmp, post_ops, strategies, tile_loop, tiling, ukernels
+from kernelbind.compute.matmul.strategies import F32, U8
 from kernelbind.compute.matmul.ukernels import Fusion
+from kernelbind.compute.matmul.weights import Layout
 from kernelbind.errors import NotAvailableError
-
-_U8 = np.dtype(np.uint8)
-# Rows that lie a multiple of this apart evict each other from the cache.
-_ALIASING = 1024
 
 
 class MatmulConfig(NamedTuple):
     run: tile_loop.Run
     kernel: rt.Handle
-    """Any one of the kernels. Checking this handle detects a fork on behalf of them all."""
+    """Any one kernel. Checking this handle detects a fork on behalf of them all."""
     keep_alive: object
     uses_sums: bool
     """Whether sums are written before the result is."""
     is_small: bool
     """Whether the product is only worth one thread, however many are available."""
+    shifts_x: bool
+    """Whether 128 is added to each item of x, so that a run needs each column's compensation."""
     to_confirm: Fusion | None
     """The fusion, if :func:`post_ops.is_confirmed` must pass each result."""
 
@@ -38,72 +39,120 @@ class MatmulConfig(NamedTuple):
 
 
 @functools.lru_cache(512)
+def problem_for(x_type: np.dtype[Any], m: int, x_stride: int, layout: Layout) -> tiling.Problem:
+    strategy, size = strategies.strategy_for(x_type, layout.dtype, layout.group, m), x_type.itemsize
+    if layout.is_in_place:
+        strategy = strategies.for_matrix_in_place()
+    is_readable = strategy.a == x_type and not (layout.k % strategy.depth_step or x_stride % size)
+    return tiling.Problem(
+        strategy,
+        *(m, layout.k, layout.n, layout.columns, layout.dtype.itemsize),
+        x_stride=x_stride if is_readable and x_stride >= layout.k * size else None,
+        packs=layout.needs_packing,
+        most_depth=layout.most_depth,
+    )
+
+
+@functools.lru_cache(512)
 def config_for(
     x_type: np.dtype[Any],
     m: int,
     x_stride: int,
-    layout: weights.Layout,
+    layout: Layout,
     fusion: Fusion | None,
-    shifts_x: bool,
-    compensates: bool,
     threads: openmp.ThreadCounts,
 ) -> MatmulConfig | None:
     """Returns ``None`` if oneDNN can't apply ``fusion`` on this CPU."""
-    _, k, n, depth, columns, *_ = layout
-    size, strategy = x_type.itemsize, tiling.strategy_for(layout.dtype)
-    assert strategy is not None
-    chunks, panels = -(-k // depth), -(-n // columns)
-    useful = tiling.useful_threads(strategy, m, k, n, size)
-    workers = min(threads.workers, useful)
-    # A tile that is packed on the fly is packed again for each block of rows.
-    rows = m if layout.packing else tiling.block_rows(strategy, m, n, panels, workers)
-    is_spread = m <= 4 or (x_stride % _ALIASING and not (strategy.is_amx and panels > 4 * workers))
-    is_direct = (
-        is_spread and not shifts_x and k == depth * chunks and k * size <= x_stride < 2**31 // rows
-    )
+    problem = problem_for(x_type, m, x_stride, layout)
+    blocking = tiling.blocking_for(problem, threads.workers)
+    choices = [fusion]
+    if fusion and fusion.dtype.itemsize == 2 and strategies.converts_in_loop():
+        # If oneDNN can't write floats of 16 bits, it writes float32 and the loop rounds that.
+        choices.append(fusion._replace(dtype=F32))
+    for fused in choices:
+        try:
+            return _config(x_type, x_stride, layout, problem, blocking, fusion, fused, threads)
+        except NotAvailableError:
+            if fusion is None:
+                raise
+    return None
+
+
+def _config(
+    x_type: np.dtype[Any],
+    x_stride: int,
+    layout: Layout,
+    problem: tiling.Problem,
+    blocking: tiling.Blocking,
+    fusion: Fusion | None,
+    fused: Fusion | None,
+    threads: openmp.ThreadCounts,
+) -> MatmulConfig:
+    """``fusion`` is what the caller asks for, and ``fused`` the part that oneDNN does."""
+    (a, b, _, step, is_own), m, k, n, columns = problem[:5]
+    rows, padded_k, sums_type = blocking.rows, ukernels.round_up(k, step), ukernels.sum_type(x_type)
+    depth = min(blocking.depth, padded_k)
+    chunks = -(-padded_k // depth)
+    shifts_x = a == U8 and x_type != U8
+    compensates = shifts_x or (layout.dtype == U8 and x_type.kind in "iu")
     # An odd number of cache lines from row to row spreads the block over the cache's sets.
-    stride = x_stride if is_direct and not x_stride % size else depth * size | ukernels.TILE_ROW
-    lds = stride // size, columns if layout.packing else layout.ld, n
+    padded_row = ukernels.round_up(depth * a.itemsize, ukernels.TILE_ROW) | ukernels.TILE_ROW
+    block_stride = padded_row if blocking.copies_x else 0
+    ldb = layout.row_stride // layout.dtype.itemsize if layout.is_in_place else columns
+    lds = (block_stride or x_stride) // a.itemsize, ldb, n
+    edges = [
+        *itertools.product((rows, m % rows or rows), (min(columns, n), n % columns or columns))
+    ]
 
-    def create(accumulates: bool, is_last: bool, rows: int, columns: int) -> Any:
-        is_needed = (
-            (compensates or chunks > 1)
-            if accumulates
-            else not compensates and is_last == (chunks == 1)
-        )
-        if not is_needed or not (is_last or chunks > 1):
+    # Post-ops that can't go with the last chunk go with a product of zeros, which adds to the sums.
+    finishers = []
+    if fused and (is_own or chunks > blocking.part_chunks):
+        finishers = [
+            ukernels.kernel(F32, F32, (*e, 1), (1, columns, n), True, fused) for e in edges
+        ]
+    roles = {
+        (bool(chunk % blocking.part_chunks or (compensates and not chunk)), chunk == chunks - 1)
+        for chunk in range(chunks)
+    }
+
+    def create(accumulates: bool, is_last: bool, edge: tuple[int, int]) -> dnnl.Brgemm | None:
+        if is_own or (accumulates, is_last) not in roles:
             return None
-        shape, fused = (rows, columns, depth), fusion if is_last else None
-        return ukernels.kernel(
-            _U8 if shifts_x else x_type, layout.dtype, shape, lds, accumulates, fused
-        )
+        shape = *edge, padded_k - (chunks - 1) * depth if is_last else depth
+        own = fused if is_last and not finishers else None
+        return ukernels.kernel(a, b, shape, lds, accumulates, own)
 
-    heights, widths = (rows, m % rows or rows), (min(columns, n), n % columns or columns)
-    variants = itertools.product((False, True), (False, True), heights, widths)
-    try:
-        kernels = [create(*variant) for variant in variants]
-    except NotAvailableError:
-        if fusion is None:
-            raise
-        return None
-    transforms = weights.transforms(layout) if layout.packing else []
-    items, keeps_block = -(-m // rows) * panels, rows * k * size <= tiling.KEPT_BYTES
+    kernels = [create(*each) for each in itertools.product((False, True), (False, True), edges)]
+    made = [*filter(None, kernels), *finishers] or [ukernels.trial_kernel(F32, F32)]
+    types = (
+        x_type,
+        a,
+        layout.dtype,
+        b,
+        *(each.dtype if each else sums_type for each in (fused, fusion)),
+    )
     job = tile_loop.TileJob(
-        *(m, n, k, size, fusion.dtype.itemsize if fusion else 4, rows, depth, columns),
-        x_stride=x_stride,
-        block_stride=0 if is_direct and stride == x_stride else stride,
-        chunk_stride=layout.chunk_stride,
-        panel_stride=layout.panel_stride,
-        shifts_x=shifts_x,
-        has_post_ops=fusion is not None,
-        scratchpad_size=max(kernel.get_scratchpad_size() for kernel in kernels if kernel),
-        keeps_block=keeps_block,
-        grain_size=tiling.grain_size(items, workers, keeps_block and not layout.packing),
-        workers=min(workers, items),
+        *(m, n, k, padded_k, rows, depth, columns, layout.group),
+        *map(tile_loop.item_type, types),
+        *(x_stride, layout.row_stride, layout.column_stride, layout.panel_stride, block_stride),
+        packs=layout.needs_packing,
+        has_post_ops=fused is not None,
+        scratchpad_size=max(kernel.get_scratchpad_size() for kernel in made),
+        has_avx512=strategies.has(dnnl.CpuIsa.AVX512_CORE),
+        has_own_kernel=is_own,
+        part_chunks=blocking.part_chunks,
+        keeps_block=blocking.keeps_block,
+        grain_size=blocking.grain_size,
+        least_theft=blocking.least_theft,
+        workers=blocking.workers,
         team_size=threads.team_size,
     )
-    run = tile_loop.prepare(job, kernels, transforms)
-    first = next(filter(None, kernels))
-    uses_sums = compensates or chunks > 1
-    to_confirm = fusion if post_ops.needs_confirming(fusion) else None
-    return MatmulConfig(run, first, (kernels, transforms), uses_sums, useful == 1, to_confirm)
+    return MatmulConfig(
+        tile_loop.prepare(job, [*kernels, *finishers]),
+        kernel=made[0],
+        keep_alive=made,
+        uses_sums=compensates or chunks > 1 or bool(finishers) or fused != fusion,
+        is_small=problem.is_small,
+        shifts_x=shifts_x,
+        to_confirm=fusion if post_ops.needs_confirming(fusion) else None,
+    )

@@ -9,11 +9,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
-from kernelbind import dnnl
 from kernelbind import runtime as rt
 from kernelbind.compute import arrays
-from kernelbind.compute.matmul import numpy_post_ops, openmp, post_ops, tile_loop, tiling, ukernels
-from kernelbind.compute.matmul.config import MatmulConfig, config_for
+from kernelbind.compute.matmul import (
+    numpy_post_ops,
+    openmp,
+    post_ops,
+    strategies,
+    tile_loop,
+    ukernels,
+)
+from kernelbind.compute.matmul.config import MatmulConfig, config_for, problem_for
 from kernelbind.compute.matmul.validated_calls import ValidatedCall, new_result, validation_key
 from kernelbind.compute.matmul.weights import Layout, Weights, matrix_of, operand, unpacked_layout
 from kernelbind.runtime.validation import ValidationCache
@@ -21,6 +27,16 @@ from kernelbind.runtime.validation import ValidationCache
 # Up to this many products of bytes add up to less than 2**24, so float32 holds their sum exactly.
 _EXACT_DEPTH = 256
 _F32, _S32, _S8, _U8 = map(np.dtype, ("float32", "int32", "int8", "uint8"))
+# Up to this many rows of x, each tile of a matrix is packed just before its only use.
+_ON_THE_FLY_ROWS = 128
+# If x has few rows, such a matrix is best read in strips of this depth.
+_FEW_ROWS, _VECTOR_STRIP, _AMX_STRIP = 32, 64, 256
+# NumPy is faster for a single row of float32, unless the weights are too small to need packing.
+_NUMPY_ROWS, _UNPACKED_BYTES = 1, 64 << 10
+# Many threads that read the weights in place beat NumPy, up to this many bytes per thread.
+_MANY_THREADS, _IN_PLACE_BYTES, _IN_PLACE_STRIP = 8, 8 << 20, 256
+# oneDNN addresses a tile with 32 bits.
+_MAX_STRIDE = 2**31 // 4096 - 1
 _unpacked_calls: ValidationCache[object, ValidatedCall] = ValidationCache()
 
 
@@ -66,10 +82,13 @@ def matmul(
         elif type(weights) is np.ndarray:
             plain_key = x.shape, x.strides, x.dtype, weights.shape, weights.strides, weights.dtype
             cache, data = _unpacked_calls, weights
-        if plain_key and (call := cache.get(plain_key)) and call.process.is_current:
-            result = np.empty(call.shape, call.dtype)
-            if not call.config.run(x, data, result):
-                return result
+        if plain_key and (call := cache.get(plain_key)):
+            if call.is_tiny and call.process.is_current:
+                result = np.empty(call.shape, call.dtype)
+                if not call.config.run(x, data, result, call.compensation):
+                    return result
+            elif (done := call.run(x, data, None, None, None, None)) is not None:
+                return done
 
     rows = x if type(x) is np.ndarray else arrays.view(x, "x", detaches=True)
     target = None if out is None else arrays.view(out, "out")
@@ -110,11 +129,10 @@ def matmul(
     if result.size:
         config = _multiply(rows.reshape(m, k), weights, epilogue, result.reshape(m, n), threads)
         is_as_given = rows is given and (rows.ndim == 2 or rows.flags.c_contiguous)
-        if config and is_as_given and (plain_key or key):
-            if plain_key and config.is_small and result.size <= tiling.SMALL_RESULT:
-                cache.mark_validated(plain_key, ValidatedCall(config, result))
-            elif key and all(each is None or len(each) == n for each in (bias, weight_scales)):
-                cache.mark_validated(key, ValidatedCall(config, result))
+        key, per_column = plain_key or key, (bias, weight_scales)
+        if config and is_as_given and key and all(v is None or len(v) == n for v in per_column):
+            compensation = _column_compensation(weights) if config.shifts_x else None
+            cache.mark_validated(key, ValidatedCall(config, result, compensation))
     return out if isinstance(out, np.ndarray) else result
 
 
@@ -137,12 +155,15 @@ def _multiply(
 ) -> MatmulConfig | None:
     """Returns the config if running it on the operands as given was all the work."""
     given, (m, k) = (x, w), x.shape
-    if x.dtype.kind not in "iu" and (x.dtype.type is not w.dtype.type or x.dtype.kind == "f"):
+    is_widened = x.dtype.type is not w.dtype.type or x.dtype.kind == "f"
+    if x.dtype.kind not in "iu" and is_widened and not strategies.converts_in_loop():
         x, w = x.astype(_F32, copy=False), _in_float32(w)
     layout = None
     if not isinstance(w, Weights) and k:
-        has_many = m <= tiling.NUMPY_ROWS and _has_many_threads(w)
-        layout = _on_the_fly_layout(x.dtype, m, w.dtype, w.shape, w.strides, has_many)
+        has_many = m <= _NUMPY_ROWS and _has_many_threads(w)
+        layout = _on_the_fly_layout(
+            arrays.native(x.dtype), m, w.dtype, w.shape, w.strides, has_many
+        )
         w = w if layout or _suits_numpy(x, w) else Weights(w, threads)
     data, layout = (w._data, w._layout) if isinstance(w, Weights) else (w, layout)
     sums_type = ukernels.sum_type(x.dtype)
@@ -156,26 +177,19 @@ def _multiply(
 
     if x.strides[1] != x.itemsize or not x.dtype.isnative:
         x = arrays.plain(x)
-    shifts_x = _needs_shift(x.dtype)
-    compensation = (
-        _column_compensation(w) if shifts_x else None,
-        128 * x.sum(1, np.int32) if w.dtype == _U8 else None,
-    )
-    compensates, strategy = shifts_x or w.dtype == _U8, tiling.strategy_for(layout.dtype)
-    assert strategy is not None
-    is_large = tiling.useful_threads(strategy, m, k, layout.n, x.itemsize) > 1
     described = x.dtype, m, x.strides[0], layout
-    rest = shifts_x, compensates, openmp.thread_counts(threads) if is_large else openmp.SERIAL
+    team = openmp.SERIAL if problem_for(*described).is_small else openmp.thread_counts(threads)
+    compensation = _column_compensation(w) if _needs_shift(x.dtype) else None
     fusion = None if is_plain else epilogue.fusion(x.dtype, out.dtype)
-    config = config_for(*described, fusion, *rest) if is_plain or fusion else None
+    config = config_for(*described, fusion, team) if is_plain or fusion else None
     if config is not None:
         apart, scales, bias = config.allocate_sums(x, out), epilogue.scales, epilogue.bias
-        _run(config, x, data, out, apart, scales, bias, *compensation)
+        _run(config, x, data, out, compensation, apart, scales, bias)
         if not config.to_confirm or post_ops.is_confirmed(config.to_confirm, x, scales, bias, out):
-            return config if x is given[0] and w is given[1] and not compensates else None
-    config, sums = config_for(*described, None, *rest), np.empty(out.shape, sums_type)
+            return config if x is given[0] and w is given[1] else None
+    config, sums = config_for(*described, None, team), np.empty(out.shape, sums_type)
     assert config is not None
-    _run(config, x, data, sums, None, None, None, *compensation)
+    _run(config, x, data, sums, compensation)
     numpy_post_ops.apply(sums, epilogue.steps, out)
     return None
 
@@ -188,7 +202,7 @@ def _run(config: MatmulConfig, *operands: Any) -> None:
 
 def _needs_shift(x_type: np.dtype[Any]) -> bool:
     """True if x is int8 and this CPU only takes uint8, so that 128 is added to each item."""
-    return x_type == _S8 and tiling.find_strategy(_S8, _S8) is None
+    return x_type == _S8 and strategies.strategy_for(_S8, _S8, 4, 1).a == _U8
 
 
 def _in_float32(w: Any) -> Any:
@@ -201,8 +215,8 @@ def _column_compensation(w: Weights) -> arrays.Array:
     """Returns -128 times each column's sum, which undoes the shift of x. oneDNN does the sums."""
     if w._column_compensation is None:
         assert w._layout is not None
-        (k, n), layout = w.shape, w._layout
-        config = config_for(_U8, 1, k, layout, None, False, False, openmp.SERIAL)
+        (k, n), layout = w.shape, w._layout._replace(dtype=_S8)
+        config = config_for(_U8, 1, k, layout, None, openmp.SERIAL)
         assert config is not None
         _run(config, np.full((1, k), 128, _U8), w._data, sums := np.empty((1, n), _S32))
         w._column_compensation = -sums[0]
@@ -210,14 +224,14 @@ def _column_compensation(w: Weights) -> arrays.Array:
 
 
 def _has_many_threads(w: arrays.Array) -> bool:
-    least = max(tiling.MANY_THREADS, w.nbytes / tiling.IN_PLACE_BYTES)
-    return tiling.strategy_for(_F32) is not None and openmp.max_threads() >= least
+    least = max(_MANY_THREADS, w.nbytes / _IN_PLACE_BYTES)
+    return strategies.storage_for(_F32) is not None and openmp.max_threads() >= least
 
 
 def _suits_numpy(x: arrays.Array, w: arrays.Array) -> bool:
     """True if packing the weights would take longer than the product, or would not help."""
-    is_faster = w.dtype == _F32 and (len(x) <= tiling.NUMPY_ROWS or not tile_loop.is_native())
-    return tiling.strategy_for(arrays.native(w.dtype)) is None or is_faster
+    is_faster = x.dtype == w.dtype == _F32 and (len(x) <= _NUMPY_ROWS or not tile_loop.is_native())
+    return strategies.storage_for(arrays.native(w.dtype)) is None or is_faster
 
 
 @functools.lru_cache(512)
@@ -230,29 +244,26 @@ def _on_the_fly_layout(
     has_many_threads: bool,
 ) -> Layout | None:
     """Returns a layout if each tile is used only once, and so is best packed just before use."""
-    strategy, (k, n) = tiling.strategy_for(arrays.native(dtype)), shape
-    if strategy is None or not (tile_loop.is_native() and dtype.isnative) or dtype == _U8:
+    storage, (k, n), size = strategies.storage_for(arrays.native(dtype)), shape, dtype.itemsize
+    if storage is None or not (tile_loop.is_native() and dtype.isnative):
         return None
-    if m > strategy.tile.rows or _needs_shift(x_type):
+    if m > _ON_THE_FLY_ROWS or _needs_shift(x_type):
         return None
-    usual, size = strategy.tile._replace(columns=64), dtype.itemsize
-    is_small = k * n * size <= tiling.UNPACKED_BYTES
-    is_for_numpy = dtype == _F32 and m <= tiling.NUMPY_ROWS and not is_small
-    if is_for_numpy:
-        usual = usual._replace(depth=tiling.IN_PLACE_STRIP)
-    elif m <= tiling.FEW_ROWS and strides[1] == size and not is_small:
-        usual = usual._replace(depth=tiling.AMX_STRIP if strategy.is_amx else tiling.VECTOR_STRIP)
-    layout = unpacked_layout(dtype, shape, strides, tiling.tile_shape(usual, k, n, size))
-    is_in_rows = layout and layout.packing == dnnl.PackType.NO_TRANS and k % layout.depth == 0
-    suits_in_place = is_small or (is_for_numpy and has_many_threads)
-    if layout and is_in_rows and strategy.vnni_factor == 1 and suits_in_place:
+    layout = unpacked_layout(storage._replace(columns=64), shape, strides)
+    is_small, is_in_rows = k * n * size <= _UNPACKED_BYTES, strides[1] == size
+    is_for_numpy = x_type == dtype == _F32 and m <= _NUMPY_ROWS and not is_small
+    is_readable = is_in_rows and n * size <= strides[0] <= _MAX_STRIDE and not strides[0] % size
+    if dtype == _F32 and is_readable and (is_small or (is_for_numpy and has_many_threads)):
         # The matrix's rows already have a tile's layout, so oneDNN reads them in place.
-        return layout._replace(packing=None)
+        return layout._replace(needs_packing=False, is_in_place=True, most_depth=_IN_PLACE_STRIP)
+    if m <= _FEW_ROWS and is_in_rows and not is_small:
+        is_amx = strategies.strategy_for(x_type, dtype, layout.group, m).unit is strategies.Unit.AMX
+        layout = layout._replace(most_depth=_AMX_STRIP if is_amx else _VECTOR_STRIP)
     return None if is_for_numpy else layout
 
 
 def _multiply_with_numpy(x: arrays.Array, w: arrays.Array, out: arrays.Array) -> None:
-    if w.dtype == np.float32:
+    if x.dtype == w.dtype == _F32:
         np.matmul(x, w, out=out)
         return
     out[...] = 0

@@ -1,9 +1,13 @@
 """Loops over the tiles of one product: in native/tiles.c, or here without the extension.
 
-A *tile* of the weights is a *chunk* of K by a *panel* of N. A *work item* is one panel for one
-*block* of rows of x, and each thread gets a range of items. Each chunk of a block is copied to a
-padded buffer, which stays in the cache while that chunk's tiles stream past. oneDNN accumulates
-into the result itself, and applies the post-ops with the last chunk.
+A *tile* of the weights is a *chunk* of K by a *panel* of N. A *block* is some rows of x, a *part*
+some chunks of K, and a *strip* one part of one block. A *work item* is one panel for one strip, and
+each thread gets a range of items. A strip is copied to a padded buffer, in the kernel's type, and
+stays in the cache while the tiles stream past. oneDNN accumulates into the result itself, and
+applies the post-ops with the last chunk.
+
+Only C packs or widens tiles on the way, and only C splits K into several parts. Each further part
+has its own sums, and the thread that ends the last one adds them up and applies the post-ops.
 
 Cores differ in speed, above all shared ones, so in C a thread that has finished its range steals
 items from the others. The result does not depend on which thread computes an item.
@@ -34,11 +38,11 @@ _FUNCTIONS = (
     "dnnl_ukernel_attr_params_destroy",
     "dnnl_ukernel_attr_params_set_B_scales",
     "dnnl_ukernel_attr_params_set_post_ops_args",
-    "dnnl_transform_execute",
 )
+ITEM_TYPES = "float32", "int32", "bfloat16", "float16", "int16", "int8", "uint8"
 Run = Callable[..., int]
-"""Takes x, the weights, the result, the sums, scales, a bias, and the compensation for each column
-and for each row. All but the first three may be ``None``. A run returns oneDNN's status."""
+"""Takes x, the weights, the result, each column's compensation, the sums, scales and a bias. All
+but the first three may be ``None``. A run returns oneDNN's status."""
 
 
 class TileJob(NamedTuple):
@@ -48,40 +52,57 @@ class TileJob(NamedTuple):
     """Zero means that the job only packs the weights."""
     n: int
     k: int
-    item_size: int
-    out_item_size: int
+    padded_k: int
     rows: int
     depth: int
     columns: int
+    group: int
+    x_type: int
+    a_type: int
+    """The type in which the kernel reads x. An x of int8 becomes uint8 by adding 128."""
+    weights_type: int
+    b_type: int
+    """The type in which the kernel reads the weights."""
+    d_type: int
+    """The type that oneDNN writes. If it is not the result's, the loop rounds it to that."""
+    out_type: int
     x_stride: int
-    block_stride: int
-    """Zero means that x is read in place, and not copied."""
-    chunk_stride: int
+    row_stride: int
+    column_stride: int
     panel_stride: int
-    shifts_x: int
-    """Whether to add 128 to each item of x."""
-    has_post_ops: int
-    scratchpad_size: int
-    keeps_block: int
-    """Whether a thread keeps its copy of all chunks of a block, for the next panels."""
-    grain_size: int
+    block_stride: int = 0
+    """Zero means that x is read in place, and not copied."""
+    packs: bool = False
+    """Whether each tile is packed as it is needed."""
+    has_post_ops: bool = False
+    scratchpad_size: int = 0
+    has_avx512: bool = False
+    has_own_kernel: bool = False
+    part_chunks: int = 2**62
+    keeps_block: bool = False
+    """Whether a thread keeps its copy of a whole strip, for the next panels."""
+    grain_size: int = 1
     """How many work items a thread claims at a time. Python's threads claim whole ranges."""
-    workers: int
-    team_size: int
+    least_theft: int = 1
+    """The fewest items that are worth fetching another strip for."""
+    workers: int = 1
+    team_size: int = 1
+
+
+def item_type(dtype: np.dtype[Any]) -> int:
+    return ITEM_TYPES.index(dtype.type.__name__)
 
 
 def is_native() -> bool:
     return native.is_in_use
 
 
-def prepare(
-    job: TileJob, kernels: list[dnnl.Brgemm | None], transforms: list[dnnl.Transform]
-) -> Run:
+def prepare(job: TileJob, kernels: list[dnnl.Brgemm | None]) -> Run:
     """``kernels`` is a flattened [accumulates][is last chunk][is M tail][is N tail].
 
-    ``transforms`` pack each tile as it is needed, which only C does. The caller keeps both alive.
+    Four that only apply post-ops may follow, as [is M tail][is N tail]. The caller keeps all alive.
     """
-    addresses = [int(handle) if handle else 0 for handle in (*kernels, *transforms)]
+    addresses = [int(handle) if handle else 0 for handle in kernels]
     if not is_native():
         return functools.partial(_multiply, job, addresses)
     functions = [rt.address(getattr(dnnl.raw.lib, name)) for name in _FUNCTIONS]
@@ -134,26 +155,28 @@ def _run_items(
     x: Any,
     weights: Any,
     out: Any,
+    column_compensation: Any = None,
     sums: Any = None,
     scales: Any = None,
     bias: Any = None,
-    column_compensation: Any = None,
-    row_compensation: Any = None,
 ) -> int:
     x = x.reshape(job.m, job.k)
     lib, ffi, params = dnnl.raw.lib, dnnl.raw.ffi, rt.resource(dnnl.UkernelAttrParams())
     panels, chunks = -(-job.n // job.columns), -(-job.k // job.depth)
-    block = arrays.aligned_empty((job.rows, job.block_stride // job.item_size), x.dtype)
+    block = arrays.aligned_empty((job.rows, job.block_stride // x.itemsize), x.dtype)
     scratchpad = arrays.aligned_empty((job.scratchpad_size + 1,), np.uint8)
     sums = out if sums is None else sums
     offsets, operand = ffi.new("int64_t[2]"), ffi.new("void **")
-    compensates = column_compensation is not None or row_compensation is not None
+    shifts_x, shifts_weights = job.a_type != job.x_type, job.weights_type != job.b_type
+    compensates = shifts_x or shifts_weights
     try:
         for index, group in itertools.groupby(items, lambda item: item // panels):
             row, own_panels = index * job.rows, [item % panels for item in group]
+            rows = x[row : row + job.rows]
+            by_row = 128 * rows.sum(1, np.int32, keepdims=True) if shifts_weights else 0
             for chunk in range(chunks):
-                part = x[row : row + job.rows, chunk * job.depth : (chunk + 1) * job.depth]
-                a = _pointer(_copy_block(part, block, job.shifts_x) if job.block_stride else part)
+                part = rows[:, chunk * job.depth : (chunk + 1) * job.depth]
+                a = _pointer(_copy_block(part, block, shifts_x) if job.block_stride else part)
                 for panel in own_panels:
                     column, is_last = panel * job.columns, chunk == chunks - 1
                     edges = is_last, len(part) < job.rows, job.n - column < job.columns
@@ -163,8 +186,9 @@ def _run_items(
                         at = np.s_[row : row + job.rows, column : column + job.columns]
                         tile = sums.view(np.int32)[at]
                         tile[...] = 0 if column_compensation is None else column_compensation[at[1]]
-                        tile += 0 if row_compensation is None else row_compensation[at[0], None]
-                    b = _pointer(weights, chunk * job.chunk_stride + panel * job.panel_stride)
+                        tile += by_row
+                    offset = chunk * job.depth * job.row_stride + panel * job.panel_stride
+                    b = _pointer(weights, offset)
                     given = kernel, a, b, offsets, _pointer(sums, 4 * start)
                     status: int = lib.dnnl_brgemm_set_hw_context(kernel)
                     if not (is_last and job.has_post_ops):
@@ -177,7 +201,7 @@ def _run_items(
                         if bias is not None:
                             operand[0] = _pointer(bias, 4 * column)
                             lib.dnnl_ukernel_attr_params_set_post_ops_args(params.pointer, operand)
-                        d = _pointer(out, start * job.out_item_size)
+                        d = _pointer(out, start * out.itemsize)
                         status = status or lib.dnnl_brgemm_execute_postops(
                             *given, d, _pointer(scratchpad), params.pointer
                         )
@@ -188,7 +212,7 @@ def _run_items(
     return 0
 
 
-def _copy_block(part: arrays.Array, block: arrays.Array, shifts_x: int) -> arrays.Array:
+def _copy_block(part: arrays.Array, block: arrays.Array, shifts_x: bool) -> arrays.Array:
     block[:, part.shape[1] :] = 0
     block[: len(part), : part.shape[1]] = part
     if shifts_x:

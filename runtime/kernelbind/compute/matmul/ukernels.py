@@ -73,6 +73,11 @@ def kernel(
     return brgemm
 
 
+def trial_kernel(x: np.dtype[Any], w: np.dtype[Any]) -> dnnl.Brgemm:
+    """Raises ``NotAvailableError`` without oneDNN, and for types that it lacks on this CPU."""
+    return kernel(x, w, (1, 16, 64), (64, 16, 16), False, None)
+
+
 def append_eltwise(chain: dnnl.PostOps, name: str, *parameters: float) -> None:
     if (name, *parameters) == ("relu", 0):
         # oneDNN's relu loses a NaN too. The second step turns -0 into 0.

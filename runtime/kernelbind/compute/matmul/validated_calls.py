@@ -54,9 +54,11 @@ def validation_key(
 
 
 class ValidatedCall:
-    __slots__ = ("config", "dtype", "max_threads", "process", "shape")
+    __slots__ = ("compensation", "config", "dtype", "is_tiny", "max_threads", "process", "shape")
 
-    def __init__(self, config: MatmulConfig, result: arrays.Array) -> None:
+    def __init__(self, config: MatmulConfig, result: arrays.Array, compensation: Any) -> None:
+        self.compensation = compensation
+        self.is_tiny = config.is_small and result.size <= tiling.SMALL_RESULT
         self.config, self.process = config, rt.resource(config.kernel).process
         self.shape, self.dtype = result.shape, result.dtype
         self.max_threads = None if config.is_small else openmp.max_threads()
@@ -76,7 +78,7 @@ class ValidatedCall:
             one = np.float32(x_scale)
             scales = np.full(self.shape[-1], one) if scales is None else scales * one
         sums = self.config.allocate_sums(x, out)
-        if self.config.run(x, data, out, sums, scales, bias):
+        if self.config.run(x, data, out, self.compensation, sums, scales, bias):
             return None
         fusion = self.config.to_confirm
         return None if fusion and not post_ops.is_confirmed(fusion, x, scales, bias, out) else out

@@ -3,90 +3,57 @@
 from __future__ import annotations
 
 import functools
-import itertools
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from kernelbind import dnnl
 from kernelbind import runtime as rt
 from kernelbind.compute import arrays
-from kernelbind.compute.matmul import openmp, tile_loop, tiling, ukernels
+from kernelbind.compute.matmul import openmp, strategies, tile_loop, ukernels
+from kernelbind.compute.matmul.strategies import F32, S8, U8
 from kernelbind.runtime.validation import ValidationCache
 
 DTYPES = ("float32", "bfloat16", "float16", "int8", "uint8")
-_F32, _S8, _U8 = map(np.dtype, ("float32", "int8", "uint8"))
-# oneDNN addresses a tile with 32 bits.
-_MAX_STRIDE = 2**31 // 4096 - 1
+# Threads share the packing of more bytes than this, in tiles of this depth.
+_SERIAL_BYTES, _PACKED_DEPTH = 200_000, 512
 
 
 class Layout(NamedTuple):
-    """The position of each tile of the weights in memory. Strides are in bytes."""
+    """Where the weights lie in memory. Strides are in bytes."""
 
     dtype: np.dtype[Any]
     k: int
     n: int
-    depth: int
+    group: int
     columns: int
-    chunk_stride: int
+    row_stride: int
+    column_stride: int
     panel_stride: int
-    ld: int
-    """A tile's leading dimension: the items from row to row, or column to column if transposed."""
-    packing: dnnl.PackType | None = None
-    """The layout of tiles that must still be packed. ``None`` if oneDNN can read them as is."""
+    needs_packing: bool
+    is_in_place: bool = False
+    """Whether it is a plain matrix of float32, whose rows the kernel reads as they are."""
+    most_depth: int = 2**31
+    """A limit on the depth of a tile, for a matrix that is best read in strips."""
 
 
 def unpacked_layout(
-    dtype: np.dtype[Any], shape: tuple[int, ...], strides: tuple[int, ...], tile: tuple[int, int]
-) -> Layout | None:
-    """Returns ``None`` if oneDNN can't pack a matrix with these strides."""
-    (k, n), (down, across), size = shape, strides, dtype.itemsize
-    is_transposed = across != size or (down == size and k > 1)
-    stride, inner, length = (across, down, k) if is_transposed else (down, across, n)
-    if inner != size or stride % size or not length * size <= stride <= _MAX_STRIDE:
-        return None
-    packing = dnnl.PackType.TRANS if is_transposed else dnnl.PackType.NO_TRANS
-    return Layout(dtype, k, n, *tile, tile[0] * down, tile[1] * across, stride // size, packing)
-
-
-def transforms(layout: Layout) -> list[dnnl.Transform]:
-    """Returns the transforms that pack a tile, as a flattened [is K tail][is N tail]."""
-    ends = (layout.k, layout.depth), (layout.n, layout.columns)
-    shapes = itertools.product(*((min(whole, each), whole % each or each) for whole, each in ends))
-    return [
-        _transform(*shape, layout.packing, layout.ld, layout.columns, layout.dtype)
-        for shape in shapes
-    ]
+    storage: strategies.Storage, shape: tuple[int, ...], strides: tuple[int, ...]
+) -> Layout:
+    (k, n), (down, across) = shape, strides
+    columns = min(storage.columns, ukernels.round_up(n, 32))
+    return Layout(storage.dtype, k, n, storage.group, columns, down, across, columns * across, True)
 
 
 @functools.lru_cache(256)
-def _transform(
-    k: int, n: int, packing: int, ld: int, columns: int, dtype: np.dtype[Any]
-) -> dnnl.Transform:
-    kind = ukernels.data_type(dtype, "")
-    transform = dnnl.Transform(k, n, packing, ld, columns, kind, kind)
-    transform.generate()
-    return transform
-
-
-@functools.lru_cache(256)
-def _packer(
-    source: Layout, threads: openmp.ThreadCounts
-) -> tuple[tile_loop.Run, list[dnnl.Transform]]:
-    job = tile_loop.TileJob(*[0] * len(tile_loop.TileJob._fields))._replace(
-        n=source.n,
-        k=source.k,
-        item_size=source.dtype.itemsize,
-        depth=source.depth,
-        columns=source.columns,
-        chunk_stride=source.chunk_stride,
-        panel_stride=source.panel_stride,
-        grain_size=1,
+def _packer(source: Layout, padded_k: int, threads: openmp.ThreadCounts) -> tile_loop.Run:
+    types = [tile_loop.item_type(source.dtype)] * 6
+    job = tile_loop.TileJob(
+        *(0, source.n, source.k, padded_k, 1, _PACKED_DEPTH, source.columns, source.group, *types),
+        *(0, source.row_stride, source.column_stride, source.panel_stride),
         workers=threads.workers,
         team_size=threads.team_size,
     )
-    held = transforms(source)
-    return tile_loop.prepare(job, [None] * 16, held), held
+    return tile_loop.prepare(job, [])
 
 
 class Weights:
@@ -95,36 +62,33 @@ class Weights:
     def __init__(self, matrix: arrays.Array, threads: int | None = None) -> None:
         self._shape: tuple[int, int] = matrix.shape
         self._dtype = dtype = arrays.native(matrix.dtype)
-        stored = _S8 if dtype.kind in "iu" else _F32 if dtype == np.float16 else dtype
         self._layout: Layout | None = None
         self._column_compensation: arrays.Array | None = None
         self._calls: ValidationCache[object, Any] = ValidationCache()
-        if (strategy := tiling.strategy_for(stored)) is None or not matrix.size:
-            self._data = matrix.astype(_F32 if stored == _F32 else dtype, order="C")
+        if (storage := strategies.storage_for(dtype)) is None or not matrix.size:
+            self._data = matrix.astype(F32 if dtype == np.float16 else dtype, order="C")
             return
-        matrix = (matrix ^ 0x80).view(_S8) if dtype == _U8 else matrix.astype(stored, copy=False)
-        (k, n), size = self._shape, stored.itemsize
-        depth, columns = tile = tiling.tile_shape(strategy.tile, k, n, size)
-        # Tiles are stored in the order in which they are read: by chunk of K, then by panel of N.
-        shape = (
-            -(-k // depth),
-            -(-n // columns),
-            depth // strategy.vnni_factor,
-            columns,
-            strategy.vnni_factor,
+        matrix, size = matrix.astype(storage.dtype, copy=False), storage.dtype.itemsize
+        source = unpacked_layout(storage, matrix.shape, matrix.strides)
+        # Each panel lies in one piece, so that each product can cut K into chunks of its own.
+        padded_k = ukernels.round_up(source.k, ukernels.TILE_ROW // size)
+        panels, group = -(-source.n // source.columns), source.group
+        shape = panels, padded_k // group, source.columns, group
+        allocate = arrays.aligned_empty if tile_loop.is_native() else arrays.aligned_zeros
+        self._data = allocate(shape, S8 if dtype == U8 else storage.dtype)
+        self._layout = source._replace(
+            row_stride=source.columns * size,
+            column_stride=group * size,
+            panel_stride=self._data[0].nbytes,
+            needs_packing=False,
         )
-        source = tile_loop.is_native() and unpacked_layout(stored, (k, n), matrix.strides, tile)
-        self._data = (arrays.aligned_empty if source else arrays.aligned_zeros)(shape, stored)
-        strides = self._data.strides
-        self._layout = Layout(stored, k, n, *tile, strides[0], strides[1], columns)
-        if not source:
-            _interleave(matrix, self._data)
+        if not tile_loop.is_native():
+            _interleave((matrix ^ 0x80).view(S8) if dtype == U8 else matrix, self._data)
             return
-        is_large = tiling.useful_threads(strategy, 0, k, n, size) > 1
-        run, held = _packer(source, openmp.thread_counts(threads) if is_large else openmp.SERIAL)
-        # Checking the handle raises in a forked child, where OpenMP would hang.
-        rt.resource(held[0])
-        rt.check(held[0], run(None, matrix, self._data), "dnnl_transform_execute")
+        # Checking a handle raises in a forked child, where OpenMP would hang.
+        rt.resource(kernel := ukernels.trial_kernel(F32, F32))
+        team = openmp.thread_counts(threads) if matrix.nbytes > _SERIAL_BYTES else openmp.SERIAL
+        rt.check(kernel, _packer(source, padded_k, team)(None, matrix, self._data), "pack")
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -138,31 +102,35 @@ class Weights:
 
     def __repr__(self) -> str:
         engine = "oneDNN" if self._layout else "NumPy"
+        if self._layout and self._dtype.kind in "iu" and not strategies.vnni_factor(U8, S8):
+            engine = "AVX2"
         return f"<Weights {self._dtype}{list(self._shape)} for {engine}>"
 
-    def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_calls": ValidationCache()}
+    def __reduce__(self) -> tuple[Any, ...]:
+        """The process that loads them may have another CPU, and so another layout."""
+        return Weights, (self._unpacked().astype(self._dtype, copy=False),)
+
+    def _unpacked(self) -> arrays.Array:
+        if self._layout is None:
+            return self._data
+        _, groups, _, group = self._data.shape
+        padded = self._data.transpose(1, 3, 0, 2).reshape(groups * group, -1)
+        matrix = padded[: self._shape[0], : self._shape[1]]
+        return matrix.view(U8) ^ 0x80 if self._dtype == U8 else matrix
 
     @functools.cached_property
     def _widened(self) -> Weights:
-        """These weights in float32, for an x of another type."""
-        if self._layout is None:
-            return Weights(self._data.astype(_F32))
-        chunks, _, groups, _, factor = self._data.shape
-        matrix = self._data.transpose(0, 2, 4, 1, 3).reshape(chunks * groups * factor, -1)
-        whole = matrix[: self._shape[0], : self._shape[1]].astype(_F32)
-        return Weights(whole + 128 if self._dtype == _U8 else whole)
+        """These weights in float32, for an x of another type, where the loop can't convert."""
+        return Weights(self._unpacked().astype(F32))
 
 
-def _interleave(matrix: arrays.Array, tiles: arrays.Array) -> None:
-    depth, columns = tiles.shape[2] * tiles.shape[4], tiles.shape[3]
+def _interleave(matrix: arrays.Array, panels: arrays.Array) -> None:
+    columns = panels.shape[2]
     whole = matrix.shape[1] // columns
-    for index, target in enumerate(tiles):
-        rows = matrix[index * depth : (index + 1) * depth]
-        split = rows[:, : whole * columns].reshape(len(rows), whole, columns)
-        ukernels.interleave(split.swapaxes(0, 1), target[:whole])
-        if whole < len(target):
-            ukernels.interleave(rows[:, whole * columns :], target[whole])
+    split = matrix[:, : whole * columns].reshape(len(matrix), whole, columns)
+    ukernels.interleave(split.swapaxes(0, 1), panels[:whole])
+    if whole < len(panels):
+        ukernels.interleave(matrix[:, whole * columns :], panels[whole])
 
 
 def operand(value: Any, name: str) -> arrays.Array:
