@@ -7,7 +7,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 GROUPS = """opencl launches whole_programs every_opencl_call arrays transfers waits threads
-overlap every_level_zero_call own_package products model generator""".split()
+overlap every_level_zero_call own_package products random_products model generator""".split()
 HEAD = "| Work | Median | Quartiles | Target | Ours / theirs |\n|---|---|---|---|---|"
 # A figure within 10% of its target holds.
 TOLERANCE = 0.1

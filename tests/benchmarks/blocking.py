@@ -1,30 +1,39 @@
-"""Searches for matmul's block sizes on this CPU. Run it by itself: python -m benchmarks.blocking"""
+"""Times other blockings of random products, to show how far the estimate's choice is from the best.
 
-import itertools
-import timeit
+Run it by itself: python -m benchmarks.blocking [SEED [COUNT]]
+"""
+
+import statistics
+import sys
 from functools import partial
 from unittest import mock
 
-import numpy as np
-
+from benchmarks import shapes
+from benchmarks.timing import loop, race
 from kernelbind import compute
-from kernelbind.compute.matmul import config, tiling
-from support.products import BF16, random
+from kernelbind.compute.matmul import config, openmp, tiling
 
-SHAPES = [(1, 4096, 4096), (32, 4096, 4096), (128, 768, 3072), (2048, 2048, 2048)]
 
-for x_dtype, w_dtype in ("f4", "f4"), (BF16, BF16), ("u1", "i1"):
-    rng, usual = np.random.default_rng(0), tiling.strategy_for(np.dtype(w_dtype))
-    operands = [(random(rng, (m, k), x_dtype), random(rng, (k, n), w_dtype)) for m, k, n in SHAPES]
-    depths = [size // np.dtype(w_dtype).itemsize for size in (1024, 2048, 4096, 8192)]
-    found = {}
-    for sizes in itertools.product((64, 128, 256), depths, (32, 64)):
-        strategy, found[sizes] = usual._replace(tile=tiling.TileSizes(*sizes)), []
-        config.config_for.cache_clear()
-        with mock.patch.object(tiling, "find_strategy", return_value=strategy):
-            for x, w in operands:
-                run = partial(compute.matmul, x, compute.pack(w))
-                found[sizes].append(round(1e6 * np.median(timeit.repeat(run, number=1, repeat=15))))
-    print(np.dtype(w_dtype), "in use:", usual.tile, found.get(usual.tile), "us")
-    for key in (np.prod, *(lambda times, at=at: times[at] for at in range(len(SHAPES)))):
-        print("  ", sorted(found.items(), key=lambda item: key(item[1]))[:3])
+def contender(x, w, blocking):
+    """The weights remember a call's blocking, so each contender has its own."""
+    config.config_for.cache_clear()
+    with mock.patch.object(tiling, "blocking_for", return_value=blocking):
+        (run := partial(compute.matmul, x, compute.pack(w)))()
+    measure = loop(lambda count: [run() for _ in range(count)], 3)
+    return lambda: measure() and measure()
+
+
+def regret(case):
+    x, w = case.operands()
+    problem = config.problem_for(x.dtype, case.m, x.strides[0], compute.pack(w)._layout)
+    ways = tiling.ranked_blockings(problem, openmp.max_threads())[:8]
+    times = race(5, **{str(way): contender(x, w, way) for way in ways})
+    medians = {name: statistics.median(found) for name, found in times.items()}
+    chosen, best = str(ways[0]), min(medians, key=medians.get)
+    print(f"{case}: {medians[chosen] / medians[best]:.2f}\n  chosen: {chosen}\n  best:   {best}")
+    return medians[chosen] / medians[best]
+
+
+if __name__ == "__main__":
+    seed, count = map(int, [*sys.argv[1:], *["0", "30"][len(sys.argv) - 1 :]])
+    print(f"Mean: {statistics.geometric_mean(map(regret, shapes.draw(seed, count))):.2f}")

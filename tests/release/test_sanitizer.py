@@ -37,9 +37,9 @@ OVERRUNS = {
     "copy_block": """
         import numpy
         from kernelbind.compute.matmul import tile_loop
-        job = tile_loop.TileJob(**dict.fromkeys(tile_loop.TileJob._fields, 1))
-        job = job._replace(k=64, depth=64, block_stride=64, has_post_ops=0)
-        tile_loop.prepare(job, [None] * 16, [])(numpy.zeros(4, numpy.uint8))
+        job = tile_loop.TileJob(*[1] * 18, block_stride=256, part_chunks=1)
+        job = job._replace(k=64, padded_k=64, depth=64)
+        tile_loop.prepare(job, [])(numpy.zeros(4, numpy.uint8))
     """,
 }
 

@@ -22,11 +22,11 @@ BUGS = {
         "atomic_fetch_sub_explicit(&copy->unfinished, 1, memory_order_relaxed)",
     ),
     ("thread", "tiles"): (
-        "return (char *)capacity + LINE_BYTES",
-        "static char shared[1 << 16]; return shared",
+        "return (char *)capacity + APART",
+        "static char shared[1 << 20]; return (char *)padded((size_t)shared)",
     ),
     ("address", "copies"): ("nbytes - done);", "nbytes - done + 1);"),
-    ("address", "tiles"): ("whole_lines(tile_size(job)) : 0", "0 : 0"),
+    ("address", "tiles"): ("padded(tile_items * stored_size) : 0", "0 : 0"),
 }
 
 

@@ -9,7 +9,7 @@
 #include <assert.h>
 #include <pthread.h>
 
-enum { MOST_THREADS = 4 };
+enum { MOST_THREADS = 4, GROUP = 4 };
 
 typedef struct {
     void (*body)(void *);
@@ -107,10 +107,11 @@ static void copy_in_rounds(void *Py_UNUSED(data)) {
     }
 }
 
-/* This stands for a kernel or a transform. Its operands are uint8 and int8, in row-major tiles. */
+/* This stands for a kernel of uint8 by int8. With a depth of 0 it only applies post-ops to floats.
+ */
 typedef struct {
     const TileJob *job;
-    size_t rows, columns;
+    size_t rows, columns, depth;
     bool accumulates;
 } Kernel;
 
@@ -137,9 +138,9 @@ static int execute(void *given, const void *a, const void *b, const int64_t *Py_
         for (size_t j = 0; j < kernel->columns; j++) {
             int32_t *sum = (int32_t *)c + i * job->n + j;
             *sum = kernel->accumulates ? *sum : 0;
-            for (size_t k = 0; k < job->depth; k++)
-                *sum +=
-                    ((uint8_t *)a)[i * job->block_stride + k] * ((int8_t *)b)[k * job->columns + j];
+            for (size_t k = 0; k < kernel->depth; k++)
+                *sum += ((uint8_t *)a)[i * job->block_stride + k] *
+                        ((int8_t *)b)[(k / GROUP * job->columns + j) * GROUP + k % GROUP];
         }
     /* Even on one core, the workers then take turns. */
     return sched_yield();
@@ -151,8 +152,10 @@ static int execute_postops(void *given, const void *a, const void *b, const int6
     const Params *params = given_params;
     int status = execute(given, a, b, offsets, c, scratchpad);
     for (size_t i = 0; i < kernel->rows; i++)
-        for (size_t j = 0, at = i * kernel->job->n; j < kernel->columns; j++, at++)
-            ((float *)d)[at] = (float)((int32_t *)c)[at] * params->scales[j] + (*params->bias)[j];
+        for (size_t j = 0, at = i * kernel->job->n; j < kernel->columns; j++, at++) {
+            float sum = kernel->depth ? (float)((int32_t *)c)[at] : ((float *)c)[at];
+            ((float *)d)[at] = sum * params->scales[j] + (*params->bias)[j];
+        }
     return status;
 }
 
@@ -170,14 +173,6 @@ static int set_b_scales(void *params, const void *scales) {
 
 static int set_post_ops_args(void *params, const void **args) {
     ((Params *)params)->bias = (const float *const *)args;
-    return 0;
-}
-
-static int transform(void *given, const void *source, void *target) {
-    const Kernel *kernel = given;
-    for (size_t k = 0; k < kernel->rows; k++)
-        memcpy((char *)target + k * kernel->job->columns, (char *)source + k * kernel->job->n,
-               kernel->columns);
     return 0;
 }
 
@@ -199,17 +194,17 @@ static float *small_numbers(size_t count) {
 static char *pack_first(TileJob *job, char *weights) {
     TileJob packing = *job;
     packing.m = 0;
-    job->panel_stride = job->depth * job->columns;
-    job->chunk_stride = job->panel_stride * ((job->n + job->columns - 1) / job->columns);
-    memset(job->transforms, 0, sizeof job->transforms);
-    char *packed = malloc(job->chunk_stride * ((job->k + job->depth - 1) / job->depth));
+    job->packs = false;
+    job->row_stride = (ptrdiff_t)job->columns;
+    job->panel_stride = (ptrdiff_t)(job->padded_k * job->columns);
+    char *packed = malloc(job->padded_k * (job->n + job->columns));
     char *operands[TILE_OPERANDS] = {[TILE_WEIGHTS] = weights, [TILE_OUT] = packed};
     assert(!multiply_tiles(&packing, operands));
     return packed;
 }
 
 static void multiply_once(void) {
-    size_t m = 1 + below(30), n = 1 + below(50), k = 1 + below(40);
+    size_t m = 1 + below(30), n = 1 + below(90), k = 1 + below(60);
     TileJob job = {.parallel = parallel,
                    .thread_number = thread_number,
                    .set_hw_context = set_hw_context,
@@ -219,30 +214,40 @@ static void multiply_once(void) {
                    .create_params = create_params,
                    .destroy_params = destroy_params,
                    .set_b_scales = set_b_scales,
-                   .set_post_ops_args = set_post_ops_args,
-                   .transform = transform};
-    job.m = m, job.n = n, job.k = job.x_stride = k;
-    job.rows = 4, job.depth = job.block_stride = 16, job.columns = job.panel_stride = 8;
-    job.item_size = 1, job.out_item_size = sizeof(float), job.chunk_stride = job.depth * n;
-    job.shifts_x = below(2), job.has_post_ops = below(2), job.keeps_block = below(2);
-    job.scratchpad_size = below(200), job.grain_size = 1 + below(3);
+                   .set_post_ops_args = set_post_ops_args};
+    bool is_transposed = below(2), has_signed_x = below(2), has_signed_weights = below(2);
+    job.m = m, job.n = n, job.k = k, job.padded_k = (k + GROUP - 1) / GROUP * GROUP;
+    job.rows = 7, job.depth = 16, job.columns = 32, job.group = GROUP, job.packs = true;
+    job.x_stride = (ptrdiff_t)k, job.block_stride = 64, job.has_own_kernel = below(2);
+    job.row_stride = (ptrdiff_t)(is_transposed ? 1 : n);
+    job.column_stride = (ptrdiff_t)(is_transposed ? k : 1);
+    job.panel_stride = 32 * job.column_stride;
+    job.x_type = has_signed_x ? ITEM_S8 : ITEM_U8;
+    job.a_type = job.has_own_kernel ? ITEM_S16 : ITEM_U8;
+    job.weights_type = has_signed_weights ? ITEM_S8 : ITEM_U8, job.b_type = ITEM_S8;
+    job.has_post_ops = below(2), job.keeps_block = below(2), job.part_chunks = 1 + below(4);
+    job.scratchpad_size = below(200), job.grain_size = 1 + below(3), job.least_theft = below(4);
     job.workers = 1 + below(MOST_THREADS), job.team_size = MOST_THREADS;
-    Kernel kernels[16], transforms[4];
+    bool has_finishers = job.has_post_ops && (job.has_own_kernel || k > 16 * job.part_chunks);
+    Kernel kernels[16], finishers[4];
     for (int i = 0; i < 16; i++) {
+        size_t rows = i & 2 ? m % job.rows : job.rows;
         size_t columns = i & 1 ? n % job.columns : job.columns;
-        kernels[i] = (Kernel){&job, i & 2 ? m % job.rows : job.rows, columns, i & 8};
-        transforms[i & 3] = (Kernel){&job, i & 2 ? k % job.depth : job.depth, columns, false};
+        size_t depth = i & 4 ? (job.padded_k - 1) % job.depth + 1 : job.depth;
+        kernels[i] = (Kernel){&job, rows, columns, depth, i & 8};
+        finishers[i & 3] = (Kernel){&job, rows, columns, 0, true};
         job.kernels[i >> 3][i >> 2 & 1][i >> 1 & 1][i & 1] = &kernels[i];
-        job.transforms[i >> 1 & 1][i & 1] = &transforms[i & 3];
+        job.finishers[i >> 1 & 1][i & 1] = has_finishers ? &finishers[i & 3] : NULL;
     }
 
-    uint8_t *x = filled(m * k);
-    int8_t *weights = filled(k * n);
+    uint8_t *x = filled(m * k), *weights = filled(k * n);
     int32_t *sums = filled(m * n * sizeof(int32_t)), *compensation = calloc(n, sizeof(int32_t));
     float *out = filled(m * n * sizeof(float)), *scales = small_numbers(n),
           *bias = small_numbers(n);
     for (size_t i = 0; i < k * n; i++)
-        compensation[i % n] -= 128 * weights[i];
+        compensation[is_transposed ? i / k : i % n] -=
+            128 * (has_signed_weights ? (int8_t)weights[i] : weights[i] - 128);
+    bool shifts_x = has_signed_x && !job.has_own_kernel;
     char *packed = below(2) ? pack_first(&job, (char *)weights) : NULL;
     char *operands[TILE_OPERANDS] = {
         [TILE_X] = (char *)x,
@@ -251,15 +256,19 @@ static void multiply_once(void) {
         [TILE_SUMS] = (char *)sums,
         [TILE_SCALES] = (char *)scales,
         [TILE_BIAS] = (char *)bias,
-        [TILE_COLUMN_COMPENSATION] = job.shifts_x ? (char *)compensation : NULL,
+        [TILE_COLUMN_COMPENSATION] = shifts_x ? (char *)compensation : NULL,
     };
     assert(!multiply_tiles(&job, operands));
 
     for (size_t at = 0; at < m * n; at++) {
         int32_t sum = 0;
-        for (size_t i = 0, from = at / n * k; i < k; i++, from++)
-            sum += (job.shifts_x ? (int8_t)x[from] : x[from]) * weights[i * n + at % n];
-        assert(sums[at] == sum);
+        for (size_t i = 0; i < k; i++) {
+            uint8_t item = x[at / n * k + i];
+            uint8_t weight = weights[is_transposed ? at % n * k + i : i * n + at % n];
+            sum += (has_signed_x ? (int8_t)item : item) *
+                   (has_signed_weights ? (int8_t)weight : weight);
+        }
+        assert(has_finishers || sums[at] == sum);
         assert(!job.has_post_ops || out[at] == (float)sum * scales[at % n] + bias[at % n]);
     }
     void *blocks[] = {x, weights, sums, compensation, out, scales, bias, packed};

@@ -104,6 +104,10 @@ class Blocking(NamedTuple):
 
 
 def blocking_for(problem: Problem, threads: int) -> Blocking:
+    return ranked_blockings(problem, threads)[0]
+
+
+def ranked_blockings(problem: Problem, threads: int) -> list[Blocking]:
     useful = 1 if problem.is_small else int(problem.microseconds / _THREAD_MICROSECONDS)
     workers = min(threads, useful)
     ways = [
@@ -111,7 +115,7 @@ def blocking_for(problem: Problem, threads: int) -> Blocking:
         for rows in _heights(problem, workers)
         for parts in _part_counts(problem, workers)
     ]
-    return min(ways, key=lambda way: estimate(problem, way))
+    return sorted(ways, key=lambda way: estimate(problem, way))
 
 
 def _heights(problem: Problem, workers: int) -> list[int]:
