@@ -34,7 +34,7 @@ OVERRUNS = {
         from kernelbind.runtime import primitives
         primitives.new_block(4096).store_integer(4096, 8, 1)
     """,
-    "copy_block": """
+    "convert_row": """
         import numpy
         from kernelbind.compute.matmul import tile_loop
         job = tile_loop.TileJob(*[1] * 18, block_stride=256, part_chunks=1)

@@ -3,8 +3,15 @@
 
 #pragma once
 
+/* A sanitizer would take half a minute over the unrolled kernels. */
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define IS_SANITIZED 1
+#else
+#define IS_SANITIZED 0
+#endif
+
 /* At -O2, GCC does not vectorize a loop whose length it doesn't know. */
-#if defined(__GNUC__) && !defined(__clang__)
+#if defined(__GNUC__) && !defined(__clang__) && !IS_SANITIZED
 #pragma GCC optimize("O3")
 #endif
 
@@ -26,7 +33,9 @@
 #endif
 
 /* Such a function takes on its caller's vectors, and its caller's constants. */
-#if defined(__GNUC__) || defined(__clang__)
+#if IS_SANITIZED
+#define INLINED static inline
+#elif defined(__GNUC__) || defined(__clang__)
 #define INLINED static inline __attribute__((always_inline))
 #else
 #define INLINED static __forceinline
