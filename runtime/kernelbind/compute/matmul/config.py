@@ -13,6 +13,7 @@ from kernelbind import runtime as rt
 from kernelbind.compute import arrays
 from kernelbind.compute.matmul import openmp, post_ops, strategies, tile_loop, tiling, ukernels
 from kernelbind.compute.matmul.strategies import F32, U8
+from kernelbind.compute.matmul.tile_loop import item_type
 from kernelbind.compute.matmul.ukernels import Fusion
 from kernelbind.compute.matmul.weights import Layout
 from kernelbind.errors import NotAvailableError
@@ -124,17 +125,19 @@ def _config(
 
     kernels = [create(*each) for each in itertools.product((False, True), (False, True), edges)]
     made = [*filter(None, kernels), *finishers] or [ukernels.trial_kernel(F32, F32)]
-    types = (
-        x_type,
-        a,
-        layout.dtype,
-        b,
-        *(each.dtype if each else sums_type for each in (fused, fusion)),
-    )
     job = tile_loop.TileJob(
         *(m, n, k, padded_k, rows, depth, columns, layout.group),
-        *map(tile_loop.item_type, types),
-        *(x_stride, layout.row_stride, layout.column_stride, layout.panel_stride, block_stride),
+        x_type=item_type(x_type),
+        a_type=item_type(a),
+        weights_type=item_type(layout.dtype),
+        b_type=item_type(b),
+        d_type=item_type(fused.dtype if fused else sums_type),
+        out_type=item_type(fusion.dtype if fusion else sums_type),
+        x_stride=x_stride,
+        row_stride=layout.row_stride,
+        column_stride=layout.column_stride,
+        panel_stride=layout.panel_stride,
+        block_stride=block_stride,
         packs=layout.needs_packing,
         has_post_ops=fused is not None,
         scratchpad_size=max(kernel.get_scratchpad_size() for kernel in made),

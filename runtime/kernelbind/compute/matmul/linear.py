@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import math
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -71,6 +71,7 @@ def matmul(
     :param threads: The most threads to use, by default all of OpenMP's. Small products use fewer.
     """
     plain_key: object = None
+    done: arrays.Array | None
     if (
         bias is activation is x_scale is weight_scales is out_dtype is out is threads is None
         and transposed is False
@@ -131,7 +132,7 @@ def matmul(
         is_as_given = rows is given and (rows.ndim == 2 or rows.flags.c_contiguous)
         key, per_column = plain_key or key, (bias, weight_scales)
         if config and is_as_given and key and all(v is None or len(v) == n for v in per_column):
-            compensation = _column_compensation(weights) if config.shifts_x else None
+            compensation = _column_compensation(cast(Weights, weights)) if config.shifts_x else None
             cache.mark_validated(key, ValidatedCall(config, result, compensation))
     return out if isinstance(out, np.ndarray) else result
 

@@ -46,9 +46,10 @@ def unpacked_layout(
 
 @functools.lru_cache(256)
 def _packer(source: Layout, padded_k: int, threads: openmp.ThreadCounts) -> tile_loop.Run:
-    types = [tile_loop.item_type(source.dtype)] * 6
+    kind = tile_loop.item_type(source.dtype)
     job = tile_loop.TileJob(
-        *(0, source.n, source.k, padded_k, 1, _PACKED_DEPTH, source.columns, source.group, *types),
+        *(0, source.n, source.k, padded_k, 1, _PACKED_DEPTH, source.columns, source.group),
+        *(kind, kind, kind, kind, kind, kind),
         *(0, source.row_stride, source.column_stride, source.panel_stride),
         workers=threads.workers,
         team_size=threads.team_size,
