@@ -22,11 +22,11 @@ BUGS = {
         "atomic_fetch_sub_explicit(&copy->unfinished, 1, memory_order_relaxed)",
     ),
     ("thread", "tiles"): (
-        "return (char *)capacity + APART",
-        "static char shared[1 << 20]; return (char *)padded((size_t)shared)",
+        "atomic_fetch_add(&product->finished_parts[index], 1)",
+        "atomic_fetch_add_explicit(&product->finished_parts[index], 1, memory_order_relaxed)",
     ),
     ("address", "copies"): ("nbytes - done);", "nbytes - done + 1);"),
-    ("address", "tiles"): ("padded(tile_items * stored_size) : 0", "0 : 0"),
+    ("address", "tiles"): ("sums_at + (product->parts - 1) *", "sums_at + 0 *"),
 }
 
 

@@ -71,7 +71,8 @@ def matmul(
     :param threads: The most threads to use, by default all of OpenMP's. Small products use fewer.
     """
     plain_key: object = None
-    done: arrays.Array | None
+    cache: ValidationCache[object, ValidatedCall]
+
     if (
         bias is activation is x_scale is weight_scales is out_dtype is out is threads is None
         and transposed is False
