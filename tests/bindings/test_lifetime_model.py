@@ -41,7 +41,11 @@ def test_random_programs_on_computes_streams_do_so_too(run, examples):
 
 @pytest.mark.parametrize("stride", [97, pytest.param(5, marks=pytest.mark.release)])
 def test_an_interrupt_of_a_command_on_a_stream_leaves_nothing_unheld(run, stride):
-    run(f"assert interrupts.on_streams(worlds.OnStreams(world), {stride})")
+    run(f"""
+        # Compiled code is one step, so the extension leaves far fewer of them.
+        stride = 1 + {stride} // 16 if native.is_in_use else {stride}
+        assert interrupts.on_streams(worlds.OnStreams(world), stride)
+    """)
 
 
 @pytest.mark.parametrize("everywhere", [False, pytest.param(True, marks=pytest.mark.release)])
