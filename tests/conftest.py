@@ -8,6 +8,8 @@ from support import coverage, level_zero, machine
 
 # What Oclgrind's API checks write for each call that they refuse.
 _MISUSE = re.compile(r"OpenCL runtime error detected\s+Function:\s+(\w+)\s+Error:\s+(\w+)")
+# These answer a question: that of a probe, and that of a search for devices.
+_ANSWERS = "CL_BUILD_PROGRAM_FAILURE", "CL_DEVICE_NOT_FOUND"
 
 
 def pytest_addoption(parser):
@@ -87,11 +89,10 @@ def pytest_runtest_makereport(item, call):
     report = yield
     # PyOpenCL asks for selectors that OpenCL 1.2 lacks.
     if call.when == "call" and report.passed and "pyopencl" not in item.nodeid:
-        # A probe asks the compiler questions, to which a failed build is an answer.
         ours = {
             function
             for function, status in _MISUSE.findall(report.capstderr)
-            if function not in coverage.refused and status != "CL_BUILD_PROGRAM_FAILURE"
+            if function not in coverage.refused and status not in _ANSWERS
         }
         if ours:
             report.outcome, report.longrepr = "failed", f"Oclgrind refused {sorted(ours)}"

@@ -58,10 +58,13 @@ _FEATURES = {
 }
 FLUSH_WAITS = "clFlush runs the commands itself, where Ctrl-C or a user event can't reach it"
 NO_CANCELLING = "it hangs or crashes after a failed user event has cancelled a command"
+STATUS_WAITS = "asked for a running command's status, it waits until the command has ended"
 NO_THREADS = "it is not safe for threads"
 # For each fault, the drivers that have it, and the range of their major versions that do.
 _ALL = 0, 1000
 _FAULTS = {
+    STATUS_WAITS: {"rusticl": _ALL},
+    "its compiler's messages ignore #line": {"oclgrind": _ALL},
     NO_CANCELLING: {"pocl": (0, 7)},
     "an object with kernels can't be linked from its binary": {"rusticl": (26, 1000)},
     "CL_MEM_MAP_COUNT is always 0": {"rusticl": _ALL, "oclgrind": _ALL},
@@ -105,8 +108,8 @@ def skip_for(device, fault):
 
 
 def most_items(device):
-    """Oclgrind interprets each instruction, and would take minutes for a large launch."""
-    return 1 << 12 if driver_of(device) == "oclgrind" else 1 << 32
+    """Oclgrind interprets each instruction, and llvmpipe is slow with many small work-groups."""
+    return {"oclgrind": 1 << 12, "rusticl": 1 << 19}.get(driver_of(device), 1 << 32)
 
 
 def skip_on_reaching_a_fault(device, request, monkeypatch):

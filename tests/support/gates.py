@@ -5,6 +5,7 @@ import contextlib
 import pytest
 
 from kernelbind import cl, ze
+from support import features
 
 
 class Gate:
@@ -35,8 +36,8 @@ def why_not(device):
     """Says why a command on the device can't wait behind a closed gate, if it can't."""
     if getattr(device._backend, "is_synchronous", False):
         return "this driver has no in-order lists, so each command waits"
-    if device.api == "cl" and "Oclgrind" in device.handle.platform.name:
-        return "Oclgrind runs commands inside a flush, and spins there on a user event"
+    if device.api == "cl" and features.has_fault(device.handle, features.FLUSH_WAITS):
+        return f"a fault of the driver: {features.FLUSH_WAITS}"
     return ""
 
 

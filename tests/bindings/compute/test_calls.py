@@ -264,6 +264,8 @@ def test_a_call_comes_after_a_launch_that_still_runs(target, takes_the_buffer, n
 
 
 def test_a_call_is_submitted_without_a_wait_for_earlier_launches(target):
+    if target.device.api == "cl":
+        features.skip_for(target.device.handle, features.STATUS_WAITS)
     if target.device.api != "cl":
         pytest.skip("our stand-in driver runs a kernel as it is appended")
     fresh = type(target)(target.name)
@@ -282,6 +284,8 @@ def test_a_call_is_submitted_without_a_wait_for_earlier_launches(target):
 
 
 def test_a_call_is_submitted_without_a_wait_for_a_transfer_of_another_array(target):
+    if target.device.api == "cl":
+        features.skip_for(target.device.handle, features.STATUS_WAITS)
     if target.device.api != "cl":
         pytest.skip("our stand-in driver runs a kernel as it is appended")
     fresh, turns = type(target)(target.name), placed(np.ones(16, "u4"), 0)
@@ -390,6 +394,8 @@ def test_ctrl_c_ends_a_long_kernel_and_later_commands_come_after_it(target):
 @pytest.mark.parametrize("then", ["finish", "fill", "launches", "call", "map"])
 def test_ctrl_c_ends_a_wait_behind_one_long_launch(target, then):
     """Its result is still missing afterwards, so the wait was not deaf."""
+    if target.device.api == "cl":
+        features.skip_for(target.device.handle, features.STATUS_WAITS)
     device = target.device
     if device.api != "cl":
         pytest.skip("our stand-in driver runs a kernel as it is appended")

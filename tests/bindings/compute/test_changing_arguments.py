@@ -111,7 +111,7 @@ def test_what_passed_before_is_refused_once_it_is_wrong(target):
 
     launch(), launch()
     with pytest.raises(ValueError, match="local memory"):
-        launch(6, compute.LocalMemory(1 << 40))
+        launch(6, compute.LocalMemory(1 << 30))
     with pytest.raises(ValueError, match="not one run"):
         launch(1, whole.block[1:3, 2:4])
     row.handle.close()

@@ -5,7 +5,7 @@ import random
 import numpy as np
 import pytest
 
-from support import machine
+from support import features, machine
 
 NUMBERS = {"char": "i1", "ushort": "u2", "int": "i4", "long": "i8", "float": "f4"}
 
@@ -101,7 +101,9 @@ def test_unions_beside_alignments_and_assertions(taker):
             take(name, retyped(dtype, "last", "f4"))
 
 
-def test_a_large_struct_is_checked_to_its_end(taker):
+def test_a_large_struct_is_checked_to_its_end(target, taker):
+    if target.device.api == "cl":
+        features.require(target.device.handle, "OpenCL 2.0")
     take = taker(
         """typedef struct { short id; float weight; } Item;
         typedef struct { Item items[700]; float3 up; atomic_int count; int last; } Table;""",

@@ -10,6 +10,7 @@ import pytest
 from kernelbind import cl, native
 from kernelbind import runtime as rt
 from kernelbind.compute.devices.opencl import stages
+from support import features
 from support.long_work import LONG, SLOW, ended_by_ctrl_c
 
 pytestmark = pytest.mark.executes
@@ -79,6 +80,8 @@ def test_another_threads_kernel_comes_before_or_after_a_whole_transfer(target):
 @pytest.mark.parametrize("nbytes", [8, LARGE])
 @pytest.mark.parametrize("is_read", [False, True])
 def test_ctrl_c_ends_a_transfer_behind_a_long_kernel(target, is_read, nbytes):
+    if target.device.api == "cl":
+        features.skip_for(target.device.handle, features.STATUS_WAITS)
     if target.device.api != "cl":
         pytest.skip("our stand-in driver runs a kernel as it is appended")
     fresh, ones = type(target)(target.name), np.ones(nbytes, "u1")
