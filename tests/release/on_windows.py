@@ -114,6 +114,7 @@ def test_the_waiter_the_copies_and_the_tiles_run_on_the_threads_of_windows(tmp_p
     """No oneDNN with ukernels is packaged for Windows, so nothing else runs the tiles there."""
     python = Path(sys.base_prefix)
     command = [machine.CC, "-O1", "-Wall", "-Werror", f"-I{NATIVE}", f"-I{python / 'include'}"]
+    command += ["-include", "unistd.h", "-Drand_r(s)=((*(s) = *(s) * 1103515245u + 12345u) >> 8)"]
     command += [Path(__file__).with_name("threads_driver.c"), *NATIVE.glob("*.c")]
     command += [python / "python312.dll", "-pthread", "-o", tmp_path / "driver.exe"]
     subprocess.run(command, check=True)

@@ -81,5 +81,10 @@ def _examine(api: str) -> Facts:
 
 
 if __name__ == "__main__":
+    if sys.platform == "win32":
+        import msvcrt
+
+        # A crash would otherwise open a dialog, and look like a hang.
+        msvcrt.SetErrorMode(msvcrt.SEM_FAILCRITICALERRORS | msvcrt.SEM_NOGPFAULTERRORBOX)
     for facts in _examine(sys.argv[1]):
         print(f"\n{MARK}{json.dumps(facts)}", flush=True)
