@@ -38,10 +38,8 @@ _Ask = Callable[[str], int]
 
 
 class Probe:
-    def __init__(
-        self, unit: Snapshot, usual: Mapping[str, int], run: Run, is_linked: bool = False
-    ) -> None:
-        self._unit, self._usual, self._run, self._is_linked = unit, usual, run, is_linked
+    def __init__(self, unit: Snapshot, usual: Mapping[str, int], run: Run) -> None:
+        self._unit, self._usual, self._run = unit, usual, run
 
     def measure(self, names: Sequence[str]) -> dict[str, Meaning]:
         """``*Name`` is what a typedef points to. A type that has no size is left out.
@@ -96,7 +94,7 @@ class Probe:
             for flag, condition in zip(flags, read.conditions, strict=True)
         )
         words = [*(f"{word}UL" for (word,) in WORD.iter_unpack(_START)), *flags, *questions]
-        tail = "\n".join([*_macros(), *(_stores if self._is_linked else _table)(words)])
+        tail = "\n".join([*_macros(), *self._kernel(words)])
         shadowing = sorted(read.macros.defined.keys() & re.findall(r"\w+", tail))
         undefined = "".join(f"#undef {name}\n" for name in shadowing)
         data = self._run(f"{head}#line 1\n{code}\n\n{undefined}{tail}\n", len(words))
@@ -108,6 +106,25 @@ class Probe:
         answers = dict(zip(questions, values[len(flags) :], strict=True))
         return answers, decided if is_found else read.conditions
 
+    def _kernel(self, words: list[str]) -> Iterator[str]:
+        yield f"__constant ulong {KERNEL}_table[] = {{"
+        yield from (f"{word}," for word in words)
+        yield f"}};\n__kernel void {KERNEL}(__global ulong *{KERNEL}_out) {{"
+        # Without volatile, a compiler may put a short table in the code.
+        yield f"{KERNEL}_out[get_global_id(0)] ="
+        yield f"((volatile __constant ulong *){KERNEL}_table)[get_global_id(0)]; }}"
+
+
+class LinkedProbe(Probe):
+    """For a unit that is linked with others."""
+
+    def _kernel(self, words: list[str]) -> Iterator[str]:
+        """A table would raise the unit's SPIR-V version, and rusticl 25.0 links only equal ones."""
+        yield f"__kernel void {KERNEL}(__global ulong *{KERNEL}_out) {{"
+        yield "if (get_global_id(0)) return;"
+        yield from (f"{KERNEL}_out[{index}] = {word};" for index, word in enumerate(words))
+        yield "}"
+
 
 def _macros() -> Iterator[str]:
     for number, known in enumerate(_MEANINGS, 1):
@@ -116,22 +133,6 @@ def _macros() -> Iterator[str]:
         yield f"#else\n#define {KERNEL}_{number}(T)\n#endif"
     each = " ".join(f"{KERNEL}_{number}(T)" for number in range(1, len(_MEANINGS) + 1))
     yield f"#define {KERNEL}_kind(T) ({each} 0)"
-
-
-def _stores(words: list[str]) -> Iterator[str]:
-    """A table would raise the unit's version of SPIR-V, and rusticl 25.0 links only equal ones."""
-    yield f"__kernel void {KERNEL}(__global ulong *{KERNEL}_out) {{ if (get_global_id(0)) return;"
-    yield from (f"{KERNEL}_out[{index}] = {word};" for index, word in enumerate(words))
-    yield "}"
-
-
-def _table(words: list[str]) -> Iterator[str]:
-    yield f"__constant ulong {KERNEL}_table[] = {{"
-    yield from (f"{word}," for word in words)
-    yield f"}};\n__kernel void {KERNEL}(__global ulong *{KERNEL}_out) {{"
-    # Without volatile, a compiler may put a short table in the code.
-    yield f"{KERNEL}_out[get_global_id(0)] ="
-    yield f"((volatile __constant ulong *){KERNEL}_table)[get_global_id(0)]; }}"
 
 
 def _questions(names: Sequence[str], types: Mapping[str, CType]) -> list[str]:

@@ -25,7 +25,7 @@ def _measure(
     names: Sequence[str],
 ) -> dict[str, Meaning]:
     # Most programs never need these modules.
-    from kernelbind.kernels.type_probe import KERNEL, WORD, Probe
+    from kernelbind.kernels.type_probe import KERNEL, WORD, LinkedProbe, Probe
 
     own = units[index]
     assert own.snapshot
@@ -44,4 +44,4 @@ def _measure(
         return bytes(table)
 
     usual = programs.usual_macros(device, own.options)
-    return Probe(own.snapshot, usual, run, len(units) > 1).measure(names)
+    return (LinkedProbe if units[1:] else Probe)(own.snapshot, usual, run).measure(names)
