@@ -89,10 +89,8 @@ def _through_a_buffer(
     event: Any,
 ) -> int:
     """Copies the pixels to the start of a new buffer, and from there to their place."""
-    status: int
     if not offset:
-        status = copy(queue, image, target, origin, region, 0, count, waited, event)
-        return status
+        return int(copy(queue, image, target, origin, region, 0, count, waited, event))
     pixels, copied = rt.borrow(cl.Mem, image), cl.raw.ffi.new("cl_event *")
     nbytes = region[0] * region[1] * region[2] * pixels.image_element_size
     try:
@@ -108,4 +106,4 @@ def _through_a_buffer(
                 queue, start, target, 0, offset, nbytes, 1, copied, event
             )
             lib.clReleaseEvent(copied[0])
-    return status
+    return int(status)
