@@ -1023,6 +1023,8 @@ class Kernel(rt.Handle):
         | Buffer
         | float
         | Sequence[float]
+        | tuple[Any, ...]
+        | dict[str, Any]
         | None,
     ) -> None:
         """Set one argument, checked against the kernel's declaration of it.
@@ -1224,6 +1226,8 @@ class Kernel(rt.Handle):
         | Buffer
         | float
         | Sequence[float]
+        | tuple[Any, ...]
+        | dict[str, Any]
         | None,
     ) -> None:
         """Set all arguments in order, each as set_arg does. This is quicker than a call for

@@ -3,7 +3,7 @@
 """OpenCL: Kernels."""
 
 from collections.abc import Iterable, Sequence
-from typing import SupportsIndex
+from typing import Any, SupportsIndex
 
 from kernelbind import cl
 from kernelbind import runtime as rt
@@ -777,6 +777,8 @@ class Kernel(rt.Handle):
         | Buffer
         | float
         | Sequence[float]
+        | tuple[Any, ...]
+        | dict[str, Any]
         | None,
     ) -> None:
         """Set one argument, checked against the kernel's declaration of it.
@@ -919,6 +921,8 @@ class Kernel(rt.Handle):
         | Buffer
         | float
         | Sequence[float]
+        | tuple[Any, ...]
+        | dict[str, Any]
         | None,
     ) -> None:
         """Set all arguments in order, each as set_arg does. This is quicker than a call for

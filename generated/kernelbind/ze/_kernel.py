@@ -789,6 +789,8 @@ class Kernel(rt.Handle):
         | Buffer
         | float
         | Sequence[float]
+        | tuple[Any, ...]
+        | dict[str, Any]
         | None,
     ) -> None:
         """Set one argument, checked against the kernel's declaration of it.
@@ -891,6 +893,8 @@ class Kernel(rt.Handle):
         | Buffer
         | float
         | Sequence[float]
+        | tuple[Any, ...]
+        | dict[str, Any]
         | None,
     ) -> None:
         """Set all arguments in order, each as set_argument_value does. This is quicker than a

@@ -3,7 +3,7 @@
 """Level Zero: Kernels."""
 
 from collections.abc import Iterable, Sequence
-from typing import SupportsIndex
+from typing import Any, SupportsIndex
 
 from kernelbind import runtime as rt
 from kernelbind import ze
@@ -507,6 +507,8 @@ class Kernel(rt.Handle):
         | Buffer
         | float
         | Sequence[float]
+        | tuple[Any, ...]
+        | dict[str, Any]
         | None,
     ) -> None:
         """Set one argument, checked against the kernel's declaration of it.
@@ -581,6 +583,8 @@ class Kernel(rt.Handle):
         | Buffer
         | float
         | Sequence[float]
+        | tuple[Any, ...]
+        | dict[str, Any]
         | None,
     ) -> None:
         """Set all arguments in order, each as set_argument_value does. This is quicker than a
