@@ -33,6 +33,7 @@ name_scopes = {
     "coming-from": ["runtime.Handle", "cl", "compute", "ze"],
     "compute": ["compute"],
     "hooks": ["runtime"],
+    "images": ["compute"],
     "index": ["runtime.Handle", "compute"],
     "level-zero": ["runtime.Handle", "ze", "zes"],
     "loomc": ["loomc"],
@@ -47,5 +48,5 @@ nitpick_ignore_regex = [
     ("py:.*", r"((collections\.abc|typing|enum)\.)?(Any|Buffer|Callable|Iterable|Sequence|Self)"),
     ("py:.*", r"(numpy|enum|collections|typing|os)\..*"),
     ("c:identifier", ".*"),
-    ("py:.*", r"ArgumentKind|NumberKind"),
+    ("py:.*", r"ArgumentKind|NumberKind|Addressing|Filtering|SupportsIndex|TypeTable|Field"),
 ]

@@ -31,6 +31,7 @@ def use(queue: cl.CommandQueue, memory: cl.Mem, kernel: compute.Kernel, device: 
     queue.context.create_buffer(cl.MemFlags.READ_WRITE, size)
     queue.enqueue_nd_range_kernel(typed, (size, size))
     module.set_group_size(size, 1, 1)
+    typed.set_arg(size, {"gain": 2, "shift": (5, 2)})
     ze.GroupCount(group_count_x=size)
     cl.CommandQueue(device.context, device.handle)
     device.queue.enqueue_read_buffer(memory, bytearray(4))

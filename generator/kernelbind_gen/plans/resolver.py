@@ -11,7 +11,7 @@ from kernelbind_gen.spec.syntax import CType, is_integer
 
 _STANDARD_TYPES = frozenset(
     "None bool bytes dict float int list memoryview object str tuple "
-    "Buffer Callable Iterable Sequence".split()
+    "Any Buffer Callable Iterable Sequence".split()
 )
 
 

@@ -39,7 +39,7 @@ packages:
     gains:
       handles:
         cl_context: {isolates: true}
-        cl_kernel: {accessors: {set_args: {hook: arguments.set_all, takes: "cl_mem | Allocation | cl_sampler | cl_command_queue | LocalMemory | Buffer | float | Sequence[float] | None", python: None}}}
+        cl_kernel: {accessors: {set_args: {hook: arguments.set_all, takes: "cl_mem | Allocation | cl_sampler | cl_command_queue | LocalMemory | Buffer | float | Sequence[float] | tuple[Any, ...] | dict[str, Any] | None", python: None}}}
       enums:
         cl_kernel_info: {members: {CL_KERNEL_FUNCTION_NAME: {selector: {reader: kernel_names.of_kernel, python: str}}}}
         cl_mem_info:
@@ -142,7 +142,7 @@ packages:
       work.sweep: work.sweep()
     gains:
       handles:
-        ze_kernel_handle_t: {accessors: {set_argument_values: {hook: arguments.set_all, takes: "Allocation | ze_image_handle_t | ze_sampler_handle_t | LocalMemory | Buffer | float | Sequence[float] | None", python: None}}}
+        ze_kernel_handle_t: {accessors: {set_argument_values: {hook: arguments.set_all, takes: "Allocation | ze_image_handle_t | ze_sampler_handle_t | LocalMemory | Buffer | float | Sequence[float] | tuple[Any, ...] | dict[str, Any] | None", python: None}}}
       functions:
         zeCommandListEndGraphCaptureExt: {guards: [graphs.require_primary(hCommandList)]}
         zeKernelSetArgumentValue|zeKernelSetGroupSize: {never_waits: true}

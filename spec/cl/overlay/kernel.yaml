@@ -19,7 +19,7 @@ handles:
         summary: What the kernel declares of its arguments, from its source or its SPIR-V.
       set_args:
         hook: arguments.set_all
-        takes: cl_mem | Allocation | cl_sampler | cl_command_queue | LocalMemory | Buffer | float | Sequence[float] | None
+        takes: cl_mem | Allocation | cl_sampler | cl_command_queue | LocalMemory | Buffer | float | Sequence[float] | tuple[Any, ...] | dict[str, Any] | None
         python: None
         summary: Set all arguments in order, each as set_arg does. This is quicker than a call for each.
 
@@ -46,7 +46,7 @@ functions:
       kernel: {handle: {lock: true}}
       arg_value:
         convert: arguments.pack(kernel, arg_index, arg_value)
-        python: cl_mem | Allocation | cl_sampler | cl_command_queue | LocalMemory | Buffer | float | Sequence[float] | None
+        python: cl_mem | Allocation | cl_sampler | cl_command_queue | LocalMemory | Buffer | float | Sequence[float] | tuple[Any, ...] | dict[str, Any] | None
         len: arg_size
         slot: arg_index
         summary: >-

@@ -19,7 +19,7 @@ handles:
       arguments: {hook: arguments.of_kernel, python: "tuple[KernelArgument, ...]", summary: What the kernel declares of its arguments in its SPIR-V or in Intel's native binary.}
       set_argument_values:
         hook: arguments.set_all
-        takes: Allocation | ze_image_handle_t | ze_sampler_handle_t | LocalMemory | Buffer | float | Sequence[float] | None
+        takes: Allocation | ze_image_handle_t | ze_sampler_handle_t | LocalMemory | Buffer | float | Sequence[float] | tuple[Any, ...] | dict[str, Any] | None
         python: None
         summary: Set all arguments in order, each as set_argument_value does. This is quicker than a call for each.
 
@@ -61,7 +61,7 @@ functions:
       argIndex: {summary: "The argument's position, from 0."}
       pArgValue:
         convert: arguments.pack(hKernel, argIndex, pArgValue)
-        python: Allocation | ze_image_handle_t | ze_sampler_handle_t | LocalMemory | Buffer | float | Sequence[float] | None
+        python: Allocation | ze_image_handle_t | ze_sampler_handle_t | LocalMemory | Buffer | float | Sequence[float] | tuple[Any, ...] | dict[str, Any] | None
         optional: false
         len: argSize
         slot: argIndex

@@ -87,11 +87,11 @@ def test_ctrl_c_ends_each_wait_for_a_stream(target, wait):
 
 @pytest.mark.parametrize("kind", ["buffer", "block", "image"])
 def test_ctrl_c_lets_a_copy_into_out_finish(target, slow, kind):
-    device, found = target.device, np.zeros((2, 2), "u4")
+    device, found = target.device, np.zeros((128, 128), "u4")
     if kind == "image" and not device.handle.image_support:
         pytest.skip("the device has no images")
-    whole = device.buffer(np.full((2, 2 + (kind == "block")), 7, "u4"))
-    source = device.image(whole) if kind == "image" else whole.block[:, :2]
+    whole = device.buffer(np.full((128, 128 + (kind == "block")), 7, "u4"))
+    source = device.image(whole) if kind == "image" else whole.block[:, :128]
     slow.dispatch(device.buffer(np.array([LONG[device.kind]], "u4")), device.zeros(1, "u4"))
     with ended_by_ctrl_c(0.03):
         source.numpy(out=found)

@@ -13,19 +13,31 @@ from kernelbind import runtime as rt
 from kernelbind.compute import arrays
 from kernelbind.compute.devices.backend import Backend, Rectangle, api_module
 from kernelbind.compute.devices.buffers import Buffer
-from kernelbind.compute.devices.events import Event, await_transfer
+from kernelbind.compute.devices.events import Event, await_transfer, new_event
 from kernelbind.runtime.hooking import another
 
 _Strides = tuple[int, ...]
 # One end of a copy: memory or an array, the first item's offset, and strides unless it is dense.
 _End = tuple[Any, int, _Strides | None]
 
+# A part's layout, its offset in the whole, and its strides unless it is one run.
+_Place = tuple[arrays.Array, int, _Strides | None]
+_places = rt.ValidationCache[Any, _Place]()
+_PLAIN_ENDS = frozenset([int, type(None)])
+
 
 class _Copier(Protocol):
     def copy(
-        self, backend: Any, target: Any, to: int, source: Any, start: int, shape: Rectangle
+        self,
+        backend: Any,
+        target: Any,
+        to: int,
+        source: Any,
+        start: int,
+        shape: Rectangle,
+        may_wait: bool,
     ) -> Any:
-        """Either end may be an array of bytes. Returns the event."""
+        """Either end may be an array of bytes. Returns the event, which may not be done."""
 
 
 class BlockIndexer:
@@ -83,24 +95,61 @@ class _Block(Buffer):
         return _copy(backend, self, _end(self), (filled, 0, None))
 
     def _move(self, backend: Backend, array: arrays.Array, is_read: bool = False) -> None:
-        await_transfer(self._start(backend, array, is_read, None), array)
+        await_transfer(self._transfer_with(backend, array, is_read, True), array)
 
     def _start(self, backend: Backend, array: arrays.Array, is_read: bool, pin: Any) -> Event:
+        return self._transfer_with(backend, array, is_read, False)
+
+    def _transfer_with(
+        self, backend: Backend, array: arrays.Array, is_read: bool, may_wait: bool
+    ) -> Event:
         host = arrays.as_bytes(array), 0, None
         if is_read:
-            return Event(backend, _copy(backend, self, host, _end(self)))
+            return new_event(backend, _copy(backend, self, host, _end(self), may_wait))
         backend.before_write(host[0])
-        return Event(backend, _copy(backend, self, _end(self), host))
+        return new_event(backend, _copy(backend, self, _end(self), host, may_wait))
 
 
 def part_of(whole: Buffer, key: Any) -> Buffer:
     """It is a plain buffer if its items are one run."""
     whole._require_open()
-    size = whole._dtype.itemsize
-    old = _end(whole)[2] or _dense(whole._layout.shape, size)
+    own = whole._strides if type(whole) is _Block else None
+    plain = _hashable(key)
+    known = _places.get(remembered := (whole._layout.shape, whole._dtype, own, plain))
+    if known is None:
+        known = _place(whole._layout, own, key)
+        if plain is not None:
+            _places.mark_validated(remembered, known)
+    layout, offset, strides = known
+    ends = whole._backend, layout, another(whole._memory), whole._offset + offset
+    if strides is None:
+        part = Buffer(*ends)
+    else:
+        part = _Block(*ends)
+        part._strides, part._handle = strides, None
+    part._link = whole._link
+    return part
+
+
+def _hashable(key: Any) -> tuple[Any, ...] | None:
+    """For a key of Python's own integers. A float would be equal to one, and is no index."""
+    plain: list[Any] = []
+    for each in key if type(key) is tuple else (key,):
+        if type(each) is slice:
+            each = each.start, each.stop, each.step
+            if not _PLAIN_ENDS.issuperset(map(type, each)):
+                return None
+        elif type(each) is not int and each is not ...:
+            return None
+        plain.append(each)
+    return tuple(plain)
+
+
+def _place(whole: arrays.Array, own: _Strides | None, key: Any) -> _Place:
+    old = own or _dense(whole.shape, whole.itemsize)
     keys = _one_for_each_axis(key, len(old))
-    layout, offset, strides = whole._layout[(*keys, ...)], whole._offset, []
-    for each, length, stride in zip(keys, whole._layout.shape, old, strict=True):
+    layout, offset, strides = whole[(*keys, ...)], 0, []
+    for each, length, stride in zip(keys, whole.shape, old, strict=True):
         taken = range(length)[each]
         if isinstance(taken, int):
             offset += taken * stride
@@ -109,17 +158,11 @@ def part_of(whole: Buffer, key: Any) -> Buffer:
         else:
             offset += taken.start * stride
             strides.append(taken.step * stride)
-    steps = zip(layout.shape, strides, _dense(layout.shape, size), strict=True)
     if not layout.size:
-        offset = whole._offset
-    memory = another(whole._memory)
-    if not layout.size or all(length == 1 or own == dense for length, own, dense in steps):
-        part = Buffer(whole._backend, layout, memory, offset)
-    else:
-        part = _Block(whole._backend, layout, memory, offset)
-        part._strides, part._handle = tuple(strides), None
-    part._link = whole._link
-    return part
+        return layout, 0, None
+    steps = zip(layout.shape, strides, _dense(layout.shape, whole.itemsize), strict=True)
+    is_run = all(length == 1 or step == dense for length, step, dense in steps)
+    return layout, offset, None if is_run else tuple(strides)
 
 
 def _one_for_each_axis(key: Any, ndim: int) -> list[Any]:
@@ -150,16 +193,18 @@ def copy_between(backend: Backend, target: Buffer, source: Buffer) -> Any:
     return _copy(backend, target, _end(target), start)
 
 
-def _copy(backend: Backend, like: Buffer, target: _End, source: _End) -> Any:
+def _copy(
+    backend: Backend, like: Buffer, target: _End, source: _End, may_wait: bool = False
+) -> Any:
     """Returns the event of the last command."""
     copier: _Copier = api_module(backend.api, "blocks")
     shape, repeats = _planned(like._layout.shape, like._dtype.itemsize, target[2], source[2])
     if not repeats:
-        return copier.copy(backend, target[0], target[1], source[0], source[1], shape)
+        return copier.copy(backend, target[0], target[1], source[0], source[1], shape, may_wait)
     for index in itertools.product(*(range(count) for count, _, _ in repeats)):
         to = target[1] + sum(at * axis[1] for at, axis in zip(index, repeats, strict=True))
         start = source[1] + sum(at * axis[2] for at, axis in zip(index, repeats, strict=True))
-        event = copier.copy(backend, target[0], to, source[0], start, shape)
+        event = copier.copy(backend, target[0], to, source[0], start, shape, False)
     return event
 
 
@@ -195,7 +240,7 @@ def assign(part: Buffer, value: Any) -> None:
 
         value = foreign.as_argument(part._backend, value, "value")
     if isinstance(value, np.ndarray):
-        value = arrays.view(value, "value")
+        value = value if type(value) is np.ndarray else arrays.view(value, "value")
     if not isinstance(value, Buffer):
         if not (type(value) is np.ndarray and value.dtype == part._dtype):
             value = np.asarray(value, part._dtype)

@@ -26,6 +26,8 @@ from kernelbind.runtime.references import Reference, resource
 if TYPE_CHECKING:
     from kernelbind.compute.devices.blocks import BlockIndexer
 
+# Up to this size a copy on the host costs less than the event that guards the program's own array.
+_MOST_BOUNCED_BYTES = 32 << 10
 _PATTERN_BYTES = (1, 2, 4, 8, 16)
 _DLPACK_CPU = 1, 0
 _TRANSFERS_TO_PIN = 3
@@ -375,10 +377,15 @@ class Buffer(Reference):
         """
         self._require_open()
         if out is not None:
-            array = self._counterpart(arrays.view(out, "out"), "out")
+            array = self._counterpart(
+                out if type(out) is np.ndarray else arrays.view(out, "out"), "out"
+            )
             arrays.require_writable(array, "out")
             arrays.mark_written(out)
-            self._download(array, True, stream, wait_for, None)
+            if self._nbytes <= _MOST_BOUNCED_BYTES:
+                array[...] = self.numpy(stream=stream, wait_for=wait_for)
+            else:
+                self._download(array, True, stream, wait_for, None)
             return out if isinstance(out, np.ndarray) else array
         target = np.empty(self._layout.shape, self._layout.dtype)
         self._move(self._ordered(stream, wait_for), target, is_read=True)

@@ -13,12 +13,13 @@ from kernelbind.compute import arrays
 from kernelbind.compute.devices import streams
 from kernelbind.compute.devices.backend import Backend, api_module
 from kernelbind.compute.devices.buffers import Buffer
-from kernelbind.compute.devices.events import Event, await_transfer
+from kernelbind.compute.devices.events import Event, await_transfer, new_event
 from kernelbind.compute.devices.streams import Stream, WaitList
 from kernelbind.runtime.references import Reference
 
 Addressing = Literal["clamp_to_edge", "clamp", "repeat", "mirrored_repeat", "none"]
 Filtering = Literal["nearest", "linear"]
+_ADDRESSINGS, _FILTERINGS = get_args(Addressing), get_args(Filtering)
 _CHANNEL_TYPES = "u1", "u2", "u4", "i1", "i2", "i4", "f2", "f4"
 
 
@@ -37,16 +38,23 @@ class Format(NamedTuple):
 
 
 class _Api(Protocol):
-    """``memory`` is an array in C order, or a device's memory with an offset."""
+    """``memory`` is an array in C order, or a device's memory with an offset.
+
+    A copy returns its event. With ``may_wait`` the caller is about to wait for that.
+    """
 
     def largest(self, backend: Any, dimensions: int) -> tuple[int, ...]: ...
 
     def create(self, backend: Any, form: Format, pixels: Any) -> tuple[Any, bool]:
         """Also returns whether the image starts as ``pixels``, which may be ``None``."""
 
-    def read(self, backend: Any, image: Any, form: Format, memory: Any, offset: int) -> Any: ...
+    def read(
+        self, backend: Any, image: Any, form: Format, memory: Any, offset: int, may_wait: bool
+    ) -> Any: ...
 
-    def write(self, backend: Any, image: Any, form: Format, memory: Any, offset: int) -> Any: ...
+    def write(
+        self, backend: Any, image: Any, form: Format, memory: Any, offset: int, may_wait: bool
+    ) -> Any: ...
 
     def sampler(
         self, backend: Any, addressing: str, filtering: str, is_normalized: bool
@@ -89,11 +97,11 @@ class Sampler(DeviceObject):
     @classmethod
     def _create(cls, backend: Backend, addressing: str, filtering: str, normalized: bool) -> Self:
         for name, value, kind in (
-            ("addressing", addressing, Addressing),
-            ("filter", filtering, Filtering),
+            ("addressing", addressing, _ADDRESSINGS),
+            ("filter", filtering, _FILTERINGS),
         ):
-            if not (isinstance(value, str) and value in get_args(kind)):
-                raise ValueError(f"{name} must be one of {get_args(kind)}, not {value!r}")
+            if not (isinstance(value, str) and value in kind):
+                raise ValueError(f"{name} must be one of {kind}, not {value!r}")
         if not rt.boolean(normalized, "normalized_coords") and addressing.endswith("repeat"):
             raise ValueError(f"addressing={addressing!r} needs normalized_coords=True")
         api: _Api = api_module(backend.api, "images")
@@ -191,8 +199,10 @@ class Image(DeviceObject):
                 backend.finish()
             host = self._stored(given, stream)
             backend.before_write(host)
-            event = Event(backend, self._api.write(backend, self._handle, self._format, host, 0))
-            if is_blocking or blocking is None:
+            waits = is_blocking or blocking is None
+            handle = self._api.write(backend, self._handle, self._format, host, 0, waits)
+            event = new_event(backend, handle)
+            if waits:
                 await_transfer(event, host)
         return self if is_blocking or blocking is None else event
 
@@ -209,12 +219,25 @@ class Image(DeviceObject):
         if self._is_direct(given):
             event = self._with_buffer(self._api.read, given, stream, wait_for)
             return event.wait() if is_blocking else event
+        return self._read_into(target, given, "target", is_blocking, stream, wait_for)
+
+    def _read_into(
+        self,
+        target: Any,
+        given: Any,
+        name: str,
+        is_blocking: bool,
+        stream: Stream | None,
+        wait_for: WaitList,
+    ) -> Event:
+        """``given`` is the buffer or the array that ``target`` stands for."""
         if not isinstance(given, Buffer):
-            arrays.require_writable(given, "target")
+            arrays.require_writable(given, name)
             arrays.mark_written(target)
         backend = streams.choose(self._backend, stream, wait_for)
         host = given if self._is_direct_array(given) else self._new_storage()
-        event = Event(backend, self._api.read(backend, self._handle, self._format, host, 0))
+        handle = self._api.read(backend, self._handle, self._format, host, 0, is_blocking)
+        event = new_event(backend, handle)
         if host is given:
             return await_transfer(event, host) if is_blocking else event
         event.wait()
@@ -230,14 +253,12 @@ class Image(DeviceObject):
     ) -> arrays.Array:
         """Waits, and returns a copy of the pixels. With ``out`` they go into that array."""
         if out is not None:
-            self.copy_to(
-                self._counterpart(arrays.view(out, "out"), "out"), stream=stream, wait_for=wait_for
-            )
-            arrays.mark_written(out)
-            return out if isinstance(out, np.ndarray) else arrays.view(out, "out")
+            array = out if type(out) is np.ndarray else arrays.view(out, "out")
+            self._read_into(out, self._counterpart(array, "out"), "out", True, stream, wait_for)
+            return out if isinstance(out, np.ndarray) else array
         self._use()
         backend, host = streams.choose(self._backend, stream, wait_for), self._new_storage()
-        backend.wait(self._api.read(backend, self._handle, self._format, host, 0))
+        backend.wait(self._api.read(backend, self._handle, self._format, host, 0, True))
         return host[..., :3].copy() if self._is_padded else host
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> arrays.Array:
@@ -272,7 +293,7 @@ class Image(DeviceObject):
     ) -> Event:
         buffer._require_open()
         backend, followed = buffer._begin(stream, wait_for, None)
-        handle = command(backend, self._handle, self._format, buffer._memory, buffer._offset)
+        handle = command(backend, self._handle, self._format, buffer._memory, buffer._offset, False)
         streams.after_linked(backend, followed)
         return Event(backend, handle)
 

@@ -8,7 +8,9 @@ from kernelbind import ze
 from kernelbind.compute.devices.backend import Rectangle
 
 
-def copy(backend: Any, target: Any, to: int, source: Any, start: int, shape: Rectangle) -> ze.Event:
+def copy(
+    backend: Any, target: Any, to: int, source: Any, start: int, shape: Rectangle, may_wait: bool
+) -> ze.Event:
     (width, height, depth), target_row, target_plane, source_row, source_plane = shape
     # A depth of 0 stands for two dimensions.
     region = ze.CopyRegion(width=width, height=height, depth=depth if depth > 1 else 0)

@@ -61,12 +61,16 @@ def _place(backend: Any, form: Format, memory: Any, offset: int) -> Any:
     return backend.part(memory, offset, nbytes)
 
 
-def read(backend: Any, image: ze.Image, form: Format, memory: Any, offset: int) -> Any:
+def read(
+    backend: Any, image: ze.Image, form: Format, memory: Any, offset: int, may_wait: bool
+) -> Any:
     place = _place(backend, form, memory, offset)
     return backend._with_event(backend.queue.append_image_copy_to_memory, place, image)
 
 
-def write(backend: Any, image: ze.Image, form: Format, memory: Any, offset: int) -> Any:
+def write(
+    backend: Any, image: ze.Image, form: Format, memory: Any, offset: int, may_wait: bool
+) -> Any:
     place = _place(backend, form, memory, offset)
     return backend._with_event(backend.queue.append_image_copy_from_memory, image, place)
 

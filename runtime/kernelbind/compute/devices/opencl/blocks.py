@@ -8,8 +8,12 @@ from kernelbind import cl
 from kernelbind.compute.devices.backend import Rectangle
 
 
-def copy(backend: Any, target: Any, to: int, source: Any, start: int, shape: Rectangle) -> cl.Event:
+def copy(
+    backend: Any, target: Any, to: int, source: Any, start: int, shape: Rectangle, may_wait: bool
+) -> cl.Event:
     queue: cl.CommandQueue = backend.queue
+    # A queue that is observed takes turns, which a wait would hold up.
+    blocking = may_wait and queue is backend.plain_queue
     region, target_row, target_plane, source_row, source_plane = shape
     target_origin = _origin(to, target_row, target_plane)
     source_origin = _origin(start, source_row, source_plane)
@@ -18,7 +22,7 @@ def copy(backend: Any, target: Any, to: int, source: Any, start: int, shape: Rec
             target,
             region=region,
             ptr=source,
-            blocking=False,
+            blocking=blocking,
             buffer_origin=target_origin,
             host_origin=source_origin,
             buffer_row_pitch=target_row,
@@ -31,7 +35,7 @@ def copy(backend: Any, target: Any, to: int, source: Any, start: int, shape: Rec
             source,
             region=region,
             ptr=target,
-            blocking=False,
+            blocking=blocking,
             buffer_origin=source_origin,
             host_origin=target_origin,
             buffer_row_pitch=source_row,

@@ -12,6 +12,8 @@ from kernelbind.errors import NotAvailableError
 
 _ORDERS = {1: cl.ChannelOrder.R, 2: cl.ChannelOrder.RG, 4: cl.ChannelOrder.RGBA}
 _TYPES = {1: cl.MemObjectType.IMAGE1D, 2: cl.MemObjectType.IMAGE2D, 3: cl.MemObjectType.IMAGE3D}
+_MODES = {mode.name.lower(): mode for mode in cl.AddressingMode}
+_FILTERS = {mode.name.lower(): mode for mode in cl.FilterMode}
 _EMPTY = cl.MemFlags.READ_WRITE
 _COPIED = _EMPTY | cl.MemFlags.COPY_HOST_PTR
 
@@ -73,21 +75,28 @@ def create(backend: Any, form: Format, pixels: Any) -> tuple[cl.Mem, bool]:
     return context.create_image(_COPIED, pixel, desc, host_ptr=pixels), True
 
 
-def read(backend: Any, image: cl.Mem, form: Format, memory: Any, offset: int) -> cl.Event:
+def read(
+    backend: Any, image: cl.Mem, form: Format, memory: Any, offset: int, may_wait: bool
+) -> cl.Event:
     queue: cl.CommandQueue = backend.queue
     if isinstance(memory, cl.Mem):
         return queue.enqueue_copy_image_to_buffer(image, memory, form.region, dst_offset=offset)
-    return queue.enqueue_read_image(image, form.region, memory, blocking=False)
+    return queue.enqueue_read_image(
+        image, form.region, memory, blocking=may_wait and queue is backend.plain_queue
+    )
 
 
-def write(backend: Any, image: cl.Mem, form: Format, memory: Any, offset: int) -> cl.Event:
+def write(
+    backend: Any, image: cl.Mem, form: Format, memory: Any, offset: int, may_wait: bool
+) -> cl.Event:
     queue: cl.CommandQueue = backend.queue
     if isinstance(memory, cl.Mem):
         return queue.enqueue_copy_buffer_to_image(memory, image, form.region, src_offset=offset)
-    return queue.enqueue_write_image(image, form.region, memory, blocking=False)
+    return queue.enqueue_write_image(
+        image, form.region, memory, blocking=may_wait and queue is backend.plain_queue
+    )
 
 
 def sampler(backend: Any, addressing: str, filtering: str, is_normalized: bool) -> cl.Sampler:
     _limits(backend.device)
-    modes = cl.AddressingMode[addressing.upper()], cl.FilterMode[filtering.upper()]
-    return cl.Sampler(backend.context, is_normalized, *modes)
+    return cl.Sampler(backend.context, is_normalized, _MODES[addressing], _FILTERS[filtering])
