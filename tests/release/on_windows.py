@@ -66,8 +66,7 @@ def test_without_msvc_the_build_gives_a_wheel_that_runs_on_cffi(tmp_path):
 
 def test_doctor_finds_the_driver_and_survives_a_crash_and_a_hang(tmp_path):
     crash = "int zeInit(void) { return *(volatile int *)8; }"
-    hang = "#include <windows.h>\nvoid dnnl_version(void) { Sleep(INFINITE); }\n"
-    hang += "int dnnl_brgemm_create(void) { return 0; }"
+    hang = "#include <windows.h>\n__attribute__((constructor)) void f(void) { Sleep(INFINITE); }"
     found = doctor(
         "--timeout=30",
         KERNELBIND_ZE_LIBRARY=library_of(crash, tmp_path / "crash.dll"),
@@ -114,7 +113,7 @@ def test_the_waiter_the_copies_and_the_tiles_run_on_the_threads_of_windows(tmp_p
     """No oneDNN with ukernels is packaged for Windows, so nothing else runs the tiles there."""
     python = Path(sys.base_prefix)
     command = [machine.CC, "-O1", "-Wall", "-Werror", f"-I{NATIVE}", f"-I{python / 'include'}"]
-    command += ["-include", "unistd.h", "-Drand_r(s)=((*(s) = *(s) * 1103515245u + 12345u) >> 8)"]
+    command += ["-Drand_r(s)=((*(s) = *(s) * 1103515245u + 12345u) >> 8)"]
     command += [Path(__file__).with_name("threads_driver.c"), *NATIVE.glob("*.c")]
     command += [python / "python312.dll", "-pthread", "-o", tmp_path / "driver.exe"]
     subprocess.run(command, check=True)

@@ -8,6 +8,7 @@
 #include "waiter.h"
 #include <assert.h>
 #include <pthread.h>
+#include <unistd.h>
 
 enum { MOST_THREADS = 4, GROUP = 4 };
 

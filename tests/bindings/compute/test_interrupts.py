@@ -67,14 +67,15 @@ def test_ctrl_c_ends_each_wait_for_a_stream(target, wait):
     async def awaiting():
         await filled
 
-    with closed_gate(device) as gate:
+    # The loop is made first, since a Ctrl-C while it is being made would leave its sockets open.
+    with closed_gate(device) as gate, asyncio.Runner() as runner:
         with device.profile() as profile:
             filled = buffer.fill(5, blocking=False, stream=side, wait_for=[gate.event])
         waits = {
             "event": filled.wait,
             "stream": side.finish,
             "device": device.finish,
-            "await": lambda: asyncio.run(awaiting()),
+            "await": lambda: runner.run(awaiting()),
             "numpy": lambda: buffer.numpy(wait_for=[filled]),
             "profile": lambda: str(profile),
         }
