@@ -188,7 +188,10 @@ class QueueTracker:
         """Waits for each command with an event, or for those that hold a thing that ``uses``."""
         for event in self.inflight_events.copy():
             is_meant = uses is None or any(map(uses, list((event._kept or {}).values())))
-            if is_meant and not self._is_over(event) and event.address:
+            if is_meant and self._is_over(event):
+                # A sweep would stop at an earlier call that an exception has cut short.
+                self._end(event)
+            elif is_meant and event.address:
                 self.wait(event)
                 self._end(event)
 
