@@ -27,7 +27,10 @@ OWN_EXPECTATIONS = {
     "spirv_extended_instruction_sets": lambda value, device: "OpenCL.std" in value,
     "spirv_extensions": lambda value, device: all(name.startswith("SPV_") for name in value),
     "spirv_capabilities": lambda value, device: {4, 6} <= set(value),  # Addresses and Kernel
-    "sub_group_sizes_intel": lambda value, device: value and all(map(one_bit_at_most, value)),
+    # PoCL 7.1 lists every size.
+    "sub_group_sizes_intel": lambda value, device: (
+        value and (all(map(one_bit_at_most, value)) or value == [*range(len(value))])
+    ),
     "uuid": lambda value, device: value == device.get_info(0x106A) and len(value) == 16,
     "driver_uuid": lambda value, device: value == device.get_info(0x106B) and len(value) == 16,
     "partition_affinity_domain": lambda value, device: value < 64,
