@@ -84,7 +84,7 @@ packages:
         clCreateImage2D|clCreateImage3D: *allocating
         clCreateKernel: {params: {kernel_name: {convert: "kernel_names.for_driver(program, kernel_name)", python: str}}}
         clCreateProgramWithBinary: {after: ["binaries.note_given(result, device_list, binaries)", ...]}
-        clCreateSubBuffer: {after: ["mem.note_sub_buffer(result, buffer_create_info)", ...]}
+        clCreateSubBuffer: {after: ["mem.note_sub_buffer(result, buffer_create_info)", ...], never_waits: true}
         clCreateSubDevices:
           guards: [platforms.before_start(in_device)]
           after: [platforms.after_start(in_device), ...]

@@ -40,6 +40,7 @@ functions:
     summary: Create a buffer that is a range of this one, and keeps it alive.
     guards: ["mem.check_sub_buffer(buffer, buffer_create_info)"]
     after: ["mem.note_sub_buffer(result, buffer_create_info)"]
+    never_waits: true
     params:
       flags: {default: 0, summary: By default those of this buffer.}
       buffer_create_type: {fixed: CL_BUFFER_CREATE_TYPE_REGION}
