@@ -2658,7 +2658,7 @@ PLANS: dict[str, dict[str, Any]] = {
             ('OneStruct', 'region', 'cl.BufferRegion', False, False),
             ('Apply', None, 'hooks.mem.check_sub_buffer', 'self', 'c_region'),
             ('Room', 'c_errcode_ret', ('c', 'cl_int')),
-            ('Call', '<result>', 'clCreateSubBuffer', ('c_buffer', 'flags', 'c_buffer_create_type', 'c_region', 'c_errcode_ret'), True, False),
+            ('Call', '<result>', 'clCreateSubBuffer', ('c_buffer', 'flags', 'c_buffer_create_type', 'c_region', 'c_errcode_ret'), True, True),
             ('Read', '<status>', 'c_errcode_ret', 'raw', ('c', 'cl_int')),
             ('Check', (0,), (('Apply', '<error>', 'cl.Error._for', '<status>', ('value', 'clCreateSubBuffer'), ('value', ())), ('Raise', '<error>'))),
             ('Read', '<returned>', '<result>', 'word', ('handle', 'cl.Mem', 'owned', ('c_buffer',), False, '')),
