@@ -66,6 +66,8 @@ class Launcher:
 
     def value(self, argument, value):
         kind, dtype = argument.kind, argument.dtype
+        if argument.form == "dict":
+            return dict(zip(dtype.names, value, strict=True))
         if kind in ("scalar", "vector", "struct"):
             return numpy_value(argument, value) if argument.form == "NumPy" else value
         if kind == "local":

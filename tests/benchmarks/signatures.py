@@ -111,7 +111,7 @@ def _argument(dice, kernel, name, kind):
     elif kind == "struct":
         members = [SCALAR_TYPES[each] for each in dice.choices(_COMMON_TYPES, k=dice.randint(2, 6))]
         c_type, dtype = f"{kernel}_{name}", np.dtype(",".join(members), align=True)
-        form = dice.choice(["NumPy", "NumPy", "NumPy"])
+        form = dice.choice(["NumPy", "tuple", "dict"])
         values = _series(dice, lambda: tuple(number(dtype[each]) for each in dtype.names))
     elif kind == "local":
         form = dice.choice(["fresh", "kept"])
