@@ -48,6 +48,14 @@ def test_an_interrupt_of_a_command_on_a_stream_leaves_nothing_unheld(run, stride
     """)
 
 
+@pytest.mark.release
+def test_copies_of_blocks_hold_what_they_use_also_when_interrupted(run):
+    run("""
+        lifetime_model.run(worlds.InBlocks(world), examples=10)
+        assert interrupts.on_streams(worlds.InBlocks(world), 37)
+    """)
+
+
 @pytest.mark.parametrize("everywhere", [False, pytest.param(True, marks=pytest.mark.release)])
 def test_an_interrupt_at_each_step_leaves_nothing_unheld(run, everywhere):
     run(f"""

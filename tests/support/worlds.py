@@ -40,6 +40,8 @@ class OpenCL(World):
             "clEnqueueSVMMemFill": [1],
             "clEnqueueReadBuffer": [5],
             "clEnqueueWriteBuffer": [5],
+            "clEnqueueReadBufferRect": [10],
+            "clEnqueueWriteBufferRect": [10],
             "clEnqueueNDRangeKernel": [],
             "clSetKernelArgSVMPointer": [2],
         }
@@ -86,6 +88,7 @@ class LevelZero(World):
         lib = rt.resource(ze.drivers()[0]).lib
         commands = {
             "zeCommandListAppendMemoryCopy": [1, 2],
+            "zeCommandListAppendMemoryCopyRegion": [1, 5],
             "zeCommandListAppendMemoryFill": [1],
             "zeCommandListAppendLaunchKernel": [],
             "zeCommandQueueExecuteCommandLists": [],
@@ -170,6 +173,16 @@ class OnStreams:
 
     def finish(self, stream):
         stream.finish()
+
+
+class InBlocks(OnStreams):
+    """Its copies reach every other item of the memory, with one rectangular command."""
+
+    def copy(self, stream, target, source):
+        is_upload = isinstance(source, np.ndarray)
+        memory, host = (target, source) if is_upload else (source, target)
+        block = self.device.wrap(memory, dtype="i4").block[::2]
+        (block.copy_from if is_upload else block.copy_to)(host[:8], blocking=False, stream=stream)
 
 
 def open_world(name):
