@@ -64,7 +64,7 @@ NO_THREADS = "it is not safe for threads"
 _ALL = 0, 1000
 _FAULTS = {
     STATUS_WAITS: {"rusticl": _ALL},
-    "its compiler's messages ignore #line": {"oclgrind": _ALL},
+    "its compiler's messages ignore #line": {"oclgrind": _ALL, "rusticl": _ALL},
     NO_CANCELLING: {"pocl": (0, 7)},
     "an object with kernels can't be linked from its binary": {"rusticl": (26, 1000)},
     "CL_MEM_MAP_COUNT is always 0": {"rusticl": _ALL, "oclgrind": _ALL},

@@ -9,6 +9,7 @@ import pytest
 
 from kernelbind import cl, compute
 from kernelbind.compute.devices import profile_formats, profiles
+from support import features
 from support.gates import closed_gate
 
 pytestmark = pytest.mark.executes
@@ -111,6 +112,8 @@ def test_a_clock_that_starts_again_is_followed():
 
 
 def test_a_command_that_has_failed_raises_once(target):
+    if target.device.api == "cl":
+        features.skip_for(target.device.handle, "a failed command ends its queue")
     if target.device.api != "cl":
         pytest.skip("only OpenCL can fail an event")
     device = target.open()
