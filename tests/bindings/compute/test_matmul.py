@@ -1,4 +1,5 @@
 import os
+import sys
 import pickle
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
@@ -289,7 +290,8 @@ def tasks():
 
 
 @pytest.mark.skipif(
-    not native.is_in_use or len(os.sched_getaffinity(0)) < 2, reason="it takes C and two cores"
+    not native.is_in_use or sys.platform != "linux" or len(os.sched_getaffinity(0)) < 2,
+    reason="it takes C, two cores and Linux's list of threads",
 )
 @pytest.mark.parametrize(("limit", "started"), [("1", 0), ("2", 1)])
 def test_it_uses_the_threads_that_openmp_may(limit, started):
