@@ -158,9 +158,10 @@ class _Mapped:
         record.is_open = False
         event: Any = command.event
         if tracker.quirks.loses_an_unmap_behind_a_map:
+            # No later command keeps this, so the tracker holds the event until the unmap has run.
+            event.keep(record)
             if event.thread == 0:
-                # The tracker has not recorded it, and so would not hold it.
-                event.keep(record)
+                # The tracker has not recorded it.
                 self.api.pending.record(event.parents[0], tracker, event)
             # The command has been counted once already, and will be once more.
             is_brief = not waits and tracker.submitted == tracker.completed + 1
