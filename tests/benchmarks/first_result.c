@@ -6,7 +6,6 @@
 #include <string.h>
 
 enum { ITEMS = 1024, DEVICE_NAME = 0x102B, READ_WRITE_COPY = 33 };
-/* NVIDIA's driver refuses any other value that has bits which it does not know. */
 #define ALL_DEVICES 0xFFFFFFFFl
 
 /* Each argument is given as a whole word, so no function needs its prototype. */

@@ -229,7 +229,8 @@ def _c_process(peers, folder):
     subprocess.run(["cc", "-O2", "-Wall", "-Werror", "-o", program, source], check=True)
     binary.write_bytes(peers.program.handle.binaries[0])
     command = [program, cl.raw.library.path, peers.ours.name, binary]
-    return lambda count: subprocess.run(command, check=True)
+    # NVIDIA's loader cuts this process's own OCL_ICD_FILENAMES off after the first driver.
+    return lambda count: subprocess.run(command, env=os.environ, check=True)
 
 
 def _process(name, cache, program, count):
