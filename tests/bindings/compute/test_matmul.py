@@ -1,6 +1,6 @@
 import os
-import sys
 import pickle
+import sys
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 from random import Random
