@@ -93,6 +93,8 @@ def test_ctrl_c_lets_a_copy_into_out_finish(target, slow, kind):
         pytest.skip("the device has no images")
     whole = device.buffer(np.full((128, 128 + (kind == "block")), 7, "u4"))
     source = device.image(whole) if kind == "image" else whole.block[:, :128]
+    # On a slow machine, a first call may not have queued its copy when Ctrl-C comes.
+    source.numpy(out=found.copy())
     slow.dispatch(device.buffer(np.array([LONG[device.kind]], "u4")), device.zeros(1, "u4"))
     with ended_by_ctrl_c(0.03):
         source.numpy(out=found)
