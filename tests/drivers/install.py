@@ -76,6 +76,7 @@ LIBRARIES = {
     "debian-sid": (from_debian_sid, None),
     "onednn-without-ukernels": (from_conda_forge, None),
     "sqlite": (from_conda_forge, None),
+    "lmdb": (from_conda_forge, None),
     "intel-gpu-bookworm": (intel_gpu.from_debian_12, None),
     "intel-gpu-sid": (intel_gpu.from_debian_sid, None),
 }
