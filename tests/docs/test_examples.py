@@ -6,33 +6,19 @@ from support import machine
 from support.spirv import compile_spirv
 
 EXAMPLES = machine.ROOT / "docs/examples"
-# It needs PyTorch and a download.
-IN_A_RELEASE = {"transformer"}
-PRINTS = {
-    "both_back_ends": "ze: ",
-    "first_kernel": "subgroups of",
-    "image": "[12, 8, 4, 0]",
-    "loom_launch": "(16, 30, 1) groups of (64, 1, 1)",
-    "quantised_linear": "largest error against float32: 0.",
-    "share_with_pyopencl": "[42, 42",
-    "subgroup_sum": "8386560, from",
-    "sysman": "degrees Celsius",
-    "time_a_kernel": "square roots took",
-}
 
 
-@pytest.mark.parametrize(
-    "name", sorted({path.stem for path in EXAMPLES.glob("*.py")} - IN_A_RELEASE)
-)
-def test_it_runs_and_a_guide_includes_it(name, tmp_path):
-    if name.startswith("loom") and not os.environ.get("KERNELBIND_LOOMC_LIBRARY"):
-        pytest.skip("KERNELBIND_LOOMC_LIBRARY names no library")
-    spirv = tmp_path / "saxpy.spv"
-    spirv.write_bytes(compile_spirv((EXAMPLES / "saxpy.cl").read_text()))
+def test_a_guide_includes_each_example():
+    """test_guides.py then runs it."""
+    pages = "".join(page.read_text() for page in EXAMPLES.parent.glob("*.md"))
+    assert not [path for path in EXAMPLES.glob("*.py") if f"examples/{path.name}\n" not in pages]
+
+
+def test_sysman_reads_the_sensors(tmp_path):
     # Our driver has no sensors. In this mode it makes their readings up.
-    mode = {"KERNELBIND_TEST_DRIVER": "record"} if name == "sysman" else {}
-    assert PRINTS[name] in machine.run_python((EXAMPLES / f"{name}.py").read_text(), spirv, **mode)
-    assert any(f"examples/{name}.py" in page.read_text() for page in EXAMPLES.parent.glob("*.md"))
+    mode = {"KERNELBIND_TEST_DRIVER": "record"}
+    source = (EXAMPLES / "sysman.py").read_text()
+    assert "degrees Celsius" in machine.run_python(source, cwd=tmp_path, **mode)
 
 
 @pytest.mark.parametrize("package", ["cl", "dnnl", "loomc", "ze", "zer", "zes", "zet"])

@@ -9,13 +9,12 @@ import sys
 
 import pytest
 
-from support import machine
+from support import examples, machine
 
 pytestmark = pytest.mark.release
 DOCS = machine.ROOT / "docs"
-BLOCK = re.compile(r"^```python\n(.*?)^```", re.M | re.S)
 # They mostly call libraries that we don't answer for.
-OTHERS = {"transformer", "coming-from", "share_with_pyopencl"}
+OTHERS = "matmul-transformer", "coming-from"
 IDIOMS = """
 import numpy as np
 from kernelbind import cl, compute, ze
@@ -54,13 +53,13 @@ def programs(tmp_path):
         )
     (tmp_path := tmp_path / "programs").mkdir()
     pages = [machine.ROOT / "README.md", *DOCS.glob("*.md")]
-    texts = {page.stem: "".join(BLOCK.findall(page.read_text())) for page in pages}
-    for path in DOCS.glob("examples/**/*.py"):
+    texts = {each.name: each.source for page in pages for each in examples.on_page(page)}
+    for path in DOCS.glob("examples/*/**/*.py"):
         texts["_".join(path.relative_to(DOCS / "examples").with_suffix("").parts)] = (
             path.read_text()
         )
     for name, text in (texts | {"idioms": IDIOMS}).items():
-        if text and name not in OTHERS:
+        if not name.startswith(OTHERS):
             (tmp_path / f"of_{name.replace('-', '_')}.py").write_text(text)
     return tmp_path
 

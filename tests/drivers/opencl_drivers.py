@@ -80,10 +80,17 @@ def with_all_seeds(platform: Platform) -> Platform:
     return replace(platform, tests=("--per-driver", "-m", "not release or opencl_fuzz", *SUITES))
 
 
+def with_first_programs(platform: Platform) -> Platform:
+    """For a driver that docs/install.md recommends. A reader runs these programs first."""
+    test = "tests/docs/test_guides.py::test_it_runs_and_prints_what_it_says"
+    first = (f"{test}[{name}]" for name in ("README-1", "compute-1", "opencl-first_kernel"))
+    return replace(platform, tests=(*platform.tests, *first))
+
+
 PLATFORMS = {
     "rusticl": with_all_seeds(from_debian("trixie", "debian-13-rusticl", rusticl, "rusticl")),
     "rusticl-sid": from_debian("sid", "debian-sid-rusticl", rusticl_with_doubles, "rusticl"),
-    "pocl-3": from_debian("bookworm", "debian-12-opencl", pocl, "Portable"),
+    "pocl-3": with_first_programs(from_debian("bookworm", "debian-12-opencl", pocl, "Portable")),
     "pocl-6": with_all_seeds(from_debian("trixie", "debian-13-pocl", pocl, "Portable")),
     "oclgrind": from_debian("bookworm", "debian-12-opencl", oclgrind, "Oclgrind"),
     "intel-loader": Platform({}, intels_loader, "intel"),

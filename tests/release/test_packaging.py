@@ -83,9 +83,9 @@ def pip(python, command, *arguments, cwd, **environment):
 
 def use(python, folder):
     """Runs kernels and closes many buffers. Returns whether the extension did the work."""
-    for example in ("first_kernel", "subgroup_sum"):
+    for example, prints in {"first_kernel": "[0. 2. 4. 6.]", "subgroup_sum": "8386560"}.items():
         path = machine.ROOT / f"docs/examples/{example}.py"
-        assert "subgroups of" in run(python, path, cwd=folder)
+        assert prints in run(python, path, cwd=folder)
     is_compiled = run(python, "-c", CLOSES, cwd=folder) == "True\n"
     said = run(python, "-m", "kernelbind", "doctor", cwd=folder)
     assert ("use the native fast path" if is_compiled else "was not built") in said

@@ -111,5 +111,5 @@ def test_a_transformer_with_our_layers_gives_what_pytorch_gives():
     """,
         timeout=600,
     )
-    assert path.name in (machine.ROOT / "docs/compute.md").read_text()
+    assert path.name in (machine.ROOT / "docs/matmul.md").read_text()
     assert float(printed.split()[-1]) < 1e-4
