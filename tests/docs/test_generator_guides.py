@@ -12,18 +12,20 @@ from support.generator import gen
 
 
 def test_the_tutorial_as_written(tmp_path):
-    (tmp_path / "xxhash.h").symlink_to(machine.driver_file("debian-13/usr/include/xxhash.h"))
-    printed = guides.follow("own-api.md", tmp_path, tmp_path)
-    # The first is the hash of no bytes, which xxHash publishes.
-    assert "0xef46db3751d8e999\nTrue\n" in printed and "; 0 do not." in printed
+    printed = guides.follow("own-api.md", tmp_path)
+    assert "2 functions are typed, and 2 raw" in printed
+    assert "4 functions are typed, and 0 raw.\nEMPTY\n3.0\n" in printed and "; 0 do not." in printed
     assert printed.endswith("The runner executes it.\n")
-    assert "xxh64" in (tmp_path / "html/fasthash/hashing.html").read_text()
+    assert "Add numbers to the series." in (tmp_path / "html/tally/series.html").read_text()
     assert not (tmp_path / "generated/kernelbind").exists()
-    (wheel,) = tmp_path.glob("dist/fasthash-*-py3-none-any.whl")
+    (wheel,) = tmp_path.glob("dist/tally-*-py3-none-any.whl")
     zipfile.ZipFile(wheel).extractall(tmp_path / "installed")
-    program = (tmp_path / "demo.py").read_text()
-    assert machine.run_python(program, PYTHONPATH=tmp_path / "installed").endswith("True")
-    assert (tmp_path / "installed/fasthash/py.typed").exists()
+    found = machine.run_python(
+        (tmp_path / "demo.py").read_text(),
+        PYTHONPATH=tmp_path / "installed",
+        KERNELBIND_TALLY_LIBRARY=tmp_path / "libtally.so",
+    )
+    assert found.endswith("3.0") and (tmp_path / "installed/tally/py.typed").exists()
 
 
 def test_sqlite(tmp_path):
