@@ -17,12 +17,14 @@ def released(tmp_path_factory):
 
 
 # These only describe, or are a Python annotation that has since been widened.
-PROSE = {"summary", "unit", "requires", "errors", "prevented", "causes", "python"}
+PROSE = {"summary", "unit", "requires", "errors", "prevented", "causes", "python", "since"}
 # Today's spec leaves these out, since they no longer change anything.
 NEEDLESS = {("keep", "result"), ("result", "size_t[]"), ("result", "char[]")}
 
 
 def differences(old, new, path=()):
+    if old is None and getattr(new, "added", False):
+        return  # A copy gains rules for the names that it has, and no names of later releases.
     if isinstance(old, pydantic.BaseModel) and isinstance(new, pydantic.BaseModel):
         old, new = ({k: v for k, v in each if k not in PROSE} for each in (old, new))
     if isinstance(old, dict) and isinstance(new, dict):

@@ -75,6 +75,25 @@ def test_each_kind_of_trap(tmp_path):
     assert printed == "PotDesc(global_='x', next=[]) FLAG_2D"
 
 
+def test_what_states_no_version_has_that_of_its_extension(tmp_path):
+    (tmp_path / "scripts/core").mkdir(parents=True)
+    (tmp_path / "scripts/core/lid.yml").write_text("""
+--- {type: header, desc: Lids, version: "1.9"}
+--- {type: function, class: $xPot, name: Cover, params: [{type: $x_lid_handle_t, name: hLid}]}
+--- {type: function, class: $xPot, name: Shake, version: "1.2", params: []}
+""")
+    imported(tmp_path, RELEASE + "--- {type: handle, class: $xLid, name: $x_lid_handle_t}")
+    definitions = load_api(tmp_path / "ze").definitions
+    assert [definitions.functions[f"zePot{name}"].since for name in ("Cover", "Shake")] == [
+        "1.9",
+        "1.2",
+    ]
+    assert [handle.since for handle in definitions.handles.values()] == ["1.0", "1.9"]
+    # Upstream's tables go by the stated version alone.
+    tables = (tmp_path / "ze/imported/loader/tables.yaml").read_text()
+    assert "[zePotCover, zePotShake, zePotStir, zePotGetBeans]" in tables
+
+
 def test_an_earlier_version_leaves_later_things_out(tmp_path):
     imported(tmp_path, RELEASE, "--version", "1.9.3")
     assert list(load_api(tmp_path / "ze").definitions.functions) == ["zePotStir", "zePotDestroyExp"]

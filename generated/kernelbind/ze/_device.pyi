@@ -1204,7 +1204,7 @@ class DeviceLuidExt(rt.Struct):
     Fields:
         id: The identifier's 8 bytes.
 
-    In C: ze_device_luid_ext_t. Added in version 1.0.
+    In C: ze_device_luid_ext_t. Added in version 1.4.
     """
 
     __slots__ = ("id",)
@@ -1544,7 +1544,7 @@ class PciExtProperties(rt.Struct):
         max_speed: The best link that it can make.
         next: Extension structs, which become the chain.
 
-    In C: ze_pci_ext_properties_t. Added in version 1.0.
+    In C: ze_pci_ext_properties_t. Added in version 1.3.
     """
 
     __slots__ = ("address", "max_speed", "next")

@@ -223,7 +223,7 @@ class DriverDdiHandleExtFlags(rt.OpenFlags):
         DDI_HANDLE_EXT_SUPPORTED: The driver's handles lead to its functions, so the loader
             need not wrap them.
 
-    In C: ze_driver_ddi_handle_ext_flags_t. Added in version 1.0.
+    In C: ze_driver_ddi_handle_ext_flags_t. Added in version 1.12.
     """
 
     DDI_HANDLE_EXT_SUPPORTED = 0x1

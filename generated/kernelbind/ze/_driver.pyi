@@ -201,7 +201,7 @@ class IpcPropertyFlags(rt.OpenFlags):
 class DriverDdiHandleExtFlags(rt.OpenFlags):
     """Whether handles carry dispatch tables.
 
-    In C: ze_driver_ddi_handle_ext_flags_t. Added in version 1.0.
+    In C: ze_driver_ddi_handle_ext_flags_t. Added in version 1.12.
     """
 
     DDI_HANDLE_EXT_SUPPORTED = 0x1

@@ -110,7 +110,7 @@ class FabricEdgeExpProperties(rt.Struct):
         duplexity: Whether it carries that much both ways at once.
         next: Extension structs, which become the chain.
 
-    In C: ze_fabric_edge_exp_properties_t. Added in version 1.0.
+    In C: ze_fabric_edge_exp_properties_t. Added in version 1.4.
     """
 
     __slots__ = (

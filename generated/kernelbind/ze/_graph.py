@@ -123,7 +123,7 @@ class RecordReplayGraphExtDumpDesc(rt.Struct):
 class Graph(rt.Handle):
     """Captured commands, and all that they use.
 
-    In C: ze_graph_handle_t. Added in version 1.0.
+    In C: ze_graph_handle_t. Added in version 1.17.
     """
 
     __slots__ = ()

@@ -876,7 +876,7 @@ class Lib(rt.Functions):
         "ze_result_t (*)(zes_engine_handle_t, zes_engine_properties_t*)", since="1.0"
     )
     zesEngineGetActivity = rt.Symbol(
-        "ze_result_t (*)(zes_engine_handle_t, zes_engine_stats_t*)", since="1.7"
+        "ze_result_t (*)(zes_engine_handle_t, zes_engine_stats_t*)", since="1.0"
     )
     zesEngineGetActivityExt = rt.Symbol(
         "ze_result_t (*)(zes_engine_handle_t, uint32_t*, zes_engine_stats_t*)", since="1.7"
@@ -914,7 +914,7 @@ class Lib(rt.Functions):
         "ze_result_t (*)(zes_fabric_port_handle_t, zes_fabric_port_throughput_t*)", since="1.0"
     )
     zesFabricPortGetFabricErrorCounters = rt.Symbol(
-        "ze_result_t (*)(zes_fabric_port_handle_t, zes_fabric_port_error_counters_t*)", since="1.7"
+        "ze_result_t (*)(zes_fabric_port_handle_t, zes_fabric_port_error_counters_t*)", since="1.5"
     )
     zesFabricPortGetMultiPortThroughput = rt.Symbol(
         "ze_result_t (*)(zes_device_handle_t, uint32_t, zes_fabric_port_handle_t*, zes_fabric_port_throughput_t**)",
@@ -1094,7 +1094,7 @@ class Lib(rt.Functions):
         "ze_result_t (*)(zes_device_handle_t, uint32_t*, zes_pwr_handle_t*)", since="1.0"
     )
     zesDeviceGetCardPowerDomain = rt.Symbol(
-        "ze_result_t (*)(zes_device_handle_t, zes_pwr_handle_t*)", since="1.0"
+        "ze_result_t (*)(zes_device_handle_t, zes_pwr_handle_t*)", since="1.3"
     )
     zesPowerGetProperties = rt.Symbol(
         "ze_result_t (*)(zes_pwr_handle_t, zes_power_properties_t*)", since="1.0"
@@ -1118,10 +1118,10 @@ class Lib(rt.Functions):
         "ze_result_t (*)(zes_pwr_handle_t, uint32_t*, uint32_t*)", since="1.16"
     )
     zesPowerGetLimitsExt = rt.Symbol(
-        "ze_result_t (*)(zes_pwr_handle_t, uint32_t*, zes_power_limit_ext_desc_t*)", since="1.0"
+        "ze_result_t (*)(zes_pwr_handle_t, uint32_t*, zes_power_limit_ext_desc_t*)", since="1.4"
     )
     zesPowerSetLimitsExt = rt.Symbol(
-        "ze_result_t (*)(zes_pwr_handle_t, uint32_t*, zes_power_limit_ext_desc_t*)", since="1.0"
+        "ze_result_t (*)(zes_pwr_handle_t, uint32_t*, zes_power_limit_ext_desc_t*)", since="1.4"
     )
     zesPowerGetLimitsExt2 = rt.Symbol("ze_result_t (*)(zes_pwr_handle_t, uint32_t*)", since="1.16")
     zesPowerSetLimitsExt2 = rt.Symbol(
@@ -1148,10 +1148,10 @@ class Lib(rt.Functions):
         "ze_result_t (*)(zes_ras_handle_t, ze_bool_t, zes_ras_state_t*)", since="1.0"
     )
     zesRasGetStateExp = rt.Symbol(
-        "ze_result_t (*)(zes_ras_handle_t, uint32_t*, zes_ras_state_exp_t*)", since="1.0"
+        "ze_result_t (*)(zes_ras_handle_t, uint32_t*, zes_ras_state_exp_t*)", since="1.7"
     )
     zesRasClearStateExp = rt.Symbol(
-        "ze_result_t (*)(zes_ras_handle_t, zes_ras_error_category_exp_t)", since="1.0"
+        "ze_result_t (*)(zes_ras_handle_t, zes_ras_error_category_exp_t)", since="1.7"
     )
     zesRasGetSupportedCategoriesExp = rt.Symbol(
         "ze_result_t (*)(zes_ras_handle_t, uint32_t*, zes_ras_error_category_exp_t*)", since="1.16"

@@ -956,11 +956,12 @@ class Device(rt.Handle):
                 kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
                 As with any call.
             ValueError: A handle is the core's, and Sysman has its own since init().
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.3.
             kernelbind.errors.ClosedError: A handle is closed.
 
         Ownership: The result refers to an object that exists already.
 
-        In C: zesDeviceGetCardPowerDomain. Added in version 1.0.
+        In C: zesDeviceGetCardPowerDomain. Added in version 1.3.
         """
 
     def get_ecc_state(self, *, next: Iterable[rt.Struct] = ()) -> zes.DeviceEccProperties:

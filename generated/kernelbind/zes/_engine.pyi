@@ -488,10 +488,9 @@ class Engine(rt.Handle):
                 kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
                 kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
                 As with any call.
-            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.7.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesEngineGetActivity. Added in version 1.7.
+        In C: zesEngineGetActivity. Added in version 1.0.
         """
 
     def get_activity_ext(self) -> list[zes.EngineStats]:

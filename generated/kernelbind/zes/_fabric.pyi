@@ -272,7 +272,7 @@ class FabricPortErrorCounters(rt.Struct):
         link_degrade_count: How often this port's link has got worse.
         next: Extension structs, which become the chain.
 
-    In C: zes_fabric_port_error_counters_t. Added in version 1.7.
+    In C: zes_fabric_port_error_counters_t. Added in version 1.5.
     """
 
     __slots__ = (
@@ -352,10 +352,10 @@ class FabricPort(rt.Handle):
                 kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
                 As with any call.
             TypeError: The type of next is wrong.
-            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.7.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.5.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesFabricPortGetFabricErrorCounters. Added in version 1.7.
+        In C: zesFabricPortGetFabricErrorCounters. Added in version 1.5.
         """
 
     def get_link_type(self) -> zes.FabricLinkType:

@@ -679,9 +679,10 @@ class Ras(rt.Handle):
             TypeError: The type of category is wrong.
             ValueError: category is no member of zes.RasErrorCategoryExp.
             OverflowError: A number in category does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.7.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesRasClearStateExp. Added in version 1.0.
+        In C: zesRasClearStateExp. Added in version 1.7.
         """
         c_ras = self._use()
         lib = c_ras.lib
@@ -826,9 +827,10 @@ class Ras(rt.Handle):
                 kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
                 kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
                 As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.7.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesRasGetStateExp. Added in version 1.0.
+        In C: zesRasGetStateExp. Added in version 1.7.
         """
         c_ras = self._use()
         lib = c_ras.lib

@@ -461,9 +461,10 @@ class Ras(rt.Handle):
             TypeError: The type of category is wrong.
             ValueError: category is no member of zes.RasErrorCategoryExp.
             OverflowError: A number in category does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.7.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesRasClearStateExp. Added in version 1.0.
+        In C: zesRasClearStateExp. Added in version 1.7.
         """
 
     def get_config(self, *, next: Iterable[rt.Struct] = ()) -> zes.RasConfig:
@@ -567,9 +568,10 @@ class Ras(rt.Handle):
                 kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
                 kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
                 As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.7.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesRasGetStateExp. Added in version 1.0.
+        In C: zesRasGetStateExp. Added in version 1.7.
         """
 
     def get_state_exp2(

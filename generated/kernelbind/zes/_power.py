@@ -750,9 +750,10 @@ class Pwr(rt.Handle):
                 kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
                 As with any call.
             TypeError: The type of next is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.4.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesPowerGetLimitsExt. Added in version 1.0.
+        In C: zesPowerGetLimitsExt. Added in version 1.4.
         """
         c_power = self._use()
         lib = c_power.lib
@@ -946,9 +947,10 @@ class Pwr(rt.Handle):
                 As with any call.
             TypeError: The type of limits is wrong.
             ValueError: limits has a field that is invalid.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.4.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesPowerSetLimitsExt. Added in version 1.0.
+        In C: zesPowerSetLimitsExt. Added in version 1.4.
         """
         c_power = self._use()
         lib = c_power.lib

@@ -307,7 +307,7 @@ class MetricGroupTypeExp(rt.Struct):
         type: What is special about the group.
         next: Extension structs, which become the chain.
 
-    In C: zet_metric_group_type_exp_t. Added in version 1.0.
+    In C: zet_metric_group_type_exp_t. Added in version 1.11.
     """
 
     __slots__ = ("next", "type")
@@ -328,7 +328,7 @@ class ExportDmaBufExpProperties(rt.Struct):
         size: How large that memory is, in bytes.
         next: Extension structs, which become the chain.
 
-    In C: zet_export_dma_buf_exp_properties_t. Added in version 1.0.
+    In C: zet_export_dma_buf_exp_properties_t. Added in version 1.11.
     """
 
     __slots__ = ("fd", "next", "size")

@@ -110,7 +110,7 @@ class _Importer:
         self.tags = self.find_tags()
 
     def add(self, item: Item, kind: str, entry: Entry, name: str = "") -> None:
-        self.entries[name or item.name] = entry = {"since": item.version, **entry}
+        self.entries[name or item.name] = entry = {"since": item.since, **entry}
         self.imported.add(item.topic, kind, name or item.name, entry)
 
     def take(self, item: Item) -> None:
@@ -243,6 +243,7 @@ class _Importer:
     def finish(self) -> Imported:
         functions = [item for item in self.items if item.kind == "function"]
         self.list_tables(functions)
+        self.date_handles(functions)
         for item in functions:
             self.note_lifetime(item)
             self.note_conditions(item.name)
@@ -255,6 +256,17 @@ class _Importer:
             entry = {"type": f"struct _{name}", "foreign": True}
             self.imported.add("ze_foreign", "typedefs", name, entry)
         return self.imported
+
+    def date_handles(self, functions: list[Item]) -> None:
+        """An extension's handle may stand among the core's with no version, as a graph's does."""
+        uses = defaultdict(list)
+        for function in functions:
+            for param in self.entries[function.name]["params"].values():
+                uses[parse_c_type(param["type"]).base].append(function.since)
+        for item in self.items:
+            if item.kind == "handle" and not item.data.keys() & {"version", "alias"}:
+                first_use = min(uses[item.name], key=version_key, default=item.since)
+                self.entries[item.name]["since"] = first_use
 
     def list_tables(self, functions: list[Item]) -> None:
         tables = defaultdict(list)

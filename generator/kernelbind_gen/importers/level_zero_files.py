@@ -26,6 +26,7 @@ class Item:
     section: str
     data: dict[str, Any]
     file_ordinal: int
+    file_version: str
     release: tuple[int, ...] = ()
 
     @property
@@ -34,7 +35,13 @@ class Item:
 
     @property
     def version(self) -> str:
+        """The version by which upstream orders its dispatch tables."""
         return str(self.data.get("version", "1.0"))
+
+    @property
+    def since(self) -> str:
+        """An item that states no version came with the extension whose file it is in."""
+        return str(self.data.get("version", self.file_version))
 
     @property
     def name(self) -> str:
@@ -110,15 +117,15 @@ def _read_file(file: Path, section: str) -> Iterator[Item]:
         documents = [data for data in yaml.load_all(text, yaml.CBaseLoader) if data]
     except yaml.YAMLError as failure:
         raise input_error(file, f"not valid YAML: {' '.join(str(failure).split())}") from None
-    ordinal = 1000
+    ordinal, version = 1000, "1.0"
     for data in documents:
         numbers = [data.get(key, "1") for key in ("version", "ordinal") if isinstance(data, dict)]
         if not numbers or not all(re.fullmatch(r"\d+(\.\d+)*", str(n)) for n in numbers):
             raise input_error(file, "each document must be a mapping, with a numeric version")
         if data.get("type") == "header":
-            ordinal = int(data.get("ordinal", 1000))
+            ordinal, version = int(data.get("ordinal", 1000)), data.get("version", "1.0")
         else:
-            yield Item(file, section, data, ordinal)
+            yield Item(file, section, data, ordinal, version)
 
 
 def _prefix(tag: re.Match[str]) -> str:

@@ -16,7 +16,7 @@ handles:
   ze_event_handle_t: {since: "1.0", type: struct _ze_event_handle_t*, prefix: zeEvent, create: zeEventCreate, destroy: zeEventDestroy}
   ze_image_handle_t: {since: "1.0", type: struct _ze_image_handle_t*, prefix: zeImage, create: zeImageCreate, destroy: zeImageDestroy}
   ze_module_handle_t: {since: "1.0", type: struct _ze_module_handle_t*, prefix: zeModule, create: zeModuleCreate, destroy: zeModuleDestroy}
-  ze_graph_handle_t: {since: "1.0", type: struct _ze_graph_handle_t*, prefix: zeGraph, create: zeGraphCreateExt, destroy: zeGraphDestroyExt}
+  ze_graph_handle_t: {since: "1.17", type: struct _ze_graph_handle_t*, prefix: zeGraph, create: zeGraphCreateExt, destroy: zeGraphDestroyExt}
   ze_module_build_log_handle_t: {since: "1.0", type: struct _ze_module_build_log_handle_t*, prefix: zeModuleBuildLog, destroy: zeModuleBuildLogDestroy}
   ze_kernel_handle_t: {since: "1.0", type: struct _ze_kernel_handle_t*, prefix: zeKernel, create: zeKernelCreate, destroy: zeKernelDestroy}
   ze_sampler_handle_t: {since: "1.0", type: struct _ze_sampler_handle_t*, prefix: zeSampler, create: zeSamplerCreate, destroy: zeSamplerDestroy}

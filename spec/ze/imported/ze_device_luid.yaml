@@ -11,7 +11,7 @@ enums:
       ZE_DEVICE_LUID_EXT_VERSION_CURRENT: 0x10000
 structs:
   ze_device_luid_ext_t:
-    since: "1.0"
+    since: "1.4"
     fields:
       id: "uint8_t[ZE_MAX_DEVICE_LUID_SIZE_EXT]"
   ze_device_luid_ext_properties_t:

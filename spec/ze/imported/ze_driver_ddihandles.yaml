@@ -2,7 +2,7 @@
 constants:
   ZE_DRIVER_DDI_HANDLES_EXT_NAME: {since: "1.12", text: ZE_extension_driver_ddi_handles}
 typedefs:
-  ze_driver_ddi_handle_ext_flag_t: {since: "1.0", type: ze_driver_ddi_handle_ext_flags_t}
+  ze_driver_ddi_handle_ext_flag_t: {since: "1.12", type: ze_driver_ddi_handle_ext_flags_t}
 enums:
   ze_driver_ddi_handles_ext_version_t:
     since: "1.12"
@@ -12,7 +12,7 @@ enums:
       ZE_DRIVER_DDI_HANDLES_EXT_VERSION_1_1: 0x10001
       ZE_DRIVER_DDI_HANDLES_EXT_VERSION_CURRENT: 0x10001
   ze_driver_ddi_handle_ext_flags_t:
-    since: "1.0"
+    since: "1.12"
     type: uint32_t
     flags: true
     closed: true

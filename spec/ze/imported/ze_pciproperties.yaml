@@ -23,7 +23,7 @@ structs:
       width: int32_t
       maxBandwidth: int64_t
   ze_pci_ext_properties_t:
-    since: "1.0"
+    since: "1.3"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_PCI_EXT_PROPERTIES}
       pNext: {type: void*, role: chain}

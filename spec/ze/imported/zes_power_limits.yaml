@@ -32,14 +32,14 @@ structs:
       defaultLimit: {type: zes_power_limit_ext_desc_t*, dir: out}
 functions:
   zesPowerGetLimitsExt:
-    since: "1.0"
+    since: "1.4"
     returns: ze_result_t
     params:
       hPower: zes_pwr_handle_t
       pCount: {type: uint32_t*, dir: inout}
       pSustained: {type: zes_power_limit_ext_desc_t*, dir: inout, len: pCount, optional: true}
   zesPowerSetLimitsExt:
-    since: "1.0"
+    since: "1.4"
     returns: ze_result_t
     statuses: {errors: [ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS, ZE_RESULT_ERROR_NOT_AVAILABLE]}
     params:

@@ -47,14 +47,14 @@ structs:
       threshold: uint64_t
 functions:
   zesRasGetStateExp:
-    since: "1.0"
+    since: "1.7"
     returns: ze_result_t
     params:
       hRas: zes_ras_handle_t
       pCount: {type: uint32_t*, dir: inout}
       pState: {type: zes_ras_state_exp_t*, dir: inout, len: pCount, optional: true}
   zesRasClearStateExp:
-    since: "1.0"
+    since: "1.7"
     returns: ze_result_t
     statuses: {errors: [ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS]}
     params:

@@ -22,13 +22,13 @@ enums:
       ZET_METRIC_GROUP_TYPE_EXP_FLAG_MARKER: 8
 structs:
   zet_metric_group_type_exp_t:
-    since: "1.0"
+    since: "1.11"
     fields:
       stype: {type: zet_structure_type_t, fixed: ZET_STRUCTURE_TYPE_METRIC_GROUP_TYPE_EXP}
       pNext: {type: void*, role: chain}
       type: zet_metric_group_type_exp_flags_t
   zet_export_dma_buf_exp_properties_t:
-    since: "1.0"
+    since: "1.11"
     fields:
       stype: {type: zet_structure_type_t, fixed: ZET_STRUCTURE_TYPE_EXPORT_DMA_EXP_PROPERTIES}
       pNext: {type: void*, role: chain}

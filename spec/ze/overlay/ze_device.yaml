@@ -131,7 +131,13 @@ enums:
   ze_device_type_t: The kinds of device.
   ze_device_property_flags_t: Traits of a device.
   ze_device_dp_capability_flags_t: The kinds of dot-product instruction.
-  ze_device_input_data_type_flags_t: The types that a dot-product instruction takes.
+  ze_device_input_data_type_flags_t:
+    summary: The types that a dot-product instruction takes.
+    members:
+      # Upstream states no version here. Each has that of the first release that holds it.
+      ZE_DEVICE_INPUT_DATA_TYPE_FLAG_DEVICE_INPUT_DATA_E3M0_PACK8_PER_SIMD_LANE: {since: "1.17"}
+      ZE_DEVICE_INPUT_DATA_TYPE_FLAG_DEVICE_INPUT_DATA_SCALING_UE5M3: {since: "1.17"}
+      ZE_DEVICE_INPUT_DATA_TYPE_FLAG_DEVICE_INPUT_DATA_SCALING_UE4M3: {since: "1.17"}
   ze_device_output_data_type_flags_t: The types that a dot-product instruction gives.
   ze_device_module_flags_t: The optional types and operations that kernels may use.
   ze_device_fp_flags_t: How a device treats one floating-point type.

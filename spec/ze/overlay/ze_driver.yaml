@@ -53,5 +53,9 @@ enums:
   ze_api_version_t: The versions of Level Zero, with the major number in the upper 16 bits.
   ze_ipc_property_flags_t: The kinds of object that can be shared between processes.
   ze_driver_ddi_handle_ext_flags_t: Whether handles carry dispatch tables.
-  ze_result_t: How a call ended.
+  ze_result_t:
+    summary: How a call ended.
+    members:
+      # Upstream states no version here. Each has that of the first release that holds it.
+      ZE_RESULT_WARNING_ACTION_REQUIRED: {since: "1.4"}
   ze_structure_type_t: The type tags of the core's structs, which the classes fill in themselves.

@@ -20,7 +20,11 @@ enums:
   ze_device_vector_sizes_ext_version_t: The versions of the extension for vector widths.
   ze_device_ip_version_version_t: The versions of the extension for hardware versions.
   ze_device_usablemem_size_properties_ext_version_t: The versions of the extension for free memory.
-  ze_driver_ddi_handles_ext_version_t: The versions of the extension for handles with dispatch tables.
+  ze_driver_ddi_handles_ext_version_t:
+    summary: The versions of the extension for handles with dispatch tables.
+    members:
+      # Upstream states no version here. Each has that of the first release that holds it.
+      ZE_DRIVER_DDI_HANDLES_EXT_VERSION_1_1: {since: "1.14"}
   ze_event_query_kernel_timestamps_ext_version_t: The versions of the extension for timestamps in the host's clock.
   ze_event_query_timestamps_exp_version_t: The versions of the extension for timestamps of each part.
   ze_external_memmap_sysmem_ext_version_t: The versions of the extension for mapping the program's own pages.

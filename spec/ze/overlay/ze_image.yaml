@@ -108,7 +108,11 @@ enums:
   ze_image_type_t: The shapes of image.
   ze_image_format_layout_t: How many bits each channel has, or a media layout.
   ze_image_format_type_t: How a channel's bits are read as a number.
-  ze_image_format_swizzle_t: Where one component of a pixel comes from.
+  ze_image_format_swizzle_t:
+    summary: Where one component of a pixel comes from.
+    members:
+      # Upstream states no version here. Each has that of the first release that holds it.
+      ZE_IMAGE_FORMAT_SWIZZLE_D: {since: "1.15"}
   ze_image_sampler_filter_flags_t: The filters that an image allows.
   ze_image_bindless_exp_flags_t: The kinds of bindless image.
   ze_sampler_address_mode_t: What a sampler reads beyond an image's edge.

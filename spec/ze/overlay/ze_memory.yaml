@@ -123,7 +123,11 @@ structs:
 enums:
   ze_device_mem_alloc_flags_t: Hints on caching and placement for device memory.
   ze_host_mem_alloc_flags_t: Hints on caching and placement for host memory.
-  ze_memory_type_t: The kinds of allocation.
+  ze_memory_type_t:
+    summary: The kinds of allocation.
+    members:
+      # Upstream states no version here. Each has that of the first release that holds it.
+      ZE_MEMORY_TYPE_HOST_IMPORTED: {since: "1.14"}
   ze_ipc_memory_flags_t: Hints on caching for another process's memory.
   ze_ipc_mem_handle_type_flags_t: The kinds of token for an allocation.
   ze_external_memory_type_flags_t: The kinds of outside memory.

@@ -51,4 +51,9 @@ structs:
 
 enums:
   ze_memory_access_attribute_t: How pages may be accessed.
-  ze_physical_mem_flags_t: Where physical memory lies.
+  ze_physical_mem_flags_t:
+    summary: Where physical memory lies.
+    members:
+      # Upstream states no version here. Each has that of the first release that holds it.
+      ZE_PHYSICAL_MEM_FLAG_ALLOCATE_ON_DEVICE: {since: "1.11"}
+      ZE_PHYSICAL_MEM_FLAG_ALLOCATE_ON_HOST: {since: "1.11"}

@@ -10,7 +10,9 @@ handles:
 functions:
   zesDeviceEnumEngineGroups: List the device's engines and groups of engines.
   zesEngineGetProperties: Tell which kind of engine this is.
-  zesEngineGetActivity: Read the time spent busy. Two readings give the load.
+  zesEngineGetActivity:
+    summary: Read the time spent busy. Two readings give the load.
+    since: "1.0"  # Upstream says 1.7, and release 1.0 has it.
   zesEngineGetActivityExt: Read the time spent busy for the physical function and each virtual one.
   zesDeviceEnumSchedulers: List the device's schedulers.
   zesSchedulerGetProperties: Tell the scheduler's engines and modes.

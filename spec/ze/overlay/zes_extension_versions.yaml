@@ -15,4 +15,9 @@ enums:
   zes_power_limits_ext_version_t: The versions of the extension for further power limits.
   zes_ras_state_exp_version_t: The versions of the extension for further error counters.
   zes_sysman_device_mapping_exp_version_t: The versions of the extension for finding a device by its UUID.
-  zes_vf_management_exp_version_t: The versions of the extension for virtual functions.
+  zes_vf_management_exp_version_t:
+    summary: The versions of the extension for virtual functions.
+    members:
+      # Upstream states no version here. Each has that of the first release that holds it.
+      ZES_VF_MANAGEMENT_EXP_VERSION_1_1: {since: "1.10"}
+      ZES_VF_MANAGEMENT_EXP_VERSION_1_2: {since: "1.11"}

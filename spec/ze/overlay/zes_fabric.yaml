@@ -13,7 +13,9 @@ functions:
   zesFabricPortSetConfig: Enable the port, or make it beacon.
   zesFabricPortGetState: Read the port's health, its peer and its speeds.
   zesFabricPortGetThroughput: Read the bytes moved so far.
-  zesFabricPortGetFabricErrorCounters: Read the port's error counters.
+  zesFabricPortGetFabricErrorCounters:
+    summary: Read the port's error counters.
+    since: "1.5"  # Upstream says 1.7, and release 1.5 has it.
   zesFabricPortGetMultiPortThroughput:
     summary: Read the bytes moved so far by several ports at once.
     params:
@@ -28,7 +30,9 @@ structs:
   zes_fabric_port_config_t: Whether a port is enabled and beaconing.
   zes_fabric_port_state_t: A port's health, its peer and its speeds.
   zes_fabric_port_throughput_t: Bytes received and sent, and the time of the reading.
-  zes_fabric_port_error_counters_t: How often a port has failed, by cause.
+  zes_fabric_port_error_counters_t:
+    summary: How often a port has failed, by cause.
+    since: "1.5"  # Upstream says 1.7, and release 1.5 has it.
 
 enums:
   zes_fabric_port_status_t: The states of a port's health.

@@ -24,6 +24,16 @@ structs:
   zes_mem_ext_bandwidth_t: How wide the timestamp of a bandwidth reading is.
 
 enums:
-  zes_mem_type_t: The technologies of memory.
+  zes_mem_type_t:
+    summary: The technologies of memory.
+    members:
+      # Upstream states no version here. Each has that of the first release that holds it.
+      ZES_MEM_TYPE_GDDR4: {since: "1.3"}
+      ZES_MEM_TYPE_GDDR5: {since: "1.3"}
+      ZES_MEM_TYPE_GDDR5X: {since: "1.3"}
+      ZES_MEM_TYPE_GDDR6: {since: "1.3"}
+      ZES_MEM_TYPE_GDDR6X: {since: "1.3"}
+      ZES_MEM_TYPE_GDDR7: {since: "1.3"}
+      ZES_MEM_TYPE_LPDDR5X: {since: "1.16"}
   zes_mem_loc_t: Whether memory is the system's or the device's.
   zes_mem_health_t: The states of a memory's health.

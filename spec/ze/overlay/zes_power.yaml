@@ -8,7 +8,9 @@ handles:
 
 functions:
   zesDeviceEnumPowerDomains: List the device's power domains.
-  zesDeviceGetCardPowerDomain: Get the power domain of the whole card.
+  zesDeviceGetCardPowerDomain:
+    summary: Get the power domain of the whole card.
+    since: "1.3"  # Upstream states none, and this release is the first that has it.
   zesPowerGetProperties: Tell what the domain covers and what can be set.
   zesPowerGetEnergyCounter: Read the energy used so far. Two readings give the mean power.
   zesPowerGetLimits: Get the sustained, burst and peak limits.

@@ -39,7 +39,13 @@ structs:
 
 enums:
   zet_structure_type_t: The type tags of the tools' structs, which the classes fill in themselves.
-  zet_value_type_t: The types of a metric's value.
+  zet_value_type_t:
+    summary: The types of a metric's value.
+    members:
+      # Upstream states no version here. Each has that of the first release that holds it.
+      ZET_VALUE_TYPE_STRING: {since: "1.6"}
+      ZET_VALUE_TYPE_UINT8: {since: "1.6"}
+      ZET_VALUE_TYPE_UINT16: {since: "1.6"}
   zet_module_debug_info_format_t: The formats of debug information.
   zet_profile_flags_t: What the compiler did for instrumentation.
   zet_profile_token_type_t: The kinds of token in a kernel's profile.
