@@ -15,6 +15,7 @@ _DRIVERS = {
     "Portable Computing Language": "pocl",
     "rusticl": "rusticl",
     "Oclgrind": "oclgrind",
+    "NVIDIA": "nvidia",
 }
 
 
@@ -50,6 +51,7 @@ _FEATURES = {
     "SPIR-V": lambda device: _since(2, 1)(device) and "SPIR-V" in device.il_version,
     "subgroups": lambda device: _since(2, 1)(device) and device.max_num_sub_groups > 0,
     "sub-devices": lambda device: device.partition_max_sub_devices > 1,
+    "SVM": lambda device: _since(2, 0)(device) and bool(device.svm_capabilities),
     "system SVM": lambda device: (
         _since(2, 0)(device)
         and cl.DeviceSVMCapabilities.FINE_GRAIN_SYSTEM in device.svm_capabilities
@@ -64,9 +66,9 @@ NO_THREADS = "it is not safe for threads"
 _ALL = 0, 1000
 _FAULTS = {
     STATUS_WAITS: {"rusticl": _ALL},
-    "its compiler's messages ignore #line": {"oclgrind": _ALL, "rusticl": _ALL},
     NO_CANCELLING: {"pocl": (0, 7)},
     "an object with kernels can't be linked from its binary": {"rusticl": (26, 1000)},
+    "it refuses the device type CUSTOM": {"nvidia": _ALL},
     "CL_MEM_MAP_COUNT is always 0": {"rusticl": _ALL, "oclgrind": _ALL},
     "an event has times without profiling": {"rusticl": _ALL, "oclgrind": _ALL},
     FLUSH_WAITS: {"oclgrind": _ALL},

@@ -1,6 +1,7 @@
 """What a driver leaves out, or gets wrong, is refused or takes an equal route."""
 
 import subprocess
+from functools import partial
 
 import numpy as np
 import pytest
@@ -8,7 +9,7 @@ import pytest
 from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.errors import NotAvailableError
-from kernelbind.hooks.cl import dispatch_tables
+from kernelbind.hooks.cl import dispatch_tables, quirks, substitutes
 from support import features, machine
 from support.opencl import SCALE
 
@@ -108,3 +109,66 @@ def test_boxes_go_to_and_from_sub_buffers(runtime):
     )
     rows[1, :2, :3] = rows[1, 5:7, 4:7] = box
     assert [runtime.read(each, "u1").tolist() for each in wholes] == expected.tolist()
+
+
+def through(route, runtime, function):
+    """Calls a substitute on this driver, also if the driver has no need of it."""
+    lib = rt.resource(runtime.queue).lib
+    return partial(route, lib, function, rt.resource(runtime.queue).pointer)
+
+
+@pytest.mark.executes
+@pytest.mark.parametrize("last", [(0, 0, 0), (0, 1, 0), (1, 0, 0), (0, 2, 3)])
+def test_a_box_may_end_where_its_buffer_ends(runtime, last):
+    whole, ffi = np.arange(3 * 5 * 7, dtype="u1").reshape(3, 5, 7), cl.raw.ffi
+    expected = whole[last[0] :, 1 : 2 + last[1], 2 : 3 + last[2]]
+    region, size = expected.shape[::-1], int(expected.max()) + 1
+    source, target = runtime.buffer(whole.ravel()[:size]), runtime.buffer(bytes(size))
+    origin, found = (2, 1, last[0]), np.zeros_like(expected)
+    places = {"src_origin": origin, "src_row_pitch": 7, "src_slice_pitch": 35}
+    places |= {name.replace("src", "dst"): value for name, value in places.items()}
+    runtime.queue.enqueue_copy_buffer_rect(source, target, region, **places)
+    assert runtime.read(target, "u1").nonzero()[0].tolist() == expected.ravel().tolist()
+
+    def stand_in_for_nvidia(*given):
+        height, depth = given[5][1:]
+        if depth * (given[7] or height * given[6]) > size:
+            return cl.Status.INVALID_VALUE
+        return rt.resource(runtime.queue).lib.clEnqueueReadBufferRect(*given)
+
+    read = through(substitutes._in_parts, runtime, stand_in_for_nvidia)
+    box = origin, (0, 0, 0), region, 7, 35, 0, 0
+    assert not read(
+        rt.resource(source).pointer, 1, *box, ffi.from_buffer(found), 0, *[ffi.NULL] * 2
+    )
+    assert found.tolist() == expected.tolist()
+
+
+@pytest.mark.executes
+def test_a_sub_buffer_keeps_its_bytes_on_its_way_to_the_host(runtime):
+    whole = runtime.buffer(np.arange(256, dtype="u1"))
+    part, to_host = whole.create_sub_buffer(cl.BufferRegion(size=8)), cl.MemMigrationFlags.HOST
+    runtime.queue.enqueue_fill_buffer(part, b"\x07")
+    runtime.queue.enqueue_migrate_mem_objects([part], flags=to_host).wait()
+    assert runtime.read(whole, "u1")[6:10].tolist() == [7, 7, 8, 9]
+
+    def migrate(queue, count, objects, *rest):
+        moved.extend(objects[:count])
+        return 0
+
+    moved, route = [], through(substitutes._leaving_sub_buffers, runtime, migrate)
+    pointers, null = [rt.resource(each).pointer for each in (part, whole)], cl.raw.ffi.NULL
+    assert route(1, pointers, to_host, 0, null, null) == route(2, pointers, to_host, 0, null, null)
+    assert moved == pointers[1:]
+
+
+def test_a_buffer_is_refused_where_the_driver_would_fail_the_launch(runtime, monkeypatch):
+    features.require(runtime.device, "SVM")
+    known = quirks.of_context(runtime.context)._replace(pointer_arguments_stay_pointers=True)
+    monkeypatch.setattr(quirks, "of_context", lambda context: known)
+    kernel, buffer = runtime.kernel(SCALE, "scale"), runtime.buffer(bytes(64))
+    kernel.set_arg(0, buffer)
+    kernel.set_arg(0, runtime.context.svm_alloc(cl.SVMMemFlags.READ_WRITE, 64))
+    with pytest.raises(NotAvailableError, match="create a second kernel"):
+        kernel.set_arg(0, buffer)
+    runtime.kernel(SCALE, "scale").set_arg(0, buffer)

@@ -116,6 +116,7 @@ def test_any_selector_can_be_read_as_bytes(runtime):
 def test_listing(runtime):
     assert runtime.platform in cl.platforms()
     assert runtime.platform.devices(runtime.device.type) == [runtime.device]
+    features.skip_for(runtime.device, "it refuses the device type CUSTOM")
     assert runtime.platform.devices(cl.DeviceType.CUSTOM) == []
 
 
@@ -190,6 +191,7 @@ def test_context(runtime):
 def test_context_from_type(runtime):
     context = cl.create_context_from_type(runtime.device.type, platform=runtime.platform)
     assert cl.CommandQueue(context, runtime.device).context == context
+    features.skip_for(runtime.device, "it refuses the device type CUSTOM")
     with pytest.raises(cl.DeviceNotFoundError):
         cl.create_context_from_type(cl.DeviceType.CUSTOM, platform=runtime.platform)
 

@@ -127,8 +127,8 @@ def test_the_compiler_decides_a_condition_on_its_own_macros(device, probes, body
 
 
 def test_a_struct_whose_members_cannot_be_read_has_its_size_and_a_warning(device):
-    source = """struct Opaque; struct S { int n; float w; };
-    typedef struct { __typeof__((struct S){0}) in; } Hidden;
+    source = """struct Opaque; struct S { int n; float w; }; struct S made(void);
+    typedef struct { __typeof__(made()) in; } Hidden;
     typedef global float *Floats;
     kernel void k(global struct Opaque *o, constant Hidden *h, Floats f) { *f = h->in.w; }"""
     kernel = device.program(source).kernel("k")

@@ -83,7 +83,7 @@ def test_an_address_is_used_and_its_owner_is_held_while_a_stream_needs_it(target
     buffer.copy_from(X)
     with closed_gate(device) as gate:
         twice.dispatch(memory, global_size=1024, stream=side, wait_for=[gate.event])
-        twice.dispatch(buffer, global_size=2048, stream=side)
+        target.kernel(SOURCE, "twice").dispatch(buffer, global_size=2048, stream=side)
         buffer.copy_to(found, stream=side, blocking=False)
         del owner, memory, buffer
         gc.collect()

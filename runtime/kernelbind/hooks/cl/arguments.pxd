@@ -15,6 +15,7 @@ cdef object Allocation
 
 cdef class KernelBinder(Binder):
     cdef dict _pointer_setters
+    cdef set only_pointers
     cdef object lib, quirks
     cdef type mem_class
     cdef store_other(self, Packer packer, value)

@@ -39,6 +39,10 @@ class KernelBinder(Binder):
         self.quirks, self.mem_class = quirks.of_context(kernel.context), cl.Mem
         # The function that sets each kind of allocation, by the name of the one that frees it.
         self._pointer_setters: dict[str, Function] = {}
+        # The positions at which the driver can take nothing but an allocation any more.
+        self.only_pointers: set[int] | None = None
+        if self.quirks.pointer_arguments_stay_pointers:
+            self.only_pointers = set()
 
     def store_other(self, packer: Packer, value: Any) -> object:
         if packer.is_pointer:
@@ -73,6 +77,8 @@ class KernelBinder(Binder):
             self._pointer_setters[free] = setter
         if status := setter.call(kernel.address, position, memory.address):
             rt.check(cl.Kernel, status, allocations.ARGUMENT_SETTERS[free])
+        if self.only_pointers is not None:
+            self.only_pointers.add(position)
         return True
 
 
@@ -108,6 +114,11 @@ def _store_pointer(binder: KernelBinder, packer: Packer, value: Any) -> Resource
     known = facts(value)
     if not known.is_buffer:
         raise TypeError(f"{packer.name} must be a Mem of type BUFFER, not {known.type.name}")
+    if binder.only_pointers and packer.position in binder.only_pointers:
+        raise NotAvailableError(
+            f"{packer.name} has been an allocation, after which NVIDIA's driver takes no buffer "
+            "for it: create a second kernel for buffers"
+        )
     packer.require_aligned(known.host_address)
     packer.store_address(held.address)
     return held

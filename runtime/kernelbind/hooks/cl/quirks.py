@@ -82,6 +82,12 @@ class Quirks(NamedTuple):
     """Once a command has failed, rusticl fails all later ones of its queue, as OpenCL allows."""
     scales_the_offset_of_an_image_copy: bool = False
     """In a copy from an image to a buffer, rusticl 25.0 takes the buffer's offset for pixels."""
+    refuses_boxes_near_the_end: bool = False
+    """NVIDIA's 580 wants the buffer to hold the whole of each plane that a box reaches into."""
+    sub_buffers_crash_in_migration: bool = False
+    """NVIDIA's 580 crashes when a sub-buffer is moved to the host."""
+    pointer_arguments_stay_pointers: bool = False
+    """Once an argument has been an allocation, NVIDIA's 580 fails launches with a buffer in it."""
     events_are_slow: bool = False
     """An event costs the device microseconds."""
     unpinned_transfers_are_slow: bool = False
@@ -114,6 +120,9 @@ _NVIDIA = Quirks(
     argument_info_needs_parameters=True,
     fails_late_only_for_wait_lists=True,
     wait_hides_failures=True,
+    refuses_boxes_near_the_end=True,
+    sub_buffers_crash_in_migration=True,
+    pointer_arguments_stay_pointers=True,
     events_are_slow=True,
     unpinned_transfers_are_slow=True,
     confuses_maps_of_one_address=True,
