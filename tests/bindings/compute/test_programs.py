@@ -5,7 +5,6 @@ import pytest
 
 from kernelbind import compute
 from kernelbind.errors import CallError
-from support import features
 
 SOURCE = """
 typedef struct { int n; float w; } Pair;
@@ -53,9 +52,7 @@ def test_another_driver_never_gets_a_binary(target):
 def test_a_build_error_names_the_file_and_shows_the_line(target, tmp_path, place):
     if not target.takes_source:
         pytest.skip("it takes no source")
-    if target.device.api == "cl" and place == "file":
-        features.skip_for(target.device.handle, "its compiler's messages ignore #line")
-    text = "kernel void f(global float *x) {\n  int i = 0;\n  x[i] = missing + 1;\n}\n"
+    text = "kernel void f(global float *x) {\n  int i = 0;\n  x[i] = unheard_of + 1;\n}\n"
     path = tmp_path / "my stencil.cl"
     path.write_text(text if place == "file" else '\n#include "inner.h"\n')
     (tmp_path / "inner.h").write_text(text)
@@ -63,4 +60,4 @@ def test_a_build_error_names_the_file_and_shows_the_line(target, tmp_path, place
         target.device.program(text if place == "text" else path)
     named = {"file": "my stencil.cl", "header": "inner.h", "text": ""}[place]
     assert f"{named}:3:10" in str(raised.value)
-    assert str(raised.value).count("x[i] = missing + 1;") == 1
+    assert str(raised.value).count("x[i] = unheard_of + 1;") == 1

@@ -24,22 +24,34 @@ def with_lines(log: str, source: str) -> str:
     """Adds the line after each message, unless the compiler has."""
     shown, lines = [], log.split("\n")
     for message, following in zip(lines, [*lines[1:], ""], strict=True):
-        shown.append(message)
         place = _PLACE.match(message)
-        text = place and _line(source, place["file"], int(place["line"]))
-        if place and text and "".join(text.split()) not in "".join(following.split()):
+        if place is None:
+            shown.append(message)
+            continue
+        file, number, text = _origin(source, place["file"], int(place["line"]))
+        shown.append(
+            f"{message[: place.start('file')]}{file}:{number}{message[place.end('line') :]}"
+        )
+        if text and "".join(text.split()) not in "".join(following.split()):
             indent = re.sub(r"[^\t]", " ", text[: max(int(place["column"]) - 1, 0)])
-            shown += [f"{place['line']:>5} | {text}", f"      | {indent}^"]
+            shown += [f"{number:>5} | {text}", f"      | {indent}^"]
     return "\n".join(shown)
 
 
-def _line(source: str, file: str, number: int) -> str:
-    """A place in no file that exists is one in a source that was given as text."""
+def _origin(source: str, file: str, number: int) -> tuple[str, int, str]:
+    """Returns the user's file, the line's number in it, and the line.
+
+    A place in no file that exists is one in a source that was given as text.
+    """
     mark, text = _MARK.match(source), ""
     with contextlib.suppress(OSError, ValueError):
         text = Path(file).read_text("utf-8-sig", "replace") if Path(file).is_file() else ""
+    rest = source[mark.end() :] if mark else source
     if not text and mark and mark[1] == file:
-        text = source[mark.end() :]
-    elif not (text or _OTHER_MARK.search(source) or file.endswith(".h")):
+        text = rest
+    elif not (text or _OTHER_MARK.search(rest) or file.endswith(".h")):
         text = source
-    return "".join(re.split(r"\r\n?|\n", text)[number - 1 : number])
+    # The messages of NVIDIA's compiler, rusticl's and Oclgrind's ignore the mark.
+    if ignored := _MARK.match(text):
+        file, number, text = ignored[1], number - 1, text[ignored.end() :]
+    return file, number, "".join(re.split(r"\r\n?|\n", text)[number - 1 : number])
