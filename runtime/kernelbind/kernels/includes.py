@@ -21,9 +21,13 @@ _DIRECTIVE = re.compile(
     + rb'(?:"([^"\n]+)"|<([^>\n]+)>)?)',
     re.MULTILINE,
 )
-# The last are trigraphs, which only some compilers replace.
-_UNFORESEEABLE = re.compile(
-    rb"__has_(?:include|embed)|__TIME(?:STAMP)?__|__DATE__|\.incbin|\?\?[=/'()!<>-]"
+# One of these is in each directive, and is far quicker to look for.
+_DIRECTIVE_WORDS = b"include", b"import", b"embed"
+# The last are trigraphs, which only some compilers replace. A pattern with a fixed start is quick.
+_UNFORESEEABLE = (
+    re.compile(rb"__(?:has_include|has_embed|TIME(?:STAMP)?__|DATE__)"),
+    re.compile(rb"\.incbin"),
+    re.compile(rb"\?\?[=/'()!<>-]"),
 )
 _WORD = re.compile(r'(?:"[^"]*"|\S)+')
 _NAMES_NO_PATH = re.compile(r"-[DUO]|-cl-|-ze-|-W(?!p,)|-w$|-g$|-isystem\.$|\d+$")
@@ -54,7 +58,7 @@ class Included(NamedTuple):
 
 def may_include(source: str) -> bool:
     text = _spliced(source.encode(errors="replace"))
-    return bool(_DIRECTIVE.search(text) or _UNFORESEEABLE.search(text))
+    return bool(_directives(text)) or not _is_foreseeable(text)
 
 
 def included(source: str, options: str) -> Included:
@@ -66,8 +70,8 @@ def included(source: str, options: str) -> Included:
     waiting = [(source.encode(errors="replace"), os.curdir)]
     for data, beside in waiting:
         text = _spliced(data)
-        is_predictable &= not _UNFORESEEABLE.search(text)
-        for quoted, angled in _DIRECTIVE.findall(text):
+        is_predictable &= _is_foreseeable(text)
+        for quoted, angled in _directives(text):
             if not (name := os.fsdecode(quoted or angled)):
                 is_predictable = False
                 continue
@@ -100,6 +104,14 @@ def with_includes_replaced(data: bytes, replace: Callable[[str, bool], str | Non
     return b"".join([*pieces, text[done:]])
 
 
+def _directives(text: bytes) -> list[tuple[bytes, bytes]]:
+    return _DIRECTIVE.findall(text) if any(word in text for word in _DIRECTIVE_WORDS) else []
+
+
+def _is_foreseeable(text: bytes) -> bool:
+    return not any(pattern.search(text) for pattern in _UNFORESEEABLE)
+
+
 def _spliced(data: bytes) -> bytes:
     return _SPLICE.sub(b"", data).replace(b"\r", b"\n")
 
@@ -107,7 +119,7 @@ def _spliced(data: bytes) -> bytes:
 def _search_path(options: str) -> tuple[list[str], bool]:
     """Also tells whether all options are understood. Any other may name a file or a folder."""
     folders = [os.curdir]
-    is_understood = not _UNFORESEEABLE.search(options.encode(errors="replace"))
+    is_understood = _is_foreseeable(options.encode(errors="replace"))
     words = iter(_WORD.findall(options))
     for word in words:
         if word in ("-I", "-D", "-U"):

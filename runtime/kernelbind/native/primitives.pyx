@@ -200,8 +200,8 @@ cdef class Block:
     def __getbuffer__(self, Py_buffer *view, int flags):
         PyBuffer_FillInfo(view, self, <void *>self.address, self.nbytes, False, flags)
 
-    cpdef uint64_t word(self) noexcept:
-        return (<uint64_t *>self.address)[0]
+    cpdef uint64_t word(self, size_t index=0) noexcept:
+        return (<uint64_t *>self.address)[index]
 
     cpdef void store_word(self, uint64_t word) noexcept:
         (<uint64_t *>self.address)[0] = word

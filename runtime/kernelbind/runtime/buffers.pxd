@@ -10,3 +10,5 @@ cdef Span _span(value, name, bint will_write)
 cpdef Span terminated(value, name)
 @cython.locals(block=Block)
 cpdef bytes contents(Span span)
+@cython.locals(block=Block)
+cpdef size_t word_of(Span span, size_t index) except? 1

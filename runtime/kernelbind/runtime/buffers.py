@@ -139,5 +139,13 @@ def contents(span: Span) -> bytes:
     return bytes(ffi.buffer(span.pointer, span.nbytes))
 
 
+def word_of(span: Span, index: int) -> int:
+    """Reads a struct whose fields all have eight bytes."""
+    if isinstance(span._memory, Block):
+        block = span._memory
+        return block.word(index)
+    return int(ffi.cast("uint64_t *", span.address)[index])
+
+
 def text_or_bytes(value: Any, name: str) -> Span:
     return terminated(value, name) if isinstance(value, str) else readable(value, name)

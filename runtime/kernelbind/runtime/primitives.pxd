@@ -25,7 +25,7 @@ cdef class Block:
     cdef readonly size_t address
     cdef Py_ssize_t nbytes
     cdef uint64_t room[8]
-    cpdef uint64_t word(self) noexcept
+    cpdef uint64_t word(self, size_t index=*) noexcept
     cpdef void store_word(self, uint64_t word) noexcept
     cpdef void store_integer(self, size_t offset, size_t width, int64_t number) noexcept
     cpdef void store_real(self, size_t offset, size_t width, double number) noexcept

@@ -132,9 +132,9 @@ class Block(bytearray):
         super().__init__(nbytes)
         self.address = int(ffi.cast("uintptr_t", ffi.from_buffer(self)))
 
-    def word(self) -> int:
-        """Returns its first eight bytes as a number."""
-        return int.from_bytes(self[:8], sys.byteorder)
+    def word(self, index: int = 0) -> int:
+        """Returns eight of its bytes as a number, by default the first."""
+        return int.from_bytes(self[8 * index : 8 * index + 8], sys.byteorder)
 
     def store_word(self, word: int) -> None:
         self.store_bytes(word.to_bytes(8, sys.byteorder))

@@ -1,11 +1,12 @@
 cimport cython
 
-from kernelbind.runtime.buffers cimport contents
+from kernelbind.runtime.buffers cimport word_of
 from kernelbind.runtime.references cimport resource
 from kernelbind.runtime.resources cimport Resource
+from kernelbind.runtime.spans cimport Span
 
 cdef dict _amended_flags
-cdef object _BUFFER, _unpack_region
+cdef object _BUFFER
 
 
 @cython.final
@@ -25,6 +26,9 @@ cpdef Facts facts(memory)
 cpdef Facts require_buffer(memory, name=*)
 @cython.locals(parent=Resource)
 cdef Facts _whole_of(Resource sub_buffer)
+@cython.locals(origin=size_t, size=size_t, room=size_t, known=Facts)
+cpdef check_sub_buffer(buffer, Span region)
+@cython.locals(held=Resource, whole=Facts)
 cpdef note_sub_buffer(created, region)
 cdef bint _inherits(Resource held, key) except -1
 cdef _require_core_flags(flags)

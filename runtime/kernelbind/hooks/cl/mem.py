@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import struct
 import sys
 from typing import Any
 
@@ -10,7 +9,7 @@ from kernelbind import cl
 from kernelbind import runtime as rt
 from kernelbind.hooks.cl import allocations, platforms, quirks
 from kernelbind.hooks.cl.sub_buffers import PartReleaser
-from kernelbind.runtime.buffers import contents
+from kernelbind.runtime.buffers import word_of
 from kernelbind.runtime.enums import twin
 from kernelbind.runtime.memory_limits import may_refuse_memory
 from kernelbind.runtime.references import resource
@@ -18,7 +17,6 @@ from kernelbind.runtime.resources import Resource
 
 _CORE_FLAGS = (1 << 13) - 1
 _PATTERN_SIZES = [1 << power for power in range(8)]
-_unpack_region = struct.Struct("NN").unpack
 _Lib = cl.raw.Lib
 _BUFFER = _Lib.CL_MEM_OBJECT_BUFFER
 _USE_HOST_PTR, _ALLOC_HOST_PTR = _Lib.CL_MEM_USE_HOST_PTR, _Lib.CL_MEM_ALLOC_HOST_PTR
@@ -63,7 +61,7 @@ def facts(memory: cl.Mem) -> Facts:
     if noted is None:
         known.ask(memory)
     else:
-        whole, size = _whole_of(held), _unpack_region(contents(noted))[1]
+        whole, size = _whole_of(held), word_of(noted, 1)
         known._start(whole.type, size, whole.context)  # noqa: SLF001
     held.description = known
     return known
@@ -199,10 +197,11 @@ def keep_host_memory(created: cl.Mem, flags: int, host: rt.Span | None) -> None:
 
 
 def check_sub_buffer(buffer: cl.Mem, region: rt.Span) -> None:
-    origin, size = _unpack_region(contents(region))
-    known = require_buffer(buffer)
-    if origin + size > known.size:
-        raise ValueError(f"region ends at byte {origin + size}, but the buffer has {known.size}")
+    origin, size, known = word_of(region, 0), word_of(region, 1), require_buffer(buffer)
+    room = known.size
+    if origin > room or size > room - origin:
+        end = sum([origin, size])
+        raise ValueError(f"region ends at byte {end}, but the buffer has {room}")
     if not known.is_split and quirks.of_context(buffer.context).frees_sub_buffers_unsafely:
         known.part_releaser = known.part_releaser or PartReleaser(resource(buffer).lib)
     known.is_split = True

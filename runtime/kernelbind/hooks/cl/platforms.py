@@ -156,6 +156,7 @@ def check_partition(properties: Any) -> None:
 def context_address(handle: Any) -> int:
     if isinstance(handle, cl.Context):
         return int(handle)
-    if isinstance(handle, cl.CommandBufferKHR):
+    # To name the class of command buffers would load their module, which few programs need.
+    if hasattr(type(handle), "queues_khr"):
         return context_address(handle.queues_khr[0])
     return int(handle.context)
