@@ -4,7 +4,7 @@ from kernelbind_gen.emitters import prose, python_outputs, python_rules
 from kernelbind_gen.emitters import python_types as py
 from kernelbind_gen.emitters.entries import Code, Output
 from kernelbind_gen.emitters.python_draft import RESULT, STATUS, Draft, Step, indented, variable
-from kernelbind_gen.emitters.python_keeping import write_keep
+from kernelbind_gen.emitters.python_keeping import write_ends, write_keep, write_part
 from kernelbind_gen.emitters.python_roles import write_role
 from kernelbind_gen.plans import call, roles
 
@@ -25,6 +25,7 @@ def write_call(plan: call.Call) -> Code:
     for rule in plan.rules:
         python_rules.check(draft, rule)
     draft.add(Step.GUARD, *map(draft.hook, plan.guards))
+    write_ends(draft)
     for keep in plan.keeps:
         write_keep(draft, keep)
     if isinstance(plan.result, call.Bound):
@@ -33,16 +34,29 @@ def write_call(plan: call.Call) -> Code:
         _call(draft)
         if plan.result:
             python_outputs.result(draft, plan.result)
+    for part in plan.parts:
+        write_part(draft, part)
     draft.add(Step.AFTER, *map(draft.hook, plan.after))
     for entered in plan.enters:
         python_rules.enters(draft, entered)
+    draft.add(Step.AFTER, *draft.finish)
 
     is_constructor = any(isinstance(answer, roles.Constructed) for answer in plan.answers)
     order = [] if is_constructor else [STATUS, RESULT, *plan.order]
     outputs = tuple(draft.outputs[key] for key in order if key in draft.outputs)
+    if plan.may_give_none and plan.statuses:
+        outputs = (_or_none(outputs, plan.statuses),)
     inputs = tuple(draft.inputs[parameter] for parameter in call.parameters(plan))
     once = ["if self._is_built():", "    return"] * is_constructor
     return Code(inputs, outputs, (*once, *_body(draft, outputs)))
+
+
+def _or_none(outputs: tuple[Output, ...], statuses: call.Statuses) -> Output:
+    annotation = ", ".join(output.annotation for output in outputs)
+    annotation = f"tuple[{annotation}]" if outputs[1:] else annotation.removesuffix(" | None")
+    note = f"None for {' or '.join(code.c_name for code in statuses.empty)}."
+    summary = " ".join(filter(None, [*(output.summary for output in outputs), note]))
+    return Output(", ".join(each.expression for each in outputs), f"{annotation} | None", summary)
 
 
 def _call(draft: Draft) -> None:
@@ -62,11 +76,14 @@ def _call(draft: Draft) -> None:
     timeout = next((role for role in plan.roles if isinstance(role, roles.Timeout)), None)
     if timeout:
         draft.arguments[timeout.c_name] = "_slice"
+    for key, c_type in plan.variable_params or ():
+        draft.arguments[key] = f'rt.variable_argument(ffi, "{c_type}", {draft.arguments[key]})'
     made = f"{target}({', '.join(draft.arguments[key] for key, _ in plan.c_params)})"
     if timeout and statuses:
         not_yet = py.status(statuses, statuses.returned[0])
         made = f"rt.wait_in_slices(lambda _slice: {made}, {timeout.name}, {not_yet})"
     lines = [f"{'status = ' if returns_status else 'result = ' * plan.returns_value}{made}"]
+    lines += draft.returned
     if statuses:
         lines += [f"status = {draft.variable_of(statuses.param)}[0]"] if statuses.param else []
         lines += _status_check(draft, statuses, name)
@@ -99,7 +116,7 @@ def _bind(draft: Draft, bound: call.Bound) -> None:
 
 def _status_check(draft: Draft, statuses: call.Statuses, name: str) -> list[str]:
     """The status is raised before any output is decoded, since those may be junk."""
-    undo = indented([*draft.undo, *map(draft.hook, draft.call.failed)])
+    undo = indented([*draft.undo, *map(draft.hook, draft.call.failed), *draft.finish])
     if statuses.consume:
         return ["if status:", *undo, f"    raise hooks.{statuses.consume}(status, {name})"]
 
@@ -126,12 +143,14 @@ def _status_check(draft: Draft, statuses: call.Statuses, name: str) -> list[str]
     elif statuses.returned:
         summary = prose.returned_status(statuses)
         draft.outputs[STATUS] = Output(f"{statuses.enum}({outcome})", statuses.enum, summary)
+    not_found = [f"if status in {named(*statuses.empty)}:"] if draft.call.may_give_none else []
     return [
         f"if status not in {named(*good)}:"
         if good[1:]
         else f"if status != {py.status(statuses, good[0])}:",
         *undo,
         f"    raise {statuses.package}.Error._for({', '.join(arguments)})",
+        *(not_found and [*not_found, *indented([*draft.finish, "return None"])]),
     ]
 
 

@@ -75,6 +75,10 @@ class Draft:
     """For a call that is made twice or more, the parameters of the local function that makes it."""
     undo: list[str] = field(default_factory=list)
     """What takes HOLD back if the call fails."""
+    returned: list[str] = field(default_factory=list)
+    """What follows C's call at once, whatever its status."""
+    finish: list[str] = field(default_factory=list)
+    """What may raise in place of the call's outcome, once nothing can leak any more."""
     repeater: str = ""
     """The statement that calls that function, unless the result's hook does."""
 

@@ -1,5 +1,6 @@
 """The Python for the roles that carry something to C."""
 
+from kernelbind_gen.emitters import python_callbacks
 from kernelbind_gen.emitters import python_types as py
 from kernelbind_gen.emitters.entries import Output
 from kernelbind_gen.emitters.python_draft import Draft, Step, label, typed, unless_none, variable
@@ -72,6 +73,12 @@ def handle(draft: Draft, role: roles.Handle) -> None:
     else:
         draft.add(Step.CHECK, f"{c} = {unless_none(role, resource)}")
     _pass_pointer(draft, role, "self" if is_self else role.name)
+    if role.cell:
+        cell = draft.arguments[role.c_name] = f"{c}_cell"
+        draft.add(Step.PREPARE, f'{cell} = ffi.new("{role.cell} *", {c}.pointer)')
+        draft.returned.append(f"rt.follow({draft.checked[role.c_name]}, {c}, {cell}[0])")
+    elif role.is_by_pointer:
+        draft.arguments[role.c_name] = f"[{c}.pointer]"
 
 
 def string(draft: Draft, role: roles.String) -> None:
@@ -235,17 +242,16 @@ def properties(draft: Draft, role: roles.Properties) -> None:
 
 
 def callback(draft: Draft, role: roles.Callback) -> None:
-    c, shown = variable(role), [(name, value) for name, value in role.arguments if value]
-    draft.take(role, f"Callable[[{', '.join(py.gives(value) for _, value in shown)}], object]")
-    decoded = "".join(f"{py.decode(value, f'c_{name}')}, " for name, value in shown)
-    decode = f"lambda {', '.join(f'c_{name}' for name, _ in role.arguments)}: ({decoded.rstrip()})"
-    draft.add(
-        Step.PREPARE,
-        f'{c} = rt.Callback({role.name}, {label(role)}, ffi.typeof("{role.c_type}"), '
-        f"{decode}, {role.user_data_index}, optional={role.is_optional})",
-    )
-    draft.arguments |= {role.c_name: f"{c}.function", role.user_data: f"{c}.user_data"}
-    draft.checked[role.c_name] = role.name
+    c = variable(role)
+    draft.take(role, python_callbacks.annotation(role.signature))
+    options = [f"optional={role.is_optional}", *["is_for_call=True"] * role.is_for_call]
+    made = python_callbacks.wrapped(role.signature, role.name, label(role), *options)
+    draft.add(Step.PREPARE, f"{c} = {made}")
+    draft.arguments[role.c_name], draft.checked[role.c_name] = f"{c}.function", role.name
+    if role.user_data:
+        draft.arguments[role.user_data] = f"{c}.user_data"
+    if role.is_for_call:
+        draft.finish.append(f"{c}.finish()")
 
 
 def item_count(draft: Draft, role: roles.ItemCount) -> None:

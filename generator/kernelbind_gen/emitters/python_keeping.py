@@ -2,8 +2,31 @@
 
 from typing import assert_never
 
-from kernelbind_gen.emitters.python_draft import Draft, Step
+from kernelbind_gen.emitters.python_draft import RESULT, Draft, Step
 from kernelbind_gen.plans import call, roles
+
+
+def write_ends(draft: Draft) -> None:
+    """The wrapper's own variables must not count among the holders of what it ends."""
+    ends = draft.call.own_ends
+    if not ends:
+        return
+    ended = [draft.call.role(end.param) for end in ends]
+    names = ["" if role.c_name == draft.call.owner else role.name for role in ended]
+    given = (f'({name or "self"}, "{name}")' for name in names)
+    variables = ", ".join(draft.variable_of(end.param) for end in ends)
+    draft.add(
+        Step.HOLD,
+        f"del {variables}",
+        f"_ending = rt.Ending({', '.join(given)})",
+        f"[{variables}] = _ending.resources",
+    )
+    draft.undo += [f"_ending.undo({at})" for at, end in enumerate(ends) if end.survives_failure]
+
+
+def write_part(draft: Draft, rule: call.PartOf) -> None:
+    part, owner = draft.checked[rule.part or RESULT], draft.checked[rule.owner]
+    draft.add(Step.KEEP, f"rt.make_part({part}, {owner})")
 
 
 def write_keep(draft: Draft, keep: call.Keep) -> None:

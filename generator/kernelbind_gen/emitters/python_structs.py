@@ -4,7 +4,7 @@ import keyword
 from dataclasses import dataclass, field, replace
 from typing import assert_never
 
-from kernelbind_gen.emitters import prose
+from kernelbind_gen.emitters import prose, python_callbacks
 from kernelbind_gen.emitters import python_types as py
 from kernelbind_gen.emitters.entries import CallEntry, Code, Input, Output, StructEntry, Text
 from kernelbind_gen.plans import field_roles as roles
@@ -119,6 +119,8 @@ class _Layout:
                     role.c_name, py.cast(role.c_type, f"rt.size({attribute}, {_label(role.name)})")
                 )
                 self.read.append(f"{attribute} = rt.address({_member(role.c_name)})")
+            case roles.Callback():
+                self.add_callback(role)
             case roles.Converted():
                 self.offer(role, f"{role.annotation} | None", "None")
                 passed = [
@@ -235,6 +237,13 @@ class _Layout:
             self.read += ["el" * bool(index) + test, f"    {attribute} = {py.decode(pick.type, c)}"]
         self.write += ["else:", f"    {whole} = {py.check(role.whole, attribute, label)}"]
         self.read += ["else:", f"    {attribute} = {py.decode(role.whole, whole)}"]
+
+    def add_callback(self, role: roles.Callback) -> None:
+        accepts = f"{python_callbacks.annotation(role.signature)} | None"
+        attribute, optional = self.offer(role, accepts, "None"), f"optional={role.is_optional}"
+        made = python_callbacks.wrapped(role.signature, attribute, _label(role.name), optional)
+        self.write.append(f"held.append({made})")
+        self.store(role.c_name, "held[-1].function")
 
     def add_memory(self, role: roles.Memory) -> None:
         attribute = self.offer(role, f"{py.accepted_bytes(role.bytes)} | None", "None")

@@ -67,6 +67,9 @@ def _of_arguments(made: call.Action, inputs: Sequence[Input]) -> Iterator[Cause]
         yield "ValueError", "This object came from a call that needs close() instead."
     if any(isinstance(role, roles.Freed) for role in own):
         yield "InUseError", "Something still uses the memory."
+    if isinstance(made, call.Call) and made.own_ends:
+        yield "ValueError", "A handle that it would end is borrowed."
+        yield "InUseError", "Something still uses a handle that it would end."
     takes_handle = any(isinstance(role, (roles.Handle, roles.Handles)) for role in own)
     if takes_handle or not isinstance(made, call.Call):
         yield "ClosedError", "A handle is closed."

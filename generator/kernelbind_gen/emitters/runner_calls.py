@@ -44,6 +44,12 @@ def _draft(plan: call.Call, cls: str) -> Draft:
         raise LeftToPython("no library exports it, so a hook stands for it")
     if isinstance(plan.result, call.Bound):
         raise LeftToPython("it only checks, and returns a call that is made without Python")
+    if plan.variable_params is not None:
+        raise LeftToPython("its C function is variadic")
+    if plan.parts or plan.own_ends:
+        raise LeftToPython("it ends a handle, or makes one that ends with its owner")
+    if plan.may_give_none:
+        raise LeftToPython("one of its statuses means that it returns None")
     draft = Draft(plan, cls)
     for role in plan.roles:
         write_role(draft, role)

@@ -43,6 +43,8 @@ def write_role(draft: Draft, role: roles.Role) -> None:
         case roles.Rest():
             _rest(draft, role)
         case roles.Handle():
+            if role.is_by_pointer:
+                raise LeftToPython("it takes a pointer to its handle")
             _handle(draft, role)
         case roles.String():
             _pointer(draft, role, ("String", name, role.is_optional), name)
@@ -79,7 +81,8 @@ def write_role(draft: Draft, role: roles.Role) -> None:
                 raise LeftToPython("it takes a callback")
             draft.untouched.append(name)
             draft.add(Step.CHECK, ("Set", c, None))
-            draft.arguments[role.user_data], draft.checked[role.c_name] = c, name
+            draft.checked[role.c_name] = name
+            draft.arguments |= {role.user_data: c} if role.user_data else {}
         case roles.ItemCount() | roles.ByteCount():
             _count(draft, role)
         case roles.StatusOut():

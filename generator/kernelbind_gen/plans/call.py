@@ -10,8 +10,10 @@ from kernelbind_gen.plans.roles import (
     Constructed,
     Enumeration,
     Listing,
+    Output,
     Owned,
     Parent,
+    Query,
     Role,
     Single,
 )
@@ -87,6 +89,23 @@ class UntilComplete:
 class CallbackLife:
     callback: str
     until: Literal["fired", "destroyed", "closed"]
+
+
+@dataclass(frozen=True)
+class PartOf:
+    """A new handle is closed when its owner is."""
+
+    part: str | None
+    """The output that gets it, unless it is returned."""
+    owner: str
+
+
+@dataclass(frozen=True)
+class End:
+    """The call destroys a handle."""
+
+    param: str
+    survives_failure: bool
 
 
 Keep = InSlot | ByHandle | UntilComplete | CallbackLife
@@ -174,6 +193,13 @@ class Call:
     result: Result | None
     keeps: tuple[Keep, ...]
     ends: tuple[str, ...]
+    own_ends: tuple[End, ...]
+    """Those of them that the wrapper sees to, since no hook makes their argument."""
+    parts: tuple[PartOf, ...]
+    drops_locals: bool
+    """Whether a failure's traceback must let go of the handles."""
+    variable_params: tuple[tuple[str, str], ...] | None
+    """For a variadic function, what this form passes for ``...``, each with its C type."""
     after: tuple[Hook, ...]
     failed: tuple[Hook, ...]
     never_waits: bool
@@ -187,6 +213,17 @@ class Call:
     def event(self) -> str | None:
         """The output that tells when the command completes."""
         return next((keep.event for keep in self.keeps if isinstance(keep, UntilComplete)), None)
+
+    @property
+    def may_give_none(self) -> bool:
+        """Whether an ``empty`` status stands for "not found", in a call that only looks up."""
+        statuses = self.statuses
+        if not (statuses and statuses.empty) or statuses.returned or statuses.truth:
+            return False
+        shown = [role for role in self.roles if isinstance(role, Output) and not role.is_hidden]
+        is_built = any(isinstance(answer, Constructed) for answer in self.answers)
+        is_listed = any(isinstance(role, (Listing, Enumeration, Query)) for role in shown)
+        return bool(shown) and not (is_built or is_listed or self.keeps or self.ends or self.result)
 
     @property
     def answers(self) -> list[object]:

@@ -9,6 +9,7 @@ from kernelbind_gen.plans.about import about
 from kernelbind_gen.plans.choice import choose_roles, is_repeated
 from kernelbind_gen.plans.conditions import plan_conditions
 from kernelbind_gen.plans.demands import plan_enters, plan_needs, plan_rules
+from kernelbind_gen.plans.endings import chosen_destructors, ends_at_once, plan_ends, plan_parts
 from kernelbind_gen.plans.failures import plan_failures
 from kernelbind_gen.plans.keeping import plan_keeps
 from kernelbind_gen.plans.model import CallPlan
@@ -20,8 +21,6 @@ from kernelbind_gen.spec.syntax import CType, Hook, version_key
 
 def plan_call(resolver: Resolver, c_name: str, function: Function, creates: str | None) -> CallPlan:
     """``creates`` is the handle whose constructor this is. Raises :class:`NoTypedForm`."""
-    if function.variadic:
-        raise NoTypedForm("it takes a variable number of arguments")
     if function.signatures:
         return _by_version(resolver, c_name, function)
     return _plan(Site(resolver, c_name, function, creates))
@@ -63,19 +62,21 @@ def _plan(site: Site) -> CallPlan:
         kind, owner = "staticmethod", function.static
     has_address = any(param.unsafe for param in function.params.values())
     unsafe = function.unsafe or "It takes an address that can't be checked." * has_address
+    declared = resolver.api.definitions.functions[c_name] if function.variadic else function
     return CallPlan(
         about(resolver.api, c_name, function, unsafe),
         "__init__" if creates else resolver.names.method(c_name, function, owner),
         kind,
         owner,
         action,
-        c_header.signature(resolver.api, function, c_name),
+        c_header.signature(resolver.api, declared, c_name),
         failures=plan_failures(resolver.names, c_name, function),
         returns=function.result.meaning,
     )
 
 
 def _action(site: Site) -> call.Action:
+    api = site.resolver.api
     ends = tuple(name for name, param in site.params.items() if param.handle.releases)
     if ends and (hooked := _hooked(site)):
         given = [name for name in site.params if name != site.owner]
@@ -83,9 +84,7 @@ def _action(site: Site) -> call.Action:
             (site.taken(n)["parameters"][0], site.resolver.of(site.type_of(n))) for n in given
         ]
         return call.Replaced(site.owner, tuple(inputs), hooked, ends)
-    if any(not site.params[name].convert for name in ends):
-        if list(site.params) != [site.owner]:
-            raise NoTypedForm("it destroys a handle, and the overlay does not say when")
+    if ends == (*site.params,) == (site.owner,) and site.c_name in chosen_destructors(api):
         return call.Ending(site.c_name)
     return _call(site, ends)
 
@@ -101,6 +100,8 @@ def _call(site: Site, ends: tuple[str, ...]) -> call.Call:
     if returns_value and is_output:
         raise NoTypedForm("a constructor would drop what it returns, which may be a status")
     checks = [Hook(param.check, (key,)) for key, param in params.items() if param.check]
+    result = _bound(site) if function.bound else _hooked(site) or _returned(site, returns_value)
+    moved = [role.c_name for role in chosen if isinstance(role, roles.Handle) and role.cell]
     return call.Call(
         c_name=site.c_name,
         c_params=tuple((key, _passed_as(site, p.type)) for key, p in function.c_params.items()),
@@ -108,7 +109,7 @@ def _call(site: Site, ends: tuple[str, ...]) -> call.Call:
         roles=chosen,
         anchor=site.anchor,
         owner=site.owner,
-        locks=tuple(key for key, param in params.items() if param.handle.lock),
+        locks=tuple(key for key, param in params.items() if param.handle.lock or key in moved),
         conditions=tuple(plan_conditions(params, site.python_name)),
         is_serial=function.serial,
         needs=tuple(plan_needs(site)),
@@ -121,14 +122,24 @@ def _call(site: Site, ends: tuple[str, ...]) -> call.Call:
         retyped=None,
         statuses=statuses,
         returns_value=returns_value,
-        result=_bound(site) if function.bound else _hooked(site) or _returned(site, returns_value),
+        result=result,
         keeps=tuple(plan_keeps(site)),
         ends=ends,
+        own_ends=tuple(plan_ends(site)),
+        parts=tuple(plan_parts(site, result)),
+        drops_locals=ends_at_once(site.resolver.api),
+        variable_params=_variable_params(site) if function.variadic else None,
         after=function.after,
         failed=function.failed,
         never_waits=function.never_waits,
         is_inline=function.inline is not None,
     )
+
+
+def _variable_params(site: Site) -> tuple[tuple[str, str], ...]:
+    declared = site.resolver.api.definitions.functions[site.c_name].params
+    given = site.function.c_params.items()
+    return tuple((key, str(param.type)) for key, param in given if key not in declared)
 
 
 def _passed_as(site: Site, c_type: CType) -> str:
@@ -178,6 +189,8 @@ def _message(site: Site, name: str) -> call.Message | None:
     first, *others = types
     if first.base not in api.definitions.handles:
         return call.Message(name, "status and output" if others else "status")
+    if site.anchor and site.params[site.anchor].handle.releases is True:
+        return None
     anchor = site.anchor and site.type_of(site.anchor)
     return (
         call.Message(name, "anchor")

@@ -129,6 +129,8 @@ def _planner(site: Site, name: str) -> Planner:
 def _pointer_planner(site: Site, name: str) -> Planner:
     param, item = site.params[name], site.type_of(name).item
     is_bytes, is_struct = site.resolver.is_untyped(item), site.resolver.kind(item) == "structs"
+    if param.role == "self" and not param.len and site.resolver.kind(item) == "handles":
+        return inputs.handle
     if param.array.count:
         return outputs.enumeration
     if param.dir != "in" and param.len in site.params and site.type_of(str(param.len)).stars:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from kernelbind_gen.plans.roles import Signature
 from kernelbind_gen.plans.types import Bytes, Constant, StructValue, Text, Type
 from kernelbind_gen.spec.syntax import Hook
 
@@ -82,6 +83,11 @@ class Address(Base):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Callback(Base):
+    signature: Signature
+
+
+@dataclass(frozen=True, kw_only=True)
 class Pointer(Base):
     cast: str
     length: Count | int | None
@@ -139,6 +145,7 @@ FieldRole = (
     | Alternative
     | Selected
     | Address
+    | Callback
     | Converted
     | Memory
     | Referenced

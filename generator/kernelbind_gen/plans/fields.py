@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from kernelbind_gen.plans import field_roles as roles
+from kernelbind_gen.plans.callbacks import plan_signature
 from kernelbind_gen.plans.resolver import NoTypedForm, Resolver
 from kernelbind_gen.plans.types import Bytes, StructValue, Text
 from kernelbind_gen.spec.schema import Struct
@@ -35,6 +36,9 @@ class Fields:
             if not any(other.fixed for other in fields):
                 raise NoTypedForm(f"nothing says which type tag {self.c_name} has")
             return roles.Link(**common)
+        if entry.role == "callback" and not (self.struct.union or entry.union):
+            signature = plan_signature(self.resolver, c_type.base, None)
+            return roles.Callback(**common, signature=signature)
         if self.struct.union:
             if c_type.stars or self.resolver.kind(c_type) == "handles":
                 raise NoTypedForm(f"nothing says when the pointer {self.c_name}.{key} is valid")

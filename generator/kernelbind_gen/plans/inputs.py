@@ -3,6 +3,7 @@
 from typing import Any
 
 from kernelbind_gen.plans import roles
+from kernelbind_gen.plans.callbacks import plan_signature
 from kernelbind_gen.plans.resolver import NoTypedForm
 from kernelbind_gen.plans.site import Site
 from kernelbind_gen.plans.types import Blank, Bytes, Constant, Integer, Parameter
@@ -58,8 +59,15 @@ def _blank_text(site: Site, name: str) -> Blank | None:
 
 
 def handle(site: Site, name: str) -> roles.Handle:
-    classes = site.resolver.classes(site.type_of(name).base)
-    return roles.Handle(**site.taken(name), classes=classes, is_foreign=site.params[name].foreign)
+    param, c_type = site.params[name], site.type_of(name)
+    may_change = c_type.stars and not (c_type.item.const or param.handle.releases)
+    return roles.Handle(
+        **site.taken(name),
+        classes=site.resolver.classes(c_type.base),
+        is_foreign=param.foreign,
+        is_by_pointer=bool(c_type.stars),
+        cell=site.resolver.api.pointer_to(c_type.base) if may_change else "",
+    )
 
 
 def string(site: Site, name: str) -> roles.String:
@@ -182,35 +190,15 @@ def properties(site: Site, name: str) -> roles.Properties:
 
 
 def callback(site: Site, name: str) -> roles.Callback:
-    param, resolver, c_type = site.params[name], site.resolver, site.type_of(name).base
-    signature = resolver.api.definitions.callbacks[c_type]
-    if not param.callback.user_data or signature.returns != CType("void") or signature.variadic:
-        raise NoTypedForm(f"{name} is a callback without user data, or one that returns a value")
-    untyped = [key for key, entry in signature.params.items() if str(entry.type) == "void*"]
-    user_data = (
-        param.callback.user_data
-        if param.callback.user_data in untyped
-        else untyped[-1]
-        if untyped
-        else ""
-    )
-    if not user_data:
-        raise NoTypedForm(f"{name} is not handed its user data")
-    arguments = tuple(
-        (
-            resolver.names.variable(key, entry),
-            None
-            if key == user_data or entry.hidden
-            else resolver.of(entry.as_type or entry.type, entry.optional),
-        )
-        for key, entry in signature.params.items()
-    )
+    """A callback without user data is often kept for good, so the spec must say until when."""
+    param, use = site.params[name], site.params[name].callback
+    if not (use.user_data or param.slot or "until" in use.model_fields_set):
+        raise NoTypedForm(f"nothing says how long C keeps the callback {name}")
     return roles.Callback(
         **site.taken(name),
-        c_type=c_type,
-        arguments=arguments,
-        user_data=param.callback.user_data,
-        user_data_index=list(signature.params).index(user_data),
+        signature=plan_signature(site.resolver, site.type_of(name).base, use.user_data),
+        user_data=use.user_data,
+        is_for_call=use.until == "returned",
     )
 
 

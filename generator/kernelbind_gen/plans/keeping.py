@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from kernelbind_gen.plans import roles
 from kernelbind_gen.plans.call import ByHandle, CallbackLife, InSlot, Keep, UntilComplete
+from kernelbind_gen.plans.callbacks import has_callbacks
 from kernelbind_gen.plans.resolver import NoTypedForm
 from kernelbind_gen.plans.site import Site
 
@@ -25,16 +26,21 @@ def plan_keeps(site: Site) -> Iterator[Keep]:
 def _is_lent(site: Site, name: str) -> bool:
     role, param = site.chosen.get(name), site.params[name]
     if isinstance(role, roles.Callback):
-        return bool(site.function.holds) and param.callback.until == "closed"
+        return bool(site.function.holds or param.slot) and param.callback.until == "closed"
     return isinstance(role, roles.Lent) and name != site.anchor and param.keep != "call"
 
 
 def _callbacks(site: Site) -> Iterator[CallbackLife]:
     for name, role in site.chosen.items():
         param = site.params[name]
-        if not isinstance(role, roles.Callback):
+        if isinstance(role, (roles.Struct, roles.Structs, roles.Chain)):
+            host = site.c_name if isinstance(role, roles.Chain) else site.type_of(name).base
+            is_said = param.keep or param.slot or site.function.holds
+            if not is_said and has_callbacks(site.resolver.api, host):
+                raise NoTypedForm(f"nothing says how long C keeps the callbacks in {name}")
+        if not isinstance(role, roles.Callback) or param.callback.until == "returned":
             continue
-        if param.callback.until == "closed" and (site.function.holds or param.keep == "result"):
+        if param.callback.until == "closed" and (_is_lent(site, name) or param.keep == "result"):
             continue
         if param.callback.until == "closed" and site.owner is None:
             raise NoTypedForm(f"nothing says how long C keeps {name}")

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from kernelbind_gen.plans.call import parameters
 from kernelbind_gen.plans.calls import plan_call
 from kernelbind_gen.plans.clashes import OF_EVERY_HANDLE, clashes
+from kernelbind_gen.plans.endings import is_offered
 from kernelbind_gen.plans.enums import plan_enum
 from kernelbind_gen.plans.failures import plan_errors
 from kernelbind_gen.plans.handles import plan_handle
@@ -160,7 +161,11 @@ class _Planner:
         creates = {handle.create: name for name, handle in handles.items()}
         lifetime = {name for handle in handles.values() for name in (handle.destroy, handle.retain)}
         for c_name, function in self.definitions.functions.items():
-            if c_name in lifetime and self.api.is_typed(function):
+            if (
+                c_name in lifetime
+                and self.api.is_typed(function)
+                and not is_offered(self.api, c_name)
+            ):
                 continue
             try:
                 if function.unconfirmed:
@@ -191,8 +196,13 @@ class _Planner:
 
     def plan_function(self, c_name: str, function: Function, creates: str | None) -> None:
         resolver = Resolver(self.api, self.names)
-        first = plan_call(resolver, c_name, function, creates)
-        forms = (plan_call(resolver, c_name, form, None) for form in function.forms.values())
+        shapes = [*function.forms.values()]
+        if function.variadic and not shapes:
+            raise NoTypedForm("it takes a variable number of arguments, and has no 'forms'")
+        # A variadic function has no form of its own, since nothing says what follows.
+        main, *others = shapes if function.variadic else [function, *shapes]
+        first = plan_call(resolver, c_name, main, creates)
+        forms = (plan_call(resolver, c_name, form, None) for form in others)
         calls = [first, *(replace(form, is_further_form=True) for form in forms)]
         enum = selector_enum(resolver, function)
         selectors = list(plan_selectors(resolver, function, first, enum not in self.answered))

@@ -82,6 +82,9 @@ class Handle(Pointer):
     classes: tuple[str, ...]
     """Its own, and that of which it is an alias."""
     is_foreign: bool
+    is_by_pointer: bool = False
+    cell: str = ""
+    """The handle's C type, if C may write another handle through that pointer."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -200,13 +203,35 @@ class Properties(Base):
         return [parameter.name for key, parameter in pairs if isinstance(key.type, HandleValue)]
 
 
+@dataclass(frozen=True)
+class Argument:
+    """One that C gives a callback. Python gets those that have a type."""
+
+    name: str
+    type: Type | None
+    shape: Literal["value", "pointee", "items", "bytes"] = "value"
+    cast: str = ""
+    length: int | str | None = None
+    """A number, or the name of the argument that counts it."""
+    is_optional: bool = False
+
+
+@dataclass(frozen=True)
+class Signature:
+    c_type: str
+    arguments: tuple[Argument, ...]
+    user_data_index: int | None
+    result: Type | None
+    on_error: int
+    """What C gets in place of a result if Python raises."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Callback(Base):
-    c_type: str
-    arguments: tuple[tuple[str, Type | None], ...]
-    """What C calls it with. Python gets those that have a type."""
-    user_data: str
-    user_data_index: int
+    signature: Signature
+    user_data: str | None
+    is_for_call: bool
+    """Whether C calls it only until the call returns, so that the call can raise its exception."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -26,7 +26,8 @@ class Site:
         required = {
             name: self.type_of(name)
             for name, param in self.params.items()
-            if param.dir == "in" and not (param.optional or param.fixed or param.convert)
+            if param.dir == "in" or param.role == "self"
+            if not (param.optional or param.fixed or param.convert)
             if self.type_of(name).base in self.resolver.api.definitions.handles
         }
         single = [
@@ -93,10 +94,10 @@ class Site:
         param = self.params[name]
         if param.keep == "parents":
             return "parents"
-        if name == self.anchor or (param.keep == "result" and param.keys is None):
+        if name == self.anchor or (param.keep in ("result", "owner") and param.keys is None):
             return "itself"
         is_command = self.function.holds == "completion" and param.keep is None
-        if param.keep == "call" or is_command or param.handle.releases:
+        if param.keep == "call" or is_command:
             return None
         if not self.resolver.handles_in(self.c_name, param):
             return None

@@ -36,6 +36,12 @@ def findings(api: Api) -> Iterator[Finding]:
             yield Finding((*path, "summary"), "this is a placeholder; say what the function does")
         if (new := function.result.allocation) and new.free:
             yield from _free(api, (*path, "result", "allocation", "free"), new.free)
+    for name, callback in api.definitions.callbacks.items():
+        path, returned = ("callbacks", name, "on_error"), api.resolve(callback.returns)
+        if callback.on_error and _is_number(api, returned):
+            yield from _fits(api, path, returned, callback.on_error)
+        elif callback.on_error:
+            yield Finding(path, "this doesn't apply here; it is for a callback that gives a number")
     for name, handle in api.definitions.handles.items():
         yield from _lifetime(api, ("handles", name, "destroy"), handle.destroy, name, parents=1)
         yield from _lifetime(api, ("handles", name, "retain"), handle.retain, name, parents=0)
@@ -88,6 +94,7 @@ def _of_field(api: Api, field: StructField) -> dict[str, tuple[object, str]]:
     return {
         "role.size": (_is_number(api, _type(api, field)), "a number"),
         "len": (_type(api, field).stars or _type(api, field).lengths, "a pointer or an array"),
+        "role.callback": (api.kind_of.get(_type(api, field).base) == "callbacks", "a callback"),
         "python": (field.convert, "a field with 'convert'"),
     }
 
@@ -123,7 +130,8 @@ def _of_param(api: Api, param: Param, path: KeyPath) -> dict[str, tuple[object, 
         "role.blocking": (is_number, "a truth value"),
         "role.timeout": (is_number, "a number"),
         "role.event": (handle and not is_input, "a handle that comes back"),
-        "role.self": (handle and c_type.stars, "an array of handles"),
+        "role.self": (handle and c_type.stars, "a pointer to a handle"),
+        "keep.owner": (handle and is_input and not c_type.stars, "one handle that goes in"),
     }
 
 
@@ -152,12 +160,15 @@ def _default(api: Api, path: KeyPath, slot: Slot) -> Iterator[Finding]:
             if word is not None and _is_number(api, c_type) and not slot.convert:
                 yield Finding((*path, key), f"{c_type} is a number, and can't be '{word}'")
         elif _is_number(api, c_type):
-            value = word == "true" if word in ("true", "false") else api.integer(word)
-            if value not in (values := _values_of(api, c_type) or [value]):
-                bounds = f"{values[0]} to {values[-1]}"
-                yield Finding((*path, key), f"{c_type} holds {bounds}, and not {word}")
+            yield from _fits(api, (*path, key), c_type, word)
         elif key == "default" and not (isinstance(slot, Param) and slot.keys is not None):
             yield Finding((*path, key), f"{c_type} is no number, and can't be {word}")
+
+
+def _fits(api: Api, path: KeyPath, c_type: CType, word: str) -> Iterator[Finding]:
+    value = word == "true" if word in ("true", "false") else api.integer(word)
+    if value not in (values := _values_of(api, c_type) or [value]):
+        yield Finding(path, f"{c_type} holds {values[0]} to {values[-1]}, and not {word}")
 
 
 def _values_of(api: Api, c_type: CType) -> range | None:

@@ -205,6 +205,8 @@ class _Checker:
     def calls(self) -> Iterator[Finding]:
         for name, callback in self.definitions.callbacks.items():
             yield from self.signature(("callbacks", name), callback)
+            if callback.on_error not in ("true", "false"):
+                yield from self.integer(("callbacks", name, "on_error"), callback.on_error)
         for name, function in self.definitions.functions.items():
             yield from self.function(("functions", name), function)
             for key in ("forms", "signatures"):

@@ -188,7 +188,7 @@ class Slot(Described):
 
 
 class StructField(Slot):
-    role: Literal["chain", "size", "tag"] | None = None
+    role: Literal["chain", "size", "tag", "callback"] | None = None
     offset: Integer | None = None
     bit: Integer = 0
     bits: Integer | None = None
@@ -235,12 +235,12 @@ class HandleUse(Node):
     borrowed: bool = False
     destroy: Name | None = None
     despite_failure: bool = False
-    releases: bool = False
+    releases: bool | Literal["on_success"] = False
 
 
 class CallbackUse(Node):
     user_data: Name | None = None
-    until: Literal["fired", "destroyed", "closed"] = "closed"
+    until: Literal["returned", "fired", "destroyed", "closed"] = "closed"
 
 
 class AllocationUse(Node):
@@ -268,7 +268,7 @@ class Param(Slot):
     fallback: HookCall | None = None
     adjust: HookCall | None = None
     check: Dotted | None = None
-    keep: Literal["call", "result", "parents"] | None = None
+    keep: Literal["call", "result", "parents", "owner"] | None = None
     slot: Name | None = None
     keys: dict[Name, PropertyKey] | None = None
     array: ArrayUse = ArrayUse()
@@ -290,6 +290,7 @@ class Signature(Definition):
 
 class Callback(Signature):
     function: bool = False
+    on_error: Word | None = None
     undeclared: bool = False
 
 

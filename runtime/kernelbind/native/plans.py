@@ -56,6 +56,7 @@ def _put_runner_in_place(module_name: str) -> None:
 
 def _load(data: ModuleType, wrapper: FunctionType, plan: tuple[Any, ...]) -> Any:
     (kind, c_name, c_type, c_params, untouched, results), *steps = plan
+    wrapper = getattr(wrapper, "__wrapped__", wrapper)
     code, given = wrapper.__code__, wrapper.__defaults__ or ()
     names = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
     defaults = dict(zip(names[: code.co_argcount][::-1], given[::-1], strict=False))

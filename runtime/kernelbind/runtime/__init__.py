@@ -32,6 +32,7 @@ from kernelbind.runtime.buffers import (
     writable,
 )
 from kernelbind.runtime.callbacks import Callback
+from kernelbind.runtime.endings import Ending, drops_locals, follow, make_part
 from kernelbind.runtime.enums import OpenEnum, OpenFlags, as_member, known_member, member
 from kernelbind.runtime.extents import (
     box_end,
@@ -140,6 +141,7 @@ from kernelbind.runtime.values import (
     ulong,
     wrong_type,
 )
+from kernelbind.runtime.variadics import variable_argument
 from kernelbind.runtime.waits import wait_in_slices
 
 # A program gets objects of these classes, beside those of the generated ones.
@@ -168,6 +170,7 @@ __all__ = [
     "BytesOutput",
     "Callback",
     "Dispatch",
+    "Ending",
     "Fact",
     "Functions",
     "Handle",
@@ -220,12 +223,14 @@ __all__ = [
     "describe_memory_with",
     "device_span",
     "disown",
+    "drops_locals",
     "enumeration",
     "failure",
     "fixed_bytes",
     "fixed_items",
     "float32",
     "float64",
+    "follow",
     "freed_by",
     "from_c",
     "handle_of",
@@ -247,6 +252,7 @@ __all__ = [
     "lent",
     "listing",
     "long",
+    "make_part",
     "many",
     "mapping_of",
     "member",
@@ -304,6 +310,7 @@ __all__ = [
     "update",
     "use",
     "use_all",
+    "variable_argument",
     "viewed",
     "wait_in_slices",
     "writable",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import collections
 import itertools
 import time
 import weakref
@@ -21,21 +22,29 @@ class Callback:
 
     C only ever sees one permanent entry point for each signature, and a number. A call that
     comes after the callback was dropped finds nothing under its number, and does nothing.
-    An exception goes to ``sys.unraisablehook``.
+    Where C passes no user data, the callback borrows an entry point that knows its number.
+
+    ``result`` checks what the function returns, and C gets ``on_error`` if either raises. The
+    exception goes to ``sys.unraisablehook``, unless :meth:`finish` is going to raise it.
     """
 
     __slots__ = (
         "__weakref__",
         "_decode",
         "_fired",
+        "_is_for_call",
+        "_name",
         "_process",
+        "_raised",
+        "_result",
         "_target",
         "function",
         "user_data",
     )
     _numbers: ClassVar[itertools.count[int]] = itertools.count(1)
     _by_number: ClassVar[weakref.WeakValueDictionary[int, Callback]] = weakref.WeakValueDictionary()
-    _entry_points: ClassVar[dict[tuple[Any, int], Any]] = {}
+    _entry_points: ClassVar[dict[tuple[object, ...], Any]] = {}
+    _idle: ClassVar[dict[tuple[object, ...], collections.deque[_Trampoline]]] = {}
     # The callbacks that have yet to fire, each with what it waits for.
     _awaited: ClassVar[dict[Callback, object]] = {}
     _lock: ClassVar[Any] = Lock()
@@ -46,19 +55,34 @@ class Callback:
         name: str,
         c_type: Any,
         decode: Callable[..., tuple[object, ...]],
-        user_data_index: int = -1,
+        user_data_index: int | None = -1,
         optional: bool = False,
+        is_for_call: bool = False,
+        result: values.Check[Any] | None = None,
+        on_error: int | None = None,
     ) -> None:
         if not (callable(target) or (optional and target is None)):
             raise values.wrong_type(name, "callable", target)
         self._target, self._decode, self._fired = target, decode, False
+        self._name, self._result, self._is_for_call = name, result, is_for_call
+        self._raised: list[BaseException] = []
         self._process = process.current()
         self.function = self.user_data = NULL
         if target is not None:
             number = next(self._numbers)
             self._by_number[number] = self
-            self.function = self._entry_point(c_type, user_data_index)
-            self.user_data = ffi.cast("void *", number)
+            if user_data_index is None:
+                self.function = self._own_entry_point(c_type, number, on_error)
+            else:
+                self.function = self._entry_point(c_type, user_data_index, on_error)
+                self.user_data = ffi.cast("void *", number)
+
+    def finish(self) -> None:
+        """For a callback that lasts for one call, which has returned. Raises what it has raised."""
+        self._target = None
+        if self._raised:
+            del self._raised[1:]
+            raise self._raised.pop()
 
     def keep_until_fired(self, cause: object = None) -> None:
         """For a callback that C calls once.
@@ -85,12 +109,19 @@ class Callback:
 
     @classmethod
     @serialised
-    def fire(cls, number: int, *c_arguments: Any) -> None:
+    def fire(cls, number: int, *c_arguments: Any) -> object:
+        """Returns the checked result, or ``None`` if there is none."""
         self = cls._by_number.get(number)
-        if self is None or self._target is None:
-            return
+        if self is None or self._target is None or self._raised:
+            return None
         try:
-            call_without_library_lock(self._target, self._decode(*c_arguments))
+            answer = call_without_library_lock(self._target, self._decode(*c_arguments))
+            return self._result(answer, f"The result of {self._name}") if self._result else None
+        except BaseException as failure:
+            if not self._is_for_call or self._target is None:
+                raise
+            self._raised.append(failure)
+            return None
         finally:
             with cls._lock:
                 self._fired = True
@@ -99,11 +130,42 @@ class Callback:
             del cause
 
     @classmethod
-    def _entry_point(cls, c_type: Any, user_data_index: int) -> Any:
-        def enter(*c_arguments: Any) -> None:
-            cls.fire(int(ffi.cast("uintptr_t", c_arguments[user_data_index])), *c_arguments)
+    def _entry_point(cls, c_type: Any, user_data_index: int, on_error: int | None) -> Any:
+        def number(c_arguments: tuple[Any, ...]) -> int:
+            return int(ffi.cast("uintptr_t", c_arguments[user_data_index]))
 
-        key = c_type, user_data_index
+        key = c_type, user_data_index, on_error
         if key not in cls._entry_points:
-            cls._entry_points.setdefault(key, exit_gate.gated_callback(c_type, enter))
+            cls._entry_points.setdefault(key, _c_function(c_type, number, on_error))
         return cls._entry_points[key]
+
+    def _own_entry_point(self, c_type: Any, number: int, on_error: int | None) -> Any:
+        """An entry point is never freed, so it goes on to a later callback of its signature."""
+        idle = self._idle.setdefault((c_type, on_error), collections.deque())
+        try:
+            trampoline = idle.popleft()
+        except IndexError:
+            trampoline = _Trampoline(c_type, on_error)
+        trampoline.number = number
+        weakref.finalize(self, idle.append, trampoline).atexit = False
+        return trampoline.function
+
+
+class _Trampoline:
+    """An entry point that serves one callback at a time."""
+
+    def __init__(self, c_type: Any, on_error: int | None) -> None:
+        self.number = 0
+        self.function = _c_function(c_type, lambda c_arguments: self.number, on_error)
+
+
+def _c_function(c_type: Any, number: Callable[[tuple[Any, ...]], int], on_error: int | None) -> Any:
+    """``on_error`` is ``None`` for a callback without a result."""
+
+    def enter(*c_arguments: Any) -> Any:
+        answer = Callback.fire(number(c_arguments), *c_arguments)
+        return on_error if answer is None else answer
+
+    if on_error is None:
+        return exit_gate.gated_callback(c_type, enter)
+    return ffi.callback(c_type, enter, error=on_error)

@@ -83,18 +83,19 @@ def _serialise_member(cls: type, name: str) -> None:
         setattr(cls, name, wrapped)
 
 
-def call_without_library_lock(function: Callable[..., object], values: tuple[Any, ...]) -> None:
+def call_without_library_lock(function: Callable[..., object], values: tuple[Any, ...]) -> object:
     """For a program's own function, which may run long or spin, and which C calls inside ours."""
     if not IS_FREE_THREADED:
-        function(*values)
-        return
+        return function(*values)
 
     def run() -> Iterator[object]:
         # A sleep gives up all of a thread's critical sections. Only the deque's is taken again.
         time.sleep(0)
         yield function(*values)
 
-    collections.deque[object](maxlen=0).extend(run())
+    results = collections.deque[object]()
+    results.extend(run())
+    return results.pop()
 
 
 if IS_FREE_THREADED and hasattr(os, "register_at_fork"):

@@ -99,11 +99,11 @@ class Reference(Initialised):
         with held.lock:
             self._use(name)
             successor = new_resource(held.address, held._c_type, held.lib, list(held.parents))
-            successor._facts, successor.origin, watcher = (
-                held._facts,
-                held.origin,
-                weakref.ref(held),
-            )
+            successor._facts, successor.origin = held._facts, held.origin
+            successor._kept, successor._slots = held._kept, held._slots
+            successor._lock, successor.state = held._lock, held.state
+            successor.description = held.description
+            watcher = weakref.ref(held)
             destroy, self._resource = held.disown(), None
             del held
             if (survivor := watcher()) is not None:

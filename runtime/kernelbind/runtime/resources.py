@@ -283,6 +283,13 @@ class Resource:
         """Takes a state, or the one that follows each state."""
         self.state = state if isinstance(state, str) else state.get(self.state or "", self.state)
 
+    def move(self, start: int) -> None:
+        """Follows a C object to its new address."""
+        if self._registry is not None:
+            self._registry.remove(self.address, self)
+            self._registry.add(start, self)
+        self.address, self._pointer = start, None
+
     def disown(self) -> Destroy | None:
         """Returns the destructor, which this will not call."""
         destroy, self.destroy = self.destroy, None
