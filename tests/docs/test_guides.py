@@ -27,18 +27,10 @@ def execute():
         yield lambda source, folder: child.submit(examples.execute, source, folder).result()
 
 
-def link_clang(tools):
-    for name in "clang", "llvm-spirv":
-        (tools / name).symlink_to(machine.driver_file(f"pocl/bin/{name}-19"))
-
-
 def check(example, folder, execute):
     if example.name.startswith("loomc") and not os.environ.get("KERNELBIND_LOOMC_LIBRARY"):
         pytest.skip("KERNELBIND_LOOMC_LIBRARY names no library")
-    (tools := folder / "bin").mkdir()
-    if example.commands:
-        link_clang(tools)
-    examples.give_files(example, folder, tools)
+    examples.give_files(example, folder)
     examples.check_output(example.source, execute(example.source, folder))
 
 

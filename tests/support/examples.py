@@ -12,9 +12,12 @@ import os
 import re
 import subprocess
 import sys
+import tempfile
 import warnings
 from pathlib import Path
 from typing import NamedTuple
+
+from support import machine
 
 CONTINUES = "# Continues the example above.\n"
 _PRINTS = re.compile(r"  # prints (.*)")
@@ -47,21 +50,22 @@ def on_page(page):
         elif kind == "sh" and body.startswith("clang "):
             commands.append(body)
         elif kind == "python" or argument.endswith(".py"):
-            name, source = Path(argument).stem or str(len(examples) + 1), ""
+            name, earlier = f"{page.stem}-{Path(argument).stem or len(examples) + 1}", ""
             if body.startswith(CONTINUES):
-                name, source, *_ = examples.pop()
-                name = name.removeprefix(f"{page.stem}-")
-            examples.append(Example(f"{page.stem}-{name}", source + body, {**files}, [*commands]))
+                name, earlier, *_ = examples.pop()
+            examples.append(Example(name, earlier + body, files.copy(), commands.copy()))
     return examples
 
 
-def give_files(example, folder, tools):
-    """Writes the files that the page has given. Its commands find their programs in ``tools``."""
+def give_files(example, folder):
     for name, text in example.files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text)
     for command in example.commands:
-        subprocess.run(command, shell=True, cwd=folder, env={"PATH": str(tools)}, check=True)
+        with tempfile.TemporaryDirectory() as tools:
+            for name in "clang", "llvm-spirv":
+                Path(tools, name).symlink_to(machine.driver_file(f"pocl/bin/{name}-19"))
+            subprocess.run(command, shell=True, cwd=folder, env={"PATH": tools}, check=True)
 
 
 def execute(source, folder):

@@ -10,7 +10,7 @@ import pytest
 from kernelbind import compute, errors, ze
 from kernelbind.errors import NotAvailableError
 from kernelbind.hooks.ze import binaries
-from support import machine
+from support import examples, machine
 from support.level_zero import IMAGE, SOURCE
 from support.spirv import compile_spirv
 
@@ -95,6 +95,13 @@ def test_a_binary_without_its_spirv(rig):
         ("large", "value", ("integer", 8, 1)),
         ("tile", "local", ("integer", 8, 1)),
     ]
+
+
+def test_the_guides_first_program(tmp_path):
+    """Debian 12's loader lacks many functions, and the guide to installing recommends it."""
+    first = examples.on_page(machine.ROOT / "docs/level-zero.md")[0]
+    examples.give_files(first, tmp_path)
+    machine.run_python(first.source, cwd=tmp_path)
 
 
 @recent
