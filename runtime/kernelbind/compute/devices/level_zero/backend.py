@@ -119,7 +119,8 @@ class LevelZero(Timeline):
 
     def observe(self, profiles: tuple[Recorder, ...]) -> None:
         queue = self.plain_queue
-        self.events = events = EventSource(self.context, self.timed or bool(profiles))
+        events = EventSource(self.context, self.timed or bool(profiles))
+        self.events: EventSource = events
         if profiles or self.needs_barriers:
             queue = observed.list_of(queue, self.needs_barriers, events, reporter(self, profiles))
         self.queue, self.profiles = queue, profiles
