@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from kernelbind import native
+from kernelbind.compute import Transfer
 from kernelbind.errors import ClosedError
 from support.spirv import compile_spirv
 
@@ -152,3 +153,18 @@ def test_the_commands_of_new_arrays_and_slices_run_no_python_wrapper(target):
         sys.setprofile(None)
     assert found == [0, 7, 7] and "kernelbind.compute.arrays" in modules
     assert not [name for name in modules if name.startswith(("kernelbind.cl.", "kernelbind.ze."))]
+
+
+@pytest.mark.parametrize(
+    "array",
+    [np.frombuffer(np.arange(6, dtype="i4").tobytes(), "i4"), np.broadcast_to(np.int32(7), (2, 3))],
+    ids=["on-bytes", "broadcast"],
+)
+def test_a_read_only_array_starts_a_buffer_and_is_never_written(target, array):
+    before, buffer = array.copy(), target.device.buffer(array)
+    assert np.array_equal(buffer.numpy(), before)
+    with pytest.raises(ValueError, match=r"not made for Transfer\.READ"):
+        buffer.fill(1).read()
+    assert (buffer.numpy() == 1).all() and np.array_equal(array, before)
+    with pytest.raises(ValueError, match="read-only"):
+        target.device.buffer(array, Transfer.READ_WRITE)

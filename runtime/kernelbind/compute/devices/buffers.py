@@ -127,11 +127,13 @@ class Buffer(Reference):
 
     @classmethod
     def _of_array(
-        cls, backend: Backend, array: Any, transfer: Transfer, name: str | None, label: str
+        cls, backend: Backend, array: Any, transfer: Transfer | None, name: str | None, label: str
     ) -> Buffer:
         if not isinstance(name, (str, type(None))):
             raise rt.wrong_type("name", "str", name)
         origin, array = array, arrays.view(array, label)
+        if transfer is None:
+            transfer = _EITHER_WAY if array.flags.writeable else Transfer.WRITE
         if Transfer.READ in require_transfer(transfer, "transfer"):
             arrays.require_writable(array, label)
         data = arrays.as_bytes(array) if arrays.is_plain(array) else None

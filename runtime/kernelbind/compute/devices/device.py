@@ -125,9 +125,13 @@ class Device:
         return buffer
 
     def buffer(
-        self, array: Any, transfer: Transfer = Transfer.READ_WRITE, name: str | None = None
+        self, array: Any, transfer: Transfer | None = None, name: str | None = None
     ) -> Buffer:
-        """Returns device memory that starts as a copy of an array or of a CPU DLPack tensor."""
+        """Returns device memory that starts as a copy of an array or of a CPU DLPack tensor.
+
+        ``transfer`` says which of :meth:`Buffer.write` and :meth:`Buffer.read` it allows. The
+        default is both, or only the first if the array is read-only.
+        """
         return Buffer._of_array(self._started(), array, transfer, name, "array")
 
     def wrap(
