@@ -245,7 +245,7 @@ class CommandBufferKHR(rt.Handle):
             )
             if status != cl.Status.SUCCESS:
                 raise cl.Error._for(status, "clCommandBarrierWithWaitListKHR")
-        return int(c_sync_point[0])
+            return int(c_sync_point[0])
 
     def command_copy_buffer_khr(
         self,
@@ -343,7 +343,7 @@ class CommandBufferKHR(rt.Handle):
             if status != cl.Status.SUCCESS:
                 c_command_buffer.unkeep(_added)
                 raise cl.Error._for(status, "clCommandCopyBufferKHR")
-        return int(c_sync_point[0])
+            return int(c_sync_point[0])
 
     def command_copy_buffer_rect_khr(
         self,
@@ -479,7 +479,7 @@ class CommandBufferKHR(rt.Handle):
             if status != cl.Status.SUCCESS:
                 c_command_buffer.unkeep(_added)
                 raise cl.Error._for(status, "clCommandCopyBufferRectKHR")
-        return int(c_sync_point[0])
+            return int(c_sync_point[0])
 
     def command_copy_buffer_to_image_khr(
         self,
@@ -579,7 +579,7 @@ class CommandBufferKHR(rt.Handle):
             if status != cl.Status.SUCCESS:
                 c_command_buffer.unkeep(_added)
                 raise cl.Error._for(status, "clCommandCopyBufferToImageKHR")
-        return int(c_sync_point[0])
+            return int(c_sync_point[0])
 
     def command_copy_image_khr(
         self,
@@ -682,7 +682,7 @@ class CommandBufferKHR(rt.Handle):
             if status != cl.Status.SUCCESS:
                 c_command_buffer.unkeep(_added)
                 raise cl.Error._for(status, "clCommandCopyImageKHR")
-        return int(c_sync_point[0])
+            return int(c_sync_point[0])
 
     def command_copy_image_to_buffer_khr(
         self,
@@ -782,7 +782,7 @@ class CommandBufferKHR(rt.Handle):
             if status != cl.Status.SUCCESS:
                 c_command_buffer.unkeep(_added)
                 raise cl.Error._for(status, "clCommandCopyImageToBufferKHR")
-        return int(c_sync_point[0])
+            return int(c_sync_point[0])
 
     def command_fill_buffer_khr(
         self,
@@ -874,7 +874,7 @@ class CommandBufferKHR(rt.Handle):
             if status != cl.Status.SUCCESS:
                 c_command_buffer.unkeep(_added)
                 raise cl.Error._for(status, "clCommandFillBufferKHR")
-        return int(c_sync_point[0])
+            return int(c_sync_point[0])
 
     def command_fill_image_khr(
         self,
@@ -964,7 +964,7 @@ class CommandBufferKHR(rt.Handle):
             if status != cl.Status.SUCCESS:
                 c_command_buffer.unkeep(_added)
                 raise cl.Error._for(status, "clCommandFillImageKHR")
-        return int(c_sync_point[0])
+            return int(c_sync_point[0])
 
     def command_nd_range_kernel_khr(
         self,
@@ -1082,7 +1082,7 @@ class CommandBufferKHR(rt.Handle):
             if status != cl.Status.SUCCESS:
                 c_command_buffer.unkeep(_added)
                 raise cl.Error._for(status, "clCommandNDRangeKernelKHR")
-        return int(c_sync_point[0])
+            return int(c_sync_point[0])
 
     def command_svm_mem_fill_khr(
         self,
@@ -1160,7 +1160,7 @@ class CommandBufferKHR(rt.Handle):
             if status != cl.Status.SUCCESS:
                 c_command_buffer.unkeep(_added)
                 raise cl.Error._for(status, "clCommandSVMMemFillKHR")
-        return int(c_sync_point[0])
+            return int(c_sync_point[0])
 
     def command_svm_memcpy_khr(
         self,
@@ -1239,7 +1239,7 @@ class CommandBufferKHR(rt.Handle):
             if status != cl.Status.SUCCESS:
                 c_command_buffer.unkeep(_added)
                 raise cl.Error._for(status, "clCommandSVMMemcpyKHR")
-        return int(c_sync_point[0])
+            return int(c_sync_point[0])
 
     def enqueue_khr(
         self,
@@ -1310,7 +1310,7 @@ class CommandBufferKHR(rt.Handle):
                 raise cl.Error._for(status, "clEnqueueCommandBufferKHR")
             event: cl.Event = _command.issue()
             hooks.events.note_enqueued(self, queues, event)
-        return event
+            return event
 
     def finalize_khr(self) -> None:
         """End the recording, so that it can run.

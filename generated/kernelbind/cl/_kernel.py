@@ -406,7 +406,7 @@ class Kernel(rt.Handle):
                 raise cl.Error._for(status, "clCloneKernel")
             created = cl.Kernel._own(result, lib, c_source_kernel.parents)
             hooks.arguments.copy_bindings(created, self)
-        return created
+            return created
 
     def compile_num_sub_groups(self, device: cl.Device) -> int:
         """The number of subgroups that it requires, or 0.

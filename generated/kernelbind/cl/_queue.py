@@ -1894,7 +1894,7 @@ class CommandQueue(rt.Handle):
                 _command.withdraw()
                 raise cl.Error._for(status, "clEnqueueNDRangeKernel")
             event: cl.Event = _command.issue()
-        return event
+            return event
 
     def enqueue_read_buffer(
         self,
@@ -2697,7 +2697,7 @@ class CommandQueue(rt.Handle):
                     raise cl.Error._for(status, "clEnqueueSVMUnmap")
             event: cl.Event = _command.issue()
             hooks.mappings.close(c_mapping)
-        return event
+            return event
 
     def enqueue_task(
         self, kernel: cl.Kernel, *, event_wait_list: Iterable[cl.Event] | None = None
@@ -2770,7 +2770,7 @@ class CommandQueue(rt.Handle):
                 _command.withdraw()
                 raise cl.Error._for(status, "clEnqueueTask")
             event: cl.Event = _command.issue()
-        return event
+            return event
 
     def enqueue_unmap_mem_object(
         self,
@@ -2836,7 +2836,7 @@ class CommandQueue(rt.Handle):
                     raise cl.Error._for(status, "clEnqueueUnmapMemObject")
             event: cl.Event = _command.issue()
             hooks.mappings.close(c_mapping)
-        return event
+            return event
 
     def enqueue_wait_for_events(self, event_list: Iterable[cl.Event]) -> None:
         """Make later commands wait for the given events.

@@ -563,7 +563,7 @@ class Compiler(rt.Handle):
             )
             c_module.enter("compiled")
             hooks.results.require_compiled(out_result)
-        return out_result
+            return out_result
 
 
 class PassProgram(rt.Handle):
@@ -656,7 +656,7 @@ class TargetEnvironment(rt.Handle):
         c_out_profile = ffi.new("loomc_target_profile_t* *")
         status = lib.loomc_target_profile_select(
             c_environment.pointer,
-            (c_target.pointer, c_target.nbytes),
+            {"data": c_target.pointer, "size": c_target.nbytes},
             c_allocator.pointer[0],
             c_out_profile,
         )

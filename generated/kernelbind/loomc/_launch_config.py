@@ -200,7 +200,7 @@ class LaunchConfigProgram(rt.Handle):
             )
             if status:
                 raise hooks.statuses.consume(status, "loomc_launch_config_program_invoke")
-        return c_out_config.read()[0]
+            return c_out_config.read()[0]
 
     @staticmethod
     def load(
@@ -268,7 +268,9 @@ class LaunchConfigProgram(rt.Handle):
 
         def call(c_out_function: Any) -> int:
             status = lib.loomc_launch_config_program_lookup_function(
-                c_program.pointer, (c_export_name.pointer, c_export_name.nbytes), c_out_function
+                c_program.pointer,
+                {"data": c_export_name.pointer, "size": c_export_name.nbytes},
+                c_out_function,
             )
             if status:
                 raise hooks.statuses.consume(status, "loomc_launch_config_program_lookup_function")

@@ -276,7 +276,7 @@ def string_view_clone(value: str, *, allocator: loomc.Allocator | None = None) -
 
     def call(c_out_value: Any) -> int:
         status = api.unscoped().loomc_string_view_clone(
-            (c_value.pointer, c_value.nbytes), c_allocator.pointer[0], c_out_value
+            {"data": c_value.pointer, "size": c_value.nbytes}, c_allocator.pointer[0], c_out_value
         )
         if status:
             raise hooks.statuses.consume(status, "loomc_string_view_clone")
@@ -324,7 +324,9 @@ class ByteSequence(rt.Handle):
         hooks.memory.require_valid(c_allocator)
         c_out_sequence = ffi.new("loomc_byte_sequence_t* *")
         status = api.unscoped().loomc_byte_sequence_create_copy(
-            (c_contents.pointer, c_contents.nbytes), c_allocator.pointer[0], c_out_sequence
+            {"data": c_contents.pointer, "data_length": c_contents.nbytes},
+            c_allocator.pointer[0],
+            c_out_sequence,
         )
         if status:
             raise hooks.statuses.consume(status, "loomc_byte_sequence_create_copy")

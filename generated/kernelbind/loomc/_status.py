@@ -101,7 +101,7 @@ class Status(rt.Handle):
         c_message = rt.terminated(message, "message")
         hooks.statuses.require_failure(code)
         result = api.unscoped().loomc_status_allocate(
-            code, c_file.pointer, line, (c_message.pointer, c_message.nbytes)
+            code, c_file.pointer, line, {"data": c_message.pointer, "size": c_message.nbytes}
         )
         self._attach(result, lib, c_file, c_message)
 

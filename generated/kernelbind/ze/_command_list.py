@@ -2783,7 +2783,7 @@ class CommandList(rt.Handle):
                 c_command_list.unkeep(_added)
                 raise ze.Error._for(status, "zeCommandListGetNextCommandIdExp")
             hooks.mutable.note_id(self, int(c_command_id[0]))
-        return int(c_command_id[0])
+            return int(c_command_id[0])
 
     def get_next_command_id_with_kernels_exp(
         self, desc: ze.MutableCommandIdExpDesc, *, kernels: Iterable[ze.Kernel] | None = None
@@ -2836,7 +2836,7 @@ class CommandList(rt.Handle):
                 c_command_list.unkeep(_added)
                 raise ze.Error._for(status, "zeCommandListGetNextCommandIdWithKernelsExp")
             hooks.mutable.note_id(self, int(c_command_id[0]))
-        return int(c_command_id[0])
+            return int(c_command_id[0])
 
     def get_ordinal(self) -> int:
         """Tell which group of queues the list is for.
@@ -3165,7 +3165,7 @@ class CommandList(rt.Handle):
                 Lib.ZE_INTEL_QUERY_FALSE,
             ):
                 raise ze.Error._for(status, "zeCommandListIsGraphCaptureEnabledExt")
-        return int(status) in (ze.Result.QUERY_TRUE, Lib.ZE_INTEL_QUERY_TRUE)
+            return int(status) in (ze.Result.QUERY_TRUE, Lib.ZE_INTEL_QUERY_TRUE)
 
     def is_immediate(self) -> bool:
         """Tell whether the list is immediate.

@@ -177,8 +177,8 @@ def _body(draft: Draft, outputs: tuple[Output, ...]) -> list[str]:
         else f"{variable(role)}.lock"
         for role in map(draft.call.role, draft.call.locks)
     ]
-    body = before + ([f"with {', '.join(locks)}:", *indented(rest)] if locks else rest)
-    body += draft.lines[Step.WAIT]
-    if outputs:
-        body.append(f"return {', '.join(output.expression for output in outputs)}")
-    return body
+    waits = draft.lines[Step.WAIT]
+    returned = [f"return {', '.join(output.expression for output in outputs)}"] if outputs else []
+    # An output may point into the locked object, so it is copied before another thread gets that.
+    rest, last = (rest, [*waits, *returned]) if waits else ([*rest, *returned], [])
+    return before + ([f"with {', '.join(locks)}:", *indented(rest)] if locks else rest) + last

@@ -133,8 +133,25 @@ def converted(draft: Draft, role: roles.Converted) -> None:
 def view(draft: Draft, role: roles.View) -> None:
     c = draft.checked[role.c_name] = variable(role)
     draft.take(role, py.accepts(role.type))
-    draft.add(Step.CHECK, f"{c} = {py.view_span(role.type, role.name, label(role))}")
-    draft.arguments[role.c_name] = f"({c}.pointer, {c}.nbytes)"
+    span = py.view_span(role.type, role.name, label(role))
+    fields = f'{{"{role.type.data}": {c}.pointer, "{role.type.size}": {c}.nbytes}}'
+    if not role.pointee:
+        draft.add(Step.CHECK, f"{c} = {span}")
+        draft.arguments[role.c_name] = fields
+        return
+    if role.is_updated and not role.type.is_text:
+        # C may write through the pointer too, and the caller's bytes may be read-only.
+        span = f"rt.writable(bytearray(rt.contents({span})), {label(role)})"
+    struct = draft.arguments[role.c_name] = f"{c}_view"
+    made = f'ffi.new("{role.pointee} *", {fields})'
+    made = f"ffi.NULL if {c} is None else " * role.is_optional + made
+    draft.add(Step.CHECK, f"{c} = {unless_none(role, span)}")
+    draft.add(Step.PREPARE, f"{struct} = {made}")
+    if role.is_updated:
+        copy = py.decode(role.type, struct) + f" if {struct} else None" * role.is_optional
+        annotation = py.gives(role.type) + " | None" * role.is_optional
+        draft.add(Step.OWN, f"{c}_after = {copy}")
+        draft.outputs[role.c_name] = Output(f"{c}_after", annotation, role.summary)
 
 
 def chain(draft: Draft, role: roles.Chain) -> None:

@@ -146,7 +146,7 @@ def _pointer_planner(site: Site, name: str) -> Planner:
     if param.len and (param.dir == "in" or is_struct):
         return inputs.sequence
     if is_struct and (item.const or param.dir == "inout"):
-        return inputs.struct
+        return inputs.view if site.resolver.is_view(item) else inputs.struct
     if param.dir == "inout" and not param.len and site.resolver.is_scalar(item) and not is_bytes:
         return outputs.updated
     raise NoTypedForm(f"the pointer {name} has no size rule")

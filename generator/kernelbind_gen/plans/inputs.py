@@ -119,7 +119,14 @@ def struct(site: Site, name: str) -> roles.Struct:
 
 
 def view(site: Site, name: str) -> roles.View:
-    return roles.View(**site.taken(name), type=site.resolver.view(site.type_of(name)))
+    param, c_type = site.params[name], site.type_of(name)
+    return roles.View(
+        **site.taken(name),
+        type=site.resolver.view(CType(c_type.base)),
+        pointee=c_type.base * bool(c_type.stars),
+        is_updated=param.dir == "inout",
+        summary=param.meaning,
+    )
 
 
 def chain(site: Site, name: str) -> roles.Chain:

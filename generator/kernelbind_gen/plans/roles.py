@@ -140,6 +140,11 @@ class Converted(Pointer):
 @dataclass(frozen=True, kw_only=True)
 class View(Lent):
     type: ViewValue
+    pointee: str = ""
+    """The struct's C type, if C takes a pointer to it."""
+    is_updated: bool = False
+    """Whether the call returns what the struct refers to afterwards."""
+    summary: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -101,6 +101,13 @@ int kit_dish_sum(kit_dish_t dish) {
     return sum;
 }
 
+size_t kit_measure(const kit_slice_t *slice) { return slice ? slice->size : 99; }
+
+void kit_trim(kit_slice_t *slice) {
+    *(char *)slice->bytes &= ~32;
+    slice->size--;
+}
+
 size_t kit_pot_size(const kit_pot_t *pot) { return (*pot)->size; }
 
 kit_status_t kit_pot_grow(kit_pot_t *pot, int burn) {

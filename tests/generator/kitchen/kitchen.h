@@ -25,6 +25,11 @@ size_t kit_spoon_taste(kit_spoon_t spoon);
 void kit_dish_destroy(kit_dish_t dish);
 int kit_dish_sum(kit_dish_t dish);
 
+typedef struct { void *bytes; size_t size; } kit_slice_t;
+size_t kit_measure(const kit_slice_t *slice);
+/* It capitalises the first byte in place, and drops the last. */
+void kit_trim(kit_slice_t *slice);
+
 size_t kit_pot_size(const kit_pot_t *pot);
 kit_status_t kit_pot_grow(kit_pot_t *pot, int burn);
 void kit_pot_smash(kit_pot_t *pot);

@@ -10,6 +10,7 @@ callbacks:
   kit_cook_t_ring: {params: {arg0: {hidden: true}}}
 
 structs:
+  kit_slice_t: {view: true, fields: {bytes: {len: size}}}
   kit_cook_t:
     fields: {data: {fixed: "NULL"}, season: {role: callback}, ring: {role: callback, optional: true}}
 
@@ -23,6 +24,9 @@ functions:
   kit_pot_first: {statuses: {empty: KIT_NONE}, params: {byte: {dir: out}}}
   kit_pot_spoon: {params: {pot: {keep: owner}, spoon: {dir: out}}}
   kit_pot_sample: {params: {dish: {dir: out}}}
+
+  kit_measure: {params: {slice: {optional: true, positional: true}}}
+  kit_trim: {params: {slice: {dir: inout}}}
 
   kit_pot_size: {params: {pot: {role: self}}}
   kit_pot_grow: {params: {pot: {role: self}}}

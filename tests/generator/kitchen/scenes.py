@@ -96,6 +96,12 @@ def not_found_is_none():
     assert pot.first() == 0
 
 
+def a_pointer_to_a_view_takes_bytes():
+    assert [kit.measure(each) for each in (b"a\0b", "é", b"", None)] == [3, 2, 0, 99]
+    given = b"soups"
+    assert kit.trim(given) == b"Soup" and given[0] == ord("s")
+
+
 def a_handle_follows_its_pointer():
     pot = kit.Pot()
     pot.fill(b"abc")
