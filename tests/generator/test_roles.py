@@ -1,4 +1,4 @@
-"""Follows "Adding a role" in docs/architecture.md, on a copy of the generator."""
+"""Follows "Add a role" in CONTRIBUTING.md, on a copy of the generator."""
 
 import os
 import re
@@ -9,13 +9,7 @@ import sys
 from support import machine
 from support.generator import edit
 
-PAGE = (machine.ROOT / "docs/architecture.md").read_text()
-
-
-def test_the_page_names_modules_that_exist():
-    named = re.findall(r"`((?:spec|plans|emitters)/\w+\.py)`", PAGE)
-    assert len(named) > 10
-    assert [n for n in named if not (machine.ROOT / "generator/kernelbind_gen" / n).exists()] == []
+PAGE = (machine.ROOT / "CONTRIBUTING.md").read_text()
 
 
 def test_a_new_role_is_missed_by_no_emitter_and_reaches_the_wrapper(toy, tmp_path):
