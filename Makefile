@@ -47,9 +47,7 @@ lint: $(VENV)
 
 # A stub hides its module from mypy, so the generated modules are also checked by file name.
 types: $(VENV)
-	$(BIN)/mypy runtime generator
-	cd docs/extensions && $(CURDIR)/$(BIN)/mypy --config-file= --strict --ignore-missing-imports \
-		--cache-dir $(CURDIR)/.mypy_cache/docs .
+	$(BIN)/mypy runtime generator docs/extensions
 	$(BIN)/mypy --cache-dir .mypy_cache/modules $$(find generated -name '*.py')
 	$(BIN)/python -m mypy.stubtest --mypy-config-file pyproject.toml \
 		$$(ls generated/kernelbind | sed 's/^/kernelbind./')

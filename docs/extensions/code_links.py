@@ -10,8 +10,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from docutils import nodes
-from name_index import Entry, entries
 from sphinx.application import Sphinx
+
+from kernelbind_gen.sphinx_site.name_index import Entry, entries
 
 _CLASSES = ("class", "exception")
 # What a package or a class has from these is described there.

@@ -9,9 +9,10 @@ from collections import defaultdict
 from typing import Any
 
 from docutils import nodes
-from name_index import Entry, entries
 from sphinx.application import Sphinx
 from sphinx.util.nodes import make_refnode
+
+from kernelbind_gen.sphinx_site.name_index import Entry, entries
 
 _NAME = re.compile(r"(?:kernelbind\.)?([A-Za-z][\w.]*)(\(.*\))?")
 _index: dict[str, list[Entry]] = defaultdict(list)

@@ -19,14 +19,18 @@ def render(apis: list[Api], out: Path) -> dict[str, str]:
     packages, home = emit_packages(api), hooks.home(api)
     is_own = home and not str(api.manifest.hooks).startswith("kernelbind.hooks.")
     source = (home.parent if home.stem == "__init__" else home) if home and is_own else None
+    # autodoc imports the hooks, so Sphinx needs the folder from which their name is counted.
+    root = source and source.resolve().parents[str(api.manifest.hooks).count(".")]
     context = {
         "manifest": api.manifest,
         "packages": packages,
         "runtime": importlib.metadata.version("kernelbind"),
         "hooks_source": source and Path(os.path.relpath(source, out)).as_posix(),
+        "hooks_root": root and Path(os.path.relpath(root, out.resolve())).as_posix(),
         "hooks_target": source and str(api.manifest.hooks).replace(".", "/") + source.suffix,
     }
     files = {"pyproject.toml": "#", "reference/conf.py": "#", "reference/index.rst": ".."}
+    files["reference/shared-classes.rst"] = ".."
     return {
         path: f"{comment} {MARKER}\n\n"
         + templates().get_template(f"project_{Path(path).name}.j2").render(context)

@@ -14,6 +14,7 @@ import jinja2
 from kernelbind_gen import escaping
 from kernelbind_gen.emitters.diagram import plan_ownership
 from kernelbind_gen.emitters.entries import PackageEntry
+from kernelbind_gen.emitters.history import History
 from kernelbind_gen.emitters.packages import emit_packages
 from kernelbind_gen.emitters.raw import ffi_module, plan_raw
 from kernelbind_gen.emitters.references import References
@@ -73,13 +74,15 @@ def render(apis: Iterable[Api]) -> dict[str, str]:
 
 def _render_api(api: Api) -> dict[str, str]:
     packages = emit_packages(api)
+    references = References(api, packages)
     shared = {
         "manifest": api.manifest,
         "interface": _RUNTIME_INTERFACE,
         "packages": packages,
         "main": packages[0],
         "raw": plan_raw(api, packages),
-        "references": References(api, packages),
+        "references": references,
+        "history": History(api, references),
         "hook_modules": hooks.modules_to_import(api),
     }
     files: dict[str, str] = {}
@@ -112,6 +115,8 @@ def _render_package(api: Api, package: PackageEntry, shared: dict[str, object]) 
         add(f"{code}/_trace.py", "trace.py.j2")
         add_module("_errors", "errors.py.j2")
         add(f"{pages}/errors.rst", "errors.rst.j2")
+        # No topic's name has a hyphen, so no topic can have this page's name.
+        add(f"{pages}/version-history.rst", "history.rst.j2")
     add(f"{code}/_plans.py", "plans.py.j2")
     add_module("__init__", "init.py.j2")
     add_module("raw", "raw.py.j2" if is_main else "shared_raw.py.j2")

@@ -25,7 +25,7 @@ def test_sysman_reads_the_sensors(tmp_path):
 def test_each_topic_of_the_reference_has_a_program_that_runs(package, tmp_path):
     pages = {path.stem for path in machine.ROOT.glob(f"generated/reference/{package}/*.rst")}
     programs = sorted(EXAMPLES.glob(f"topics/{package}/*.py"))
-    assert {path.stem for path in programs} == pages - {"errors", "index", "raw"}
+    assert {path.stem for path in programs} == pages - {"errors", "index", "raw", "version-history"}
     if package == "loomc" and not os.environ.get("KERNELBIND_LOOMC_LIBRARY"):
         pytest.skip("KERNELBIND_LOOMC_LIBRARY names no library")
     (tmp_path / "saxpy.spv").write_bytes(compile_spirv((EXAMPLES / "saxpy.cl").read_text()))

@@ -233,3 +233,51 @@ def test_a_topic_starts_with_its_program():
     for path in "cl/event", "cl/svm", "zes/power":
         page = BeautifulSoup((SITE / f"reference/{path}.html").read_text(), "html.parser")
         assert "from kernelbind import" in page.select_one("article pre, article dl").text
+
+
+def test_opencls_history_agrees_with_the_vendors_header():
+    header = machine.driver_file("pocl/include/CL/cl.h").read_text()
+    marks = re.findall(r"\b(cl[A-Z]\w+)\([^;]*?SUFFIX__VERSION_(\d)_(\d)(_DEPRECATED)?;", header)
+    listed = {}
+    for section in built_page("reference/cl/version-history").select("section > section"):
+        for names in section("div", class_="names", recursive=False):
+            place = section.h2.contents[0], names.find_previous_sibling("p").text
+            for line in names(class_="line"):
+                listed.setdefault(line.text.split()[-1].removesuffix("()"), []).append(place)
+    following = {"1.0": "1.1", "1.1": "1.2", "1.2": "2.0", "2.2": "3.0"}
+    for name, major, minor, is_deprecated in marks:
+        version = f"{major}.{minor}"
+        if is_deprecated:
+            assert (f"OpenCL {following[version]}", f"Deprecated after {version}") in listed[name]
+        else:
+            assert (f"OpenCL {version}", "Functions") in listed[name], name
+    assert len(marks) > 100
+
+
+@pytest.mark.parametrize(
+    ("name", "origin"),
+    [
+        ("ze.Kernel.get_module_handle", "Added in version 1.18."),
+        ("cl.Context.create_image2d", "Added in version 1.0. Deprecated after 1.1."),
+        ("cl.DeviceType.CUSTOM", "Added in version 1.2."),
+        ("cl.InvalidPipeSizeError", "Added in version 2.0."),
+        ("cl.CommandBufferKHR", "Part of cl_khr_command_buffer."),
+    ],
+)
+def test_an_entrys_version_stands_under_its_signature(name, origin):
+    in_c, below = entry(name).find("dd", recursive=False)(True, recursive=False)[:2]
+    assert "c" in in_c["class"] and " ".join(below.text.split()).startswith(origin)
+    assert below.a["href"].startswith("version-history.html#")
+
+
+def test_each_callable_links_to_its_source_and_that_links_back():
+    addresses = set(inventory("py").values())
+    back = {}
+    for path in SITE.glob("_modules/kernelbind/**/*.html"):
+        links = re.findall(r'class="viewcode-back" href="[./]*([^"]*)"', path.read_text())
+        back |= dict.fromkeys(links, path.name)
+    assert {link: page for link, page in back.items() if link not in addresses} == {}
+    for package in *PACKAGES, "compute":
+        for name, value in public_names(package):
+            if "In C: " in (value.__doc__ or "") and inspect.isroutine(value):
+                assert inventory("py")[f"kernelbind.{package}.{name}"] in back

@@ -57,6 +57,15 @@ def test_bad_input_is_refused_and_nothing_is_written(tmp_path, text, options, ca
     assert not (tmp_path / "cl").exists()
 
 
+def test_a_constant_is_deprecated_after_the_version_before_the_one_that_a_comment_names(tmp_path):
+    older = """<feature api="opencl" name="CL_VERSION_1_1" number="1.1">
+     <require comment="OpenCL 1.1 enums that were deprecated in OpenCL 1.2">
+      <enum name="CL_POT_HOT"/></require><require><enum name="CL_POT_BOTH"/></require></feature>"""
+    imported(tmp_path, REGISTRY.replace("<feature", f"{older}<feature"))
+    members = load_api(tmp_path / "cl").definitions.enums["cl_pot_flags"].members.values()
+    assert [(each.since, each.deprecated) for each in members] == [("1.1", "1.1"), ("1.1", None)]
+
+
 def test_the_committed_facts_are_what_the_registry_gives(tmp_path):
     gen(
         "import",

@@ -94,6 +94,22 @@ def test_what_states_no_version_has_that_of_its_extension(tmp_path):
     assert "[zePotCover, zePotShake, zePotStir, zePotGetBeans]" in tables
 
 
+def test_a_deprecation_gives_the_last_version_before_it(tmp_path):
+    more = """
+--- {type: function, class: $xPot, name: Tip, params: [], details: ["@deprecated since 1.10."]}
+--- {type: function, class: $xPot, name: Hit, params: [], details: [a, "1.8": "[DEPRECATED] No."]}
+--- {type: function, class: $xPot, name: Rub, params: [], details: ["1.11": "[DEPRECATED] Soon."]}
+--- {type: function, class: $xPot, name: Tap, params: [], details: ["1.8": A flag is deprecated.]}
+--- {type: enum, name: $x_lid_t, etors: [{name: TIN, desc: {"1.0": a, "1.2": "[DEPRECATED]"}}]}
+"""
+    imported(tmp_path, RELEASE + more)
+    definitions = load_api(tmp_path / "ze").definitions
+    functions = [definitions.functions[f"zePot{name}"] for name in ("Tip", "Hit", "Rub", "Tap")]
+    assert [each.deprecated for each in functions] == ["1.9", "1.7", None, None]
+    lid = definitions.enums["ze_lid_t"]
+    assert (lid.deprecated, lid.members["ZE_LID_TIN"].deprecated) == (None, "1.1")
+
+
 def test_an_earlier_version_leaves_later_things_out(tmp_path):
     imported(tmp_path, RELEASE, "--version", "1.9.3")
     assert list(load_api(tmp_path / "ze").definitions.functions) == ["zePotStir", "zePotDestroyExp"]

@@ -1,26 +1,37 @@
 """The built site in a real browser."""
 
+import contextlib
 import functools
 import http.server
 import os
+import subprocess
+import sys
 import threading
+import urllib.parse
 
 import pytest
 
 from support import machine
+from support.generator import Toy, edit
 
 pytestmark = pytest.mark.release
 SITE = machine.ROOT / "docs/_build/html"
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
 
-@pytest.fixture(scope="module")
-def site():
-    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=SITE)
+@contextlib.contextmanager
+def served(folder):
+    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=folder)
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}"
         server.shutdown()
+
+
+@pytest.fixture(scope="module")
+def site():
+    with served(SITE) as address:
+        yield address
 
 
 @pytest.fixture(params=[1280, 390], ids=["desktop", "phone"])
@@ -83,7 +94,7 @@ IS_IN_VIEW = """selector => {
 
 
 def search(site, page, query):
-    page.goto(f"{site}/search.html?q={query}")
+    page.goto(f"{site}/search.html?q={urllib.parse.quote(query)}")
     page.locator("p.search-summary").get_by_text("Search finished").wait_for()
     return page.locator("ul.search > li > a")
 
@@ -140,3 +151,102 @@ def test_the_chart_can_be_read(site, page, scheme):
         ];
     }""")
     assert min(heights) >= 12 and is_inside and abs(ink - paper) > 150
+
+
+# Each query's first hit, and a name that upstream's specification lists under it.
+VERSIONS = {
+    "1.15": ("Level Zero 1.15", "zeDeviceGetAggregatedCopyOffloadIncrementValue"),
+    "Level Zero 1.1": ("Level Zero 1.1", "zeKernelSetGlobalOffsetExp"),
+    "OpenCL 2.0": ("OpenCL 2.0", "clSVMAlloc"),
+    "cl 1.2": ("OpenCL 1.2", "clCreateImage2D"),
+    "cl_khr_il_program": ("cl_khr_il_program", "clCreateProgramWithILKHR"),
+}
+
+
+def test_a_version_or_an_extension_finds_what_it_changed(site, page):
+    for query, (title, c_name) in VERSIONS.items():
+        first = search(site, page, query).first
+        assert first.inner_text() == title, query
+        first.click()
+        page.wait_for_url("**/version-history.html#*")
+        page.wait_for_function(IS_IN_VIEW, arg=":target > :is(h2, h3)")
+        listed = page.locator(":target .line", has=page.get_by_text(c_name, exact=True))
+        listed.locator("a").click()
+        assert page.locator(f"dl.py:has(> :target) [id='c.{c_name}']").count() == 1
+
+
+def test_a_landing_shows_the_entrys_own_version_which_leads_to_its_page(site, page):
+    search(site, page, "clSetDefaultDeviceCommandQueue").first.click()
+    page.wait_for_function(IS_IN_VIEW, arg=":target + dd > .origin")
+    page.locator(":target + dd > .origin").get_by_role("link", name="2.1").click()
+    page.wait_for_url("**/version-history.html#*")
+    assert page.locator("section:has(> :target) > h2").inner_text().startswith("OpenCL 2.1")
+
+
+STATUSES = {
+    "-54": "cl.InvalidWorkGroupSizeError",
+    "clEnqueueNDRangeKernel failed with -54": "cl.InvalidWorkGroupSizeError",
+    "0x70000001": "ze.DeviceLostError",
+    "1879048193": "ze.DeviceLostError",
+    "dnnl 2": "dnnl.InvalidArgumentsError",
+}
+
+
+def test_a_status_finds_its_exception(site, page):
+    for query, exception in STATUSES.items():
+        assert search(site, page, query).first.inner_text() == exception, query
+
+
+def test_the_button_copies_a_program_as_its_file_has_it(site, page):
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.goto(f"{site}/reference/cl/image.html")
+    page.locator("div.highlight").first.hover()
+    page.locator("button.copybtn").first.click()
+    program = (machine.ROOT / "docs/examples/topics/cl/image.py").read_text()
+    assert page.evaluate("navigator.clipboard.readText()") == program.rstrip()
+
+
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [
+        ("ze.Kernel.set_group_size", "zeKernelSetGroupSize("),
+        ("cl.Device.name", "def name("),
+        ("compute.Kernel.dispatch", "def dispatch("),
+    ],
+)
+def test_an_entry_leads_to_its_source_and_back(site, page, name, code):
+    search(site, page, name).first.click()
+    page.locator(":target .viewcode-link").click()
+    page.wait_for_url("**/_modules/**")
+    page.wait_for_function(IS_IN_VIEW, arg=":target")
+    assert code in page.locator(":target").inner_text()
+    page.locator(":target > .viewcode-back").click()
+    page.wait_for_url(f"**#kernelbind.{name}")
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+@pytest.mark.parametrize(
+    ("path", "word"), [("reference/ze/index", "kernel"), ("performance", "pocl")]
+)
+def test_a_highlighted_word_in_a_drawing_can_be_read(site, page, scheme, path, word):
+    page.emulate_media(color_scheme=scheme)
+    page.goto(f"{site}/{path}.html?highlight={word}")
+    ink, paper = page.locator("article svg rect.highlighted").first.evaluate("""(mark) =>
+        [mark.nextElementSibling, mark].map((each) => getComputedStyle(each).fill.match(/\\d+/)[0])
+    """)
+    assert abs(int(ink) - int(paper)) > 120
+
+
+def test_a_users_own_package_has_the_same_site(page, tmp_path):
+    toy = Toy(tmp_path)
+    edit(toy.overlay, "toy_live_jars: {", "toy_live_jars: {since: '1.7', ")
+    toy.generate("--project")
+    build = [sys.executable, "-m", "sphinx", "-qW", toy.out / "reference", tmp_path / "html"]
+    subprocess.run(build, check=True)
+    with served(tmp_path / "html") as site:
+        for query, hit in {"-1": "toy.BadError", "1.7": "Toy 1.7"}.items():
+            assert search(site, page, query).first.inner_text() == hit
+        search(site, page, "toy_jar_add").first.click()
+        page.locator(":target .viewcode-link").click()
+        assert "def add(" in page.locator(":target").inner_text()
+        page.locator("button.copybtn").wait_for(state="attached")

@@ -23,7 +23,8 @@ class ContextProperties(rt.OpenEnum):
 
     Members:
         PLATFORM: The platform that the context belongs to.
-        INTEROP_USER_SYNC: Whether you keep it in step with a graphics API yourself.
+        INTEROP_USER_SYNC: Whether you keep it in step with a graphics API yourself. Added
+            in version 1.2.
         MEMORY_INITIALIZE_KHR: Whether local memory, private memory or both are cleared
             before a kernel starts. Part of cl_khr_initialize_memory.
         TERMINATE_KHR: Whether the context may be ended while its commands run. Part of
@@ -71,7 +72,7 @@ class ContextInfo(rt.OpenEnum):
         REFERENCE_COUNT: The driver's reference count, for debugging.
         DEVICES: Its devices.
         PROPERTIES: The property list that it was created with.
-        NUM_DEVICES: How many devices it has.
+        NUM_DEVICES: How many devices it has. Added in version 1.1.
         D3D10_DEVICE_KHR: The Direct3D 10 device to share resources with. Part of
             cl_khr_d3d10_sharing.
         D3D10_PREFER_SHARED_RESOURCES_KHR: Whether Direct3D 10 resources are faster here if

@@ -18,7 +18,7 @@ class ContextProperties(rt.OpenEnum):
     PLATFORM = 0x1084
     """The platform that the context belongs to."""
     INTEROP_USER_SYNC = 0x1085
-    """Whether you keep it in step with a graphics API yourself."""
+    """Whether you keep it in step with a graphics API yourself. Added in version 1.2."""
     MEMORY_INITIALIZE_KHR = 0x2030
     """Whether local memory, private memory or both are cleared before a kernel starts.
     Part of cl_khr_initialize_memory.
@@ -67,7 +67,7 @@ class ContextInfo(rt.OpenEnum):
     PROPERTIES = 0x1082
     """The property list that it was created with."""
     NUM_DEVICES = 0x1083
-    """How many devices it has."""
+    """How many devices it has. Added in version 1.1."""
     D3D10_DEVICE_KHR = 0x4014
     """The Direct3D 10 device to share resources with. Part of cl_khr_d3d10_sharing."""
     D3D10_PREFER_SHARED_RESOURCES_KHR = 0x402C

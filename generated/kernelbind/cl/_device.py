@@ -22,7 +22,7 @@ class DeviceType(rt.OpenFlags):
         DEFAULT: The one that the platform prefers.
         ACCELERATOR: A dedicated processor, such as an FPGA.
         ALL: Every kind but CUSTOM.
-        CUSTOM: One that runs only built-in kernels.
+        CUSTOM: One that runs only built-in kernels. Added in version 1.2.
 
     In C: cl_device_type. Added in version 1.0.
     """
@@ -87,97 +87,137 @@ class DeviceInfo(rt.OpenEnum):
         VERSION: Its OpenCL version and the driver's own remarks.
         EXTENSIONS: Its extensions, with spaces between.
         PLATFORM: The platform that drives it.
-        MIN_DATA_TYPE_ALIGN_SIZE: An alignment that suits every type, in bytes.
+        MIN_DATA_TYPE_ALIGN_SIZE: An alignment that suits every type, in bytes. Deprecated
+            after 1.1.
         QUEUE_PROPERTIES: The properties that a host queue can have, under their 1.0 name.
+            Deprecated after 1.2.
         MAX_WORK_ITEM_SIZES: The longest side of a work-group in each dimension, in
-            work-items.
-        HOST_UNIFIED_MEMORY: Whether it shares physical memory with the host.
-        PREFERRED_VECTOR_WIDTH_HALF: The vector length to prefer for half, in lanes.
-        NATIVE_VECTOR_WIDTH_CHAR: The hardware's vector length for char, in lanes.
-        NATIVE_VECTOR_WIDTH_SHORT: The hardware's vector length for short, in lanes.
-        NATIVE_VECTOR_WIDTH_INT: The hardware's vector length for int, in lanes.
-        NATIVE_VECTOR_WIDTH_LONG: The hardware's vector length for long, in lanes.
-        NATIVE_VECTOR_WIDTH_FLOAT: The hardware's vector length for float, in lanes.
-        NATIVE_VECTOR_WIDTH_DOUBLE: The hardware's vector length for double, in lanes.
-        NATIVE_VECTOR_WIDTH_HALF: The hardware's vector length for half, in lanes.
+            work-items. Deprecated after 3.0.
+        HOST_UNIFIED_MEMORY: Whether it shares physical memory with the host. Added in
+            version 1.1.
+        PREFERRED_VECTOR_WIDTH_HALF: The vector length to prefer for half, in lanes. Added
+            in version 1.1.
+        NATIVE_VECTOR_WIDTH_CHAR: The hardware's vector length for char, in lanes. Added in
+            version 1.1.
+        NATIVE_VECTOR_WIDTH_SHORT: The hardware's vector length for short, in lanes. Added
+            in version 1.1.
+        NATIVE_VECTOR_WIDTH_INT: The hardware's vector length for int, in lanes. Added in
+            version 1.1.
+        NATIVE_VECTOR_WIDTH_LONG: The hardware's vector length for long, in lanes. Added in
+            version 1.1.
+        NATIVE_VECTOR_WIDTH_FLOAT: The hardware's vector length for float, in lanes. Added
+            in version 1.1.
+        NATIVE_VECTOR_WIDTH_DOUBLE: The hardware's vector length for double, in lanes. Added
+            in version 1.1.
+        NATIVE_VECTOR_WIDTH_HALF: The hardware's vector length for half, in lanes. Added in
+            version 1.1.
         OPENCL_C_VERSION: The newest OpenCL C that it supports with nothing optional left
-            out.
-        DOUBLE_FP_CONFIG: What its double arithmetic can do, or 0 without doubles.
-        LINKER_AVAILABLE: Whether programs can be linked for it.
-        BUILT_IN_KERNELS: Its built-in kernels, with semicolons between.
-        IMAGE_MAX_BUFFER_SIZE: The most pixels in a 1D image over a buffer.
-        IMAGE_MAX_ARRAY_SIZE: The most layers in an image array.
-        PARENT_DEVICE: The device that it was split from, if any.
-        PARTITION_MAX_SUB_DEVICES: The most parts that it can be split into.
-        PARTITION_PROPERTIES: The ways in which it can be split.
-        PARTITION_AFFINITY_DOMAIN: The levels of memory along which it can be split.
-        PARTITION_TYPE: The property list with which it was split off.
-        REFERENCE_COUNT: The driver's reference count, for debugging.
+            out. Added in version 1.1. Deprecated after 2.2.
+        DOUBLE_FP_CONFIG: What its double arithmetic can do, or 0 without doubles. Added in
+            version 1.2.
+        LINKER_AVAILABLE: Whether programs can be linked for it. Added in version 1.2.
+        BUILT_IN_KERNELS: Its built-in kernels, with semicolons between. Added in version
+            1.2.
+        IMAGE_MAX_BUFFER_SIZE: The most pixels in a 1D image over a buffer. Added in version
+            1.2.
+        IMAGE_MAX_ARRAY_SIZE: The most layers in an image array. Added in version 1.2.
+        PARENT_DEVICE: The device that it was split from, if any. Added in version 1.2.
+        PARTITION_MAX_SUB_DEVICES: The most parts that it can be split into. Added in
+            version 1.2.
+        PARTITION_PROPERTIES: The ways in which it can be split. Added in version 1.2.
+        PARTITION_AFFINITY_DOMAIN: The levels of memory along which it can be split. Added
+            in version 1.2.
+        PARTITION_TYPE: The property list with which it was split off. Added in version 1.2.
+        REFERENCE_COUNT: The driver's reference count, for debugging. Added in version 1.2.
         PREFERRED_INTEROP_USER_SYNC: Whether the program had better synchronise with
-            graphics APIs itself.
-        PRINTF_BUFFER_SIZE: The room for a launch's printf output, in bytes.
-        QUEUE_ON_HOST_PROPERTIES: The properties that a host queue can have.
+            graphics APIs itself. Added in version 1.2.
+        PRINTF_BUFFER_SIZE: The room for a launch's printf output, in bytes. Added in
+            version 1.2.
+        QUEUE_ON_HOST_PROPERTIES: The properties that a host queue can have. Added in
+            version 2.0.
         IMAGE_PITCH_ALIGNMENT: The row alignment of a 2D image over a buffer, in pixels.
+            Added in version 2.0.
         IMAGE_BASE_ADDRESS_ALIGNMENT: The alignment of host memory under a 2D image over a
-            buffer, in pixels.
+            buffer, in pixels. Added in version 2.0.
         MAX_READ_WRITE_IMAGE_ARGS: The most images that a kernel can take for reading and
-            writing.
-        MAX_GLOBAL_VARIABLE_SIZE: The largest program-scope variable, in bytes.
+            writing. Added in version 2.0.
+        MAX_GLOBAL_VARIABLE_SIZE: The largest program-scope variable, in bytes. Added in
+            version 2.0.
         QUEUE_ON_DEVICE_PROPERTIES: The properties that a queue on the device can have.
+            Added in version 2.0.
         QUEUE_ON_DEVICE_PREFERRED_SIZE: A good size for a queue on the device, in bytes.
-        QUEUE_ON_DEVICE_MAX_SIZE: The largest queue on the device, in bytes.
-        MAX_ON_DEVICE_QUEUES: The most queues on the device in one context.
+            Added in version 2.0.
+        QUEUE_ON_DEVICE_MAX_SIZE: The largest queue on the device, in bytes. Added in
+            version 2.0.
+        MAX_ON_DEVICE_QUEUES: The most queues on the device in one context. Added in version
+            2.0.
         MAX_ON_DEVICE_EVENTS: The most events that a queue on the device can use at once.
-        SVM_CAPABILITIES: The kinds of shared virtual memory that it has.
+            Added in version 2.0.
+        SVM_CAPABILITIES: The kinds of shared virtual memory that it has. Added in version
+            2.0.
         GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE: How many bytes of program-scope variables it
-            handles well.
-        MAX_PIPE_ARGS: The most pipes that a kernel can take.
+            handles well. Added in version 2.0.
+        MAX_PIPE_ARGS: The most pipes that a kernel can take. Added in version 2.0.
         PIPE_MAX_ACTIVE_RESERVATIONS: The most open reservations of a work-item on one pipe.
-        PIPE_MAX_PACKET_SIZE: The largest packet in a pipe, in bytes.
+            Added in version 2.0.
+        PIPE_MAX_PACKET_SIZE: The largest packet in a pipe, in bytes. Added in version 2.0.
         PREFERRED_PLATFORM_ATOMIC_ALIGNMENT: The best alignment for atomics in fine-grained
-            SVM, or 0 for the natural one, in bytes.
+            SVM, or 0 for the natural one, in bytes. Added in version 2.0.
         PREFERRED_GLOBAL_ATOMIC_ALIGNMENT: The best alignment for atomics in global memory,
-            or 0 for the natural one, in bytes.
+            or 0 for the natural one, in bytes. Added in version 2.0.
         PREFERRED_LOCAL_ATOMIC_ALIGNMENT: The best alignment for atomics in local memory, or
-            0 for the natural one, in bytes.
-        IL_VERSION: The intermediate languages that it takes, with spaces between.
+            0 for the natural one, in bytes. Added in version 2.0.
+        IL_VERSION: The intermediate languages that it takes, with spaces between. Added in
+            version 2.1.
         MAX_NUM_SUB_GROUPS: The most subgroups in a work-group, or 0 without subgroups.
+            Added in version 2.1.
         SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS: Whether one subgroup can go on while another
-            waits.
-        ATOMIC_MEMORY_CAPABILITIES: The orders and scopes that its atomics have.
-        ATOMIC_FENCE_CAPABILITIES: The orders and scopes that its fences have.
+            waits. Added in version 2.1.
+        ATOMIC_MEMORY_CAPABILITIES: The orders and scopes that its atomics have. Added in
+            version 3.0.
+        ATOMIC_FENCE_CAPABILITIES: The orders and scopes that its fences have. Added in
+            version 3.0.
         NON_UNIFORM_WORK_GROUP_SUPPORT: Whether the global size may be no multiple of the
-            local one.
-        OPENCL_C_ALL_VERSIONS: Each version of OpenCL C that it compiles.
+            local one. Added in version 3.0.
+        OPENCL_C_ALL_VERSIONS: Each version of OpenCL C that it compiles. Added in version
+            3.0.
         WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT: Whether it has work-group reductions, scans
-            and broadcasts.
-        GENERIC_ADDRESS_SPACE_SUPPORT: Whether it has generic pointers.
-        OPENCL_C_FEATURES: The optional features of OpenCL C that it has.
-        DEVICE_ENQUEUE_CAPABILITIES: Whether kernels can launch kernels.
-        PIPE_SUPPORT: Whether it has pipes.
-        NUMERIC_VERSION: Its OpenCL version as a number.
-        EXTENSIONS_WITH_VERSION: Its extensions with their revisions.
+            and broadcasts. Added in version 3.0.
+        GENERIC_ADDRESS_SPACE_SUPPORT: Whether it has generic pointers. Added in version
+            3.0.
+        OPENCL_C_FEATURES: The optional features of OpenCL C that it has. Added in version
+            3.0.
+        DEVICE_ENQUEUE_CAPABILITIES: Whether kernels can launch kernels. Added in version
+            3.0.
+        PIPE_SUPPORT: Whether it has pipes. Added in version 3.0.
+        NUMERIC_VERSION: Its OpenCL version as a number. Added in version 3.0.
+        EXTENSIONS_WITH_VERSION: Its extensions with their revisions. Added in version 3.0.
         ILS_WITH_VERSION: The intermediate languages that it takes, with their versions.
-        BUILT_IN_KERNELS_WITH_VERSION: Its built-in kernels with their versions.
+            Added in version 3.0.
+        BUILT_IN_KERNELS_WITH_VERSION: Its built-in kernels with their versions. Added in
+            version 3.0.
         PREFERRED_WORK_GROUP_SIZE_MULTIPLE: What a work-group's size should be a multiple
-            of, in work-items.
+            of, in work-items. Added in version 3.0.
         LATEST_CONFORMANCE_VERSION_PASSED: The newest conformance suite that it has passed.
-        UUID: An ID for the device that other APIs share.
-        DRIVER_UUID: An ID for the driver's build.
-        LUID_VALID: Whether luid and node_mask mean anything.
-        LUID: Windows's ID for the adapter.
-        NODE_MASK: The bit for its node in a linked adapter.
+            Added in version 3.0.
+        UUID: An ID for the device that other APIs share. Added in version 3.1.
+        DRIVER_UUID: An ID for the driver's build. Added in version 3.1.
+        LUID_VALID: Whether luid and node_mask mean anything. Added in version 3.1.
+        LUID: Windows's ID for the adapter. Added in version 3.1.
+        NODE_MASK: The bit for its node in a linked adapter. Added in version 3.1.
         INTEGER_DOT_PRODUCT_CAPABILITIES: The forms of integer dot product that it has.
+            Added in version 3.1.
         INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT: Which dot products of 8-bit
-            vectors are fast.
+            vectors are fast. Added in version 3.1.
         INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4X8BIT_PACKED: Which dot products of
-            packed 8-bit values are fast.
+            packed 8-bit values are fast. Added in version 3.1.
         SPIRV_EXTENDED_INSTRUCTION_SETS: The extended instruction sets that a SPIR-V module
-            may import.
-        SPIRV_EXTENSIONS: The SPIR-V extensions that a module may use.
-        SPIRV_CAPABILITIES: The SPIR-V capabilities that a module may declare.
+            may import. Added in version 3.1.
+        SPIRV_EXTENSIONS: The SPIR-V extensions that a module may use. Added in version 3.1.
+        SPIRV_CAPABILITIES: The SPIR-V capabilities that a module may declare. Added in
+            version 3.1.
         MAX_WORK_GROUP_SIZES: The longest side of a work-group in each dimension, under its
-            3.1 name, in work-items.
+            3.1 name, in work-items. Added in version 3.1.
         HALF_FP_CONFIG: What its 16-bit floats can do, as DeviceFPConfig's flags. Part of
             cl_khr_fp16.
         IL_VERSION_KHR: The same as il_version, by way of the extension. Part of
@@ -649,9 +689,9 @@ class DeviceFPConfig(rt.OpenFlags):
         ROUND_TO_NEAREST: It can round to the nearest value, and to the even one on a tie.
         ROUND_TO_INF: It can round up, and down.
         FMA: It can multiply and add with one rounding.
-        SOFT_FLOAT: The arithmetic is emulated.
+        SOFT_FLOAT: The arithmetic is emulated. Added in version 1.1.
         CORRECTLY_ROUNDED_DIVIDE_SQRT: Quotients and square roots can be exact to the last
-            bit.
+            bit. Added in version 1.2.
 
     In C: cl_device_fp_config. Added in version 1.0.
     """
@@ -767,6 +807,10 @@ class DeviceAtomicCapabilities(rt.OpenFlags):
 
 class KhronosVendorId(rt.OpenEnum):
     """The IDs of vendors that have none from PCI.
+
+    Members:
+        CODEPLAY: Added in version 1.0.
+        POCL: Added in version 1.0.
 
     In C: cl_khronos_vendor_id. Added in version 3.0.
     """
@@ -2519,7 +2563,7 @@ class Device(rt.Handle):
                 call.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: CL_DEVICE_MAX_WORK_ITEM_SIZES. Added in version 1.0.
+        In C: CL_DEVICE_MAX_WORK_ITEM_SIZES. Added in version 1.0. Deprecated after 3.0.
         """
         answer = self.get_info(cl.DeviceInfo.MAX_WORK_ITEM_SIZES)
         return [int(item) for item in rt.many(ffi, "size_t", answer)]
@@ -2581,7 +2625,8 @@ class Device(rt.Handle):
                 call.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE. Added in version 1.0.
+        In C: CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE. Added in version 1.0. Deprecated after
+        1.1.
         """
         answer = rt.scalar(
             self,
@@ -2880,7 +2925,7 @@ class Device(rt.Handle):
                 call.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: CL_DEVICE_OPENCL_C_VERSION. Added in version 1.1.
+        In C: CL_DEVICE_OPENCL_C_VERSION. Added in version 1.1. Deprecated after 2.2.
         """
         answer = self.get_info(cl.DeviceInfo.OPENCL_C_VERSION)
         return rt.decode(answer)
@@ -3503,7 +3548,7 @@ class Device(rt.Handle):
                 call.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: CL_DEVICE_QUEUE_PROPERTIES. Added in version 1.0.
+        In C: CL_DEVICE_QUEUE_PROPERTIES. Added in version 1.0. Deprecated after 1.2.
         """
         answer = rt.scalar(
             self,

@@ -23,7 +23,7 @@ class DeviceType(rt.OpenFlags):
     ALL = 0xFFFFFFFF
     """Every kind but CUSTOM."""
     CUSTOM = 0x10
-    """One that runs only built-in kernels."""
+    """One that runs only built-in kernels. Added in version 1.2."""
     RESERVED0_QCOM = 0x100000000
 
 class DeviceInfo(rt.OpenEnum):
@@ -127,156 +127,174 @@ class DeviceInfo(rt.OpenEnum):
     PLATFORM = 0x1031
     """The platform that drives it."""
     MIN_DATA_TYPE_ALIGN_SIZE = 0x101A
-    """An alignment that suits every type, in bytes."""
+    """An alignment that suits every type, in bytes. Deprecated after 1.1."""
     QUEUE_PROPERTIES = 0x102A
-    """The properties that a host queue can have, under their 1.0 name."""
+    """The properties that a host queue can have, under their 1.0 name. Deprecated after
+    1.2.
+    """
     MAX_WORK_ITEM_SIZES = 0x1005
-    """The longest side of a work-group in each dimension, in work-items."""
+    """The longest side of a work-group in each dimension, in work-items. Deprecated after
+    3.0.
+    """
     HOST_UNIFIED_MEMORY = 0x1035
-    """Whether it shares physical memory with the host."""
+    """Whether it shares physical memory with the host. Added in version 1.1."""
     PREFERRED_VECTOR_WIDTH_HALF = 0x1034
-    """The vector length to prefer for half, in lanes."""
+    """The vector length to prefer for half, in lanes. Added in version 1.1."""
     NATIVE_VECTOR_WIDTH_CHAR = 0x1036
-    """The hardware's vector length for char, in lanes."""
+    """The hardware's vector length for char, in lanes. Added in version 1.1."""
     NATIVE_VECTOR_WIDTH_SHORT = 0x1037
-    """The hardware's vector length for short, in lanes."""
+    """The hardware's vector length for short, in lanes. Added in version 1.1."""
     NATIVE_VECTOR_WIDTH_INT = 0x1038
-    """The hardware's vector length for int, in lanes."""
+    """The hardware's vector length for int, in lanes. Added in version 1.1."""
     NATIVE_VECTOR_WIDTH_LONG = 0x1039
-    """The hardware's vector length for long, in lanes."""
+    """The hardware's vector length for long, in lanes. Added in version 1.1."""
     NATIVE_VECTOR_WIDTH_FLOAT = 0x103A
-    """The hardware's vector length for float, in lanes."""
+    """The hardware's vector length for float, in lanes. Added in version 1.1."""
     NATIVE_VECTOR_WIDTH_DOUBLE = 0x103B
-    """The hardware's vector length for double, in lanes."""
+    """The hardware's vector length for double, in lanes. Added in version 1.1."""
     NATIVE_VECTOR_WIDTH_HALF = 0x103C
-    """The hardware's vector length for half, in lanes."""
+    """The hardware's vector length for half, in lanes. Added in version 1.1."""
     OPENCL_C_VERSION = 0x103D
-    """The newest OpenCL C that it supports with nothing optional left out."""
+    """The newest OpenCL C that it supports with nothing optional left out. Added in
+    version 1.1. Deprecated after 2.2.
+    """
     DOUBLE_FP_CONFIG = 0x1032
-    """What its double arithmetic can do, or 0 without doubles."""
+    """What its double arithmetic can do, or 0 without doubles. Added in version 1.2."""
     LINKER_AVAILABLE = 0x103E
-    """Whether programs can be linked for it."""
+    """Whether programs can be linked for it. Added in version 1.2."""
     BUILT_IN_KERNELS = 0x103F
-    """Its built-in kernels, with semicolons between."""
+    """Its built-in kernels, with semicolons between. Added in version 1.2."""
     IMAGE_MAX_BUFFER_SIZE = 0x1040
-    """The most pixels in a 1D image over a buffer."""
+    """The most pixels in a 1D image over a buffer. Added in version 1.2."""
     IMAGE_MAX_ARRAY_SIZE = 0x1041
-    """The most layers in an image array."""
+    """The most layers in an image array. Added in version 1.2."""
     PARENT_DEVICE = 0x1042
-    """The device that it was split from, if any."""
+    """The device that it was split from, if any. Added in version 1.2."""
     PARTITION_MAX_SUB_DEVICES = 0x1043
-    """The most parts that it can be split into."""
+    """The most parts that it can be split into. Added in version 1.2."""
     PARTITION_PROPERTIES = 0x1044
-    """The ways in which it can be split."""
+    """The ways in which it can be split. Added in version 1.2."""
     PARTITION_AFFINITY_DOMAIN = 0x1045
-    """The levels of memory along which it can be split."""
+    """The levels of memory along which it can be split. Added in version 1.2."""
     PARTITION_TYPE = 0x1046
-    """The property list with which it was split off."""
+    """The property list with which it was split off. Added in version 1.2."""
     REFERENCE_COUNT = 0x1047
-    """The driver's reference count, for debugging."""
+    """The driver's reference count, for debugging. Added in version 1.2."""
     PREFERRED_INTEROP_USER_SYNC = 0x1048
-    """Whether the program had better synchronise with graphics APIs itself."""
+    """Whether the program had better synchronise with graphics APIs itself. Added in
+    version 1.2.
+    """
     PRINTF_BUFFER_SIZE = 0x1049
-    """The room for a launch's printf output, in bytes."""
+    """The room for a launch's printf output, in bytes. Added in version 1.2."""
     QUEUE_ON_HOST_PROPERTIES = 0x102A
-    """The properties that a host queue can have."""
+    """The properties that a host queue can have. Added in version 2.0."""
     IMAGE_PITCH_ALIGNMENT = 0x104A
-    """The row alignment of a 2D image over a buffer, in pixels."""
+    """The row alignment of a 2D image over a buffer, in pixels. Added in version 2.0."""
     IMAGE_BASE_ADDRESS_ALIGNMENT = 0x104B
-    """The alignment of host memory under a 2D image over a buffer, in pixels."""
+    """The alignment of host memory under a 2D image over a buffer, in pixels. Added in
+    version 2.0.
+    """
     MAX_READ_WRITE_IMAGE_ARGS = 0x104C
-    """The most images that a kernel can take for reading and writing."""
+    """The most images that a kernel can take for reading and writing. Added in version
+    2.0.
+    """
     MAX_GLOBAL_VARIABLE_SIZE = 0x104D
-    """The largest program-scope variable, in bytes."""
+    """The largest program-scope variable, in bytes. Added in version 2.0."""
     QUEUE_ON_DEVICE_PROPERTIES = 0x104E
-    """The properties that a queue on the device can have."""
+    """The properties that a queue on the device can have. Added in version 2.0."""
     QUEUE_ON_DEVICE_PREFERRED_SIZE = 0x104F
-    """A good size for a queue on the device, in bytes."""
+    """A good size for a queue on the device, in bytes. Added in version 2.0."""
     QUEUE_ON_DEVICE_MAX_SIZE = 0x1050
-    """The largest queue on the device, in bytes."""
+    """The largest queue on the device, in bytes. Added in version 2.0."""
     MAX_ON_DEVICE_QUEUES = 0x1051
-    """The most queues on the device in one context."""
+    """The most queues on the device in one context. Added in version 2.0."""
     MAX_ON_DEVICE_EVENTS = 0x1052
-    """The most events that a queue on the device can use at once."""
+    """The most events that a queue on the device can use at once. Added in version 2.0."""
     SVM_CAPABILITIES = 0x1053
-    """The kinds of shared virtual memory that it has."""
+    """The kinds of shared virtual memory that it has. Added in version 2.0."""
     GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE = 0x1054
-    """How many bytes of program-scope variables it handles well."""
+    """How many bytes of program-scope variables it handles well. Added in version 2.0."""
     MAX_PIPE_ARGS = 0x1055
-    """The most pipes that a kernel can take."""
+    """The most pipes that a kernel can take. Added in version 2.0."""
     PIPE_MAX_ACTIVE_RESERVATIONS = 0x1056
-    """The most open reservations of a work-item on one pipe."""
+    """The most open reservations of a work-item on one pipe. Added in version 2.0."""
     PIPE_MAX_PACKET_SIZE = 0x1057
-    """The largest packet in a pipe, in bytes."""
+    """The largest packet in a pipe, in bytes. Added in version 2.0."""
     PREFERRED_PLATFORM_ATOMIC_ALIGNMENT = 0x1058
     """The best alignment for atomics in fine-grained SVM, or 0 for the natural one, in
-    bytes.
+    bytes. Added in version 2.0.
     """
     PREFERRED_GLOBAL_ATOMIC_ALIGNMENT = 0x1059
-    """The best alignment for atomics in global memory, or 0 for the natural one, in bytes."""
+    """The best alignment for atomics in global memory, or 0 for the natural one, in bytes.
+    Added in version 2.0.
+    """
     PREFERRED_LOCAL_ATOMIC_ALIGNMENT = 0x105A
-    """The best alignment for atomics in local memory, or 0 for the natural one, in bytes."""
+    """The best alignment for atomics in local memory, or 0 for the natural one, in bytes.
+    Added in version 2.0.
+    """
     IL_VERSION = 0x105B
-    """The intermediate languages that it takes, with spaces between."""
+    """The intermediate languages that it takes, with spaces between. Added in version 2.1."""
     MAX_NUM_SUB_GROUPS = 0x105C
-    """The most subgroups in a work-group, or 0 without subgroups."""
+    """The most subgroups in a work-group, or 0 without subgroups. Added in version 2.1."""
     SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS = 0x105D
-    """Whether one subgroup can go on while another waits."""
+    """Whether one subgroup can go on while another waits. Added in version 2.1."""
     ATOMIC_MEMORY_CAPABILITIES = 0x1063
-    """The orders and scopes that its atomics have."""
+    """The orders and scopes that its atomics have. Added in version 3.0."""
     ATOMIC_FENCE_CAPABILITIES = 0x1064
-    """The orders and scopes that its fences have."""
+    """The orders and scopes that its fences have. Added in version 3.0."""
     NON_UNIFORM_WORK_GROUP_SUPPORT = 0x1065
-    """Whether the global size may be no multiple of the local one."""
+    """Whether the global size may be no multiple of the local one. Added in version 3.0."""
     OPENCL_C_ALL_VERSIONS = 0x1066
-    """Each version of OpenCL C that it compiles."""
+    """Each version of OpenCL C that it compiles. Added in version 3.0."""
     WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT = 0x1068
-    """Whether it has work-group reductions, scans and broadcasts."""
+    """Whether it has work-group reductions, scans and broadcasts. Added in version 3.0."""
     GENERIC_ADDRESS_SPACE_SUPPORT = 0x1069
-    """Whether it has generic pointers."""
+    """Whether it has generic pointers. Added in version 3.0."""
     OPENCL_C_FEATURES = 0x106F
-    """The optional features of OpenCL C that it has."""
+    """The optional features of OpenCL C that it has. Added in version 3.0."""
     DEVICE_ENQUEUE_CAPABILITIES = 0x1070
-    """Whether kernels can launch kernels."""
+    """Whether kernels can launch kernels. Added in version 3.0."""
     PIPE_SUPPORT = 0x1071
-    """Whether it has pipes."""
+    """Whether it has pipes. Added in version 3.0."""
     NUMERIC_VERSION = 0x105E
-    """Its OpenCL version as a number."""
+    """Its OpenCL version as a number. Added in version 3.0."""
     EXTENSIONS_WITH_VERSION = 0x1060
-    """Its extensions with their revisions."""
+    """Its extensions with their revisions. Added in version 3.0."""
     ILS_WITH_VERSION = 0x1061
-    """The intermediate languages that it takes, with their versions."""
+    """The intermediate languages that it takes, with their versions. Added in version 3.0."""
     BUILT_IN_KERNELS_WITH_VERSION = 0x1062
-    """Its built-in kernels with their versions."""
+    """Its built-in kernels with their versions. Added in version 3.0."""
     PREFERRED_WORK_GROUP_SIZE_MULTIPLE = 0x1067
-    """What a work-group's size should be a multiple of, in work-items."""
+    """What a work-group's size should be a multiple of, in work-items. Added in version
+    3.0.
+    """
     LATEST_CONFORMANCE_VERSION_PASSED = 0x1072
-    """The newest conformance suite that it has passed."""
+    """The newest conformance suite that it has passed. Added in version 3.0."""
     UUID = 0x106A
-    """An ID for the device that other APIs share."""
+    """An ID for the device that other APIs share. Added in version 3.1."""
     DRIVER_UUID = 0x106B
-    """An ID for the driver's build."""
+    """An ID for the driver's build. Added in version 3.1."""
     LUID_VALID = 0x106C
-    """Whether luid and node_mask mean anything."""
+    """Whether luid and node_mask mean anything. Added in version 3.1."""
     LUID = 0x106D
-    """Windows's ID for the adapter."""
+    """Windows's ID for the adapter. Added in version 3.1."""
     NODE_MASK = 0x106E
-    """The bit for its node in a linked adapter."""
+    """The bit for its node in a linked adapter. Added in version 3.1."""
     INTEGER_DOT_PRODUCT_CAPABILITIES = 0x1073
-    """The forms of integer dot product that it has."""
+    """The forms of integer dot product that it has. Added in version 3.1."""
     INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT = 0x1074
-    """Which dot products of 8-bit vectors are fast."""
+    """Which dot products of 8-bit vectors are fast. Added in version 3.1."""
     INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4X8BIT_PACKED = 0x1075
-    """Which dot products of packed 8-bit values are fast."""
+    """Which dot products of packed 8-bit values are fast. Added in version 3.1."""
     SPIRV_EXTENDED_INSTRUCTION_SETS = 0x12B9
-    """The extended instruction sets that a SPIR-V module may import."""
+    """The extended instruction sets that a SPIR-V module may import. Added in version 3.1."""
     SPIRV_EXTENSIONS = 0x12BA
-    """The SPIR-V extensions that a module may use."""
+    """The SPIR-V extensions that a module may use. Added in version 3.1."""
     SPIRV_CAPABILITIES = 0x12BB
-    """The SPIR-V capabilities that a module may declare."""
+    """The SPIR-V capabilities that a module may declare. Added in version 3.1."""
     MAX_WORK_GROUP_SIZES = 0x1005
     """The longest side of a work-group in each dimension, under its 3.1 name, in
-    work-items.
+    work-items. Added in version 3.1.
     """
     HALF_FP_CONFIG = 0x1033
     """What its 16-bit floats can do, as DeviceFPConfig's flags. Part of cl_khr_fp16."""
@@ -669,9 +687,9 @@ class DeviceFPConfig(rt.OpenFlags):
     FMA = 0x20
     """It can multiply and add with one rounding."""
     SOFT_FLOAT = 0x40
-    """The arithmetic is emulated."""
+    """The arithmetic is emulated. Added in version 1.1."""
     CORRECTLY_ROUNDED_DIVIDE_SQRT = 0x80
-    """Quotients and square roots can be exact to the last bit."""
+    """Quotients and square roots can be exact to the last bit. Added in version 1.2."""
 
 class DeviceMemCacheType(rt.OpenEnum):
     """How a device caches global memory.
@@ -763,7 +781,9 @@ class KhronosVendorId(rt.OpenEnum):
     """
 
     CODEPLAY = 0x10004
+    """Added in version 1.0."""
     POCL = 0x10006
+    """Added in version 1.0."""
 
 class DeviceDeviceEnqueueCapabilities(rt.OpenFlags):
     """How far kernels can launch kernels.
@@ -1931,7 +1951,7 @@ class Device(rt.Handle):
                 call.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: CL_DEVICE_MAX_WORK_ITEM_SIZES. Added in version 1.0.
+        In C: CL_DEVICE_MAX_WORK_ITEM_SIZES. Added in version 1.0. Deprecated after 3.0.
         """
 
     @property
@@ -1973,7 +1993,8 @@ class Device(rt.Handle):
                 call.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE. Added in version 1.0.
+        In C: CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE. Added in version 1.0. Deprecated after
+        1.1.
         """
 
     @property
@@ -2169,7 +2190,7 @@ class Device(rt.Handle):
                 call.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: CL_DEVICE_OPENCL_C_VERSION. Added in version 1.1.
+        In C: CL_DEVICE_OPENCL_C_VERSION. Added in version 1.1. Deprecated after 2.2.
         """
 
     @property
@@ -2576,7 +2597,7 @@ class Device(rt.Handle):
                 call.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: CL_DEVICE_QUEUE_PROPERTIES. Added in version 1.0.
+        In C: CL_DEVICE_QUEUE_PROPERTIES. Added in version 1.0. Deprecated after 1.2.
         """
 
     @property

@@ -10,80 +10,107 @@ class Status(rt.OpenEnum):
     """How a call ended.
 
     Members:
-        DEVICE_NOT_FOUND: There is no device of that type.
-        DEVICE_NOT_AVAILABLE: The device exists, but can't be used now.
-        COMPILER_NOT_AVAILABLE: The driver has no compiler.
+        SUCCESS: Added in version 1.0.
+        DEVICE_NOT_FOUND: There is no device of that type. Added in version 1.0.
+        DEVICE_NOT_AVAILABLE: The device exists, but can't be used now. Added in version
+            1.0.
+        COMPILER_NOT_AVAILABLE: The driver has no compiler. Added in version 1.0.
         MEM_OBJECT_ALLOCATION_FAILURE: The device has no room for a buffer or an image. Many
-            drivers find out only at its first use.
+            drivers find out only at its first use. Added in version 1.0.
         OUT_OF_RESOURCES: The device has run out of something. Some drivers also say this
-            after a kernel has faulted.
-        OUT_OF_HOST_MEMORY: The host has run out of memory.
+            after a kernel has faulted. Added in version 1.0.
+        OUT_OF_HOST_MEMORY: The host has run out of memory. Added in version 1.0.
         PROFILING_INFO_NOT_AVAILABLE: The queue keeps no times, or the command has not
-            completed.
-        MEM_COPY_OVERLAP: The source and the target share memory.
-        IMAGE_FORMAT_MISMATCH: The two images differ in format.
-        IMAGE_FORMAT_NOT_SUPPORTED: The device lacks that format of pixels.
-        BUILD_PROGRAM_FAILURE: The program does not build. The log says why.
-        MAP_FAILURE: The driver could not map the range.
+            completed. Added in version 1.0.
+        MEM_COPY_OVERLAP: The source and the target share memory. Added in version 1.0.
+        IMAGE_FORMAT_MISMATCH: The two images differ in format. Added in version 1.0.
+        IMAGE_FORMAT_NOT_SUPPORTED: The device lacks that format of pixels. Added in version
+            1.0.
+        BUILD_PROGRAM_FAILURE: The program does not build. The log says why. Added in
+            version 1.0.
+        MAP_FAILURE: The driver could not map the range. Added in version 1.0.
         MISALIGNED_SUB_BUFFER_OFFSET: A sub-buffer starts where the device can't address it.
+            Added in version 1.1.
         EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST: A command that was waited for has failed.
-        COMPILE_PROGRAM_FAILURE: The source does not compile. The log says why.
-        LINKER_NOT_AVAILABLE: The driver has no linker.
-        LINK_PROGRAM_FAILURE: The programs do not link. The log says why.
-        DEVICE_PARTITION_FAILED: The device could not be split so.
+            Added in version 1.1.
+        COMPILE_PROGRAM_FAILURE: The source does not compile. The log says why. Added in
+            version 1.2.
+        LINKER_NOT_AVAILABLE: The driver has no linker. Added in version 1.2.
+        LINK_PROGRAM_FAILURE: The programs do not link. The log says why. Added in version
+            1.2.
+        DEVICE_PARTITION_FAILED: The device could not be split so. Added in version 1.2.
         KERNEL_ARG_INFO_NOT_AVAILABLE: The driver has kept no declarations, as for a program
-            from a binary.
+            from a binary. Added in version 1.2.
         INVALID_VALUE: The driver refuses a flag, a size, an offset or another plain value.
-        INVALID_DEVICE_TYPE: That is no kind of device.
-        INVALID_PLATFORM: No such platform could be chosen.
-        INVALID_DEVICE: The device is not one of this context or program.
-        INVALID_CONTEXT: The objects belong to different contexts.
-        INVALID_QUEUE_PROPERTIES: The device has no such queues.
+            Added in version 1.0.
+        INVALID_DEVICE_TYPE: That is no kind of device. Added in version 1.0.
+        INVALID_PLATFORM: No such platform could be chosen. Added in version 1.0.
+        INVALID_DEVICE: The device is not one of this context or program. Added in version
+            1.0.
+        INVALID_CONTEXT: The objects belong to different contexts. Added in version 1.0.
+        INVALID_QUEUE_PROPERTIES: The device has no such queues. Added in version 1.0.
         INVALID_COMMAND_QUEUE: The queue can't take this. It may be on the device, or spoilt
-            by a kernel's fault.
+            by a kernel's fault. Added in version 1.0.
         INVALID_HOST_PTR: The flags ask for host memory and none is given, or the other way
-            round.
-        INVALID_MEM_OBJECT: The memory object is not of the kind that this takes.
+            round. Added in version 1.0.
+        INVALID_MEM_OBJECT: The memory object is not of the kind that this takes. Added in
+            version 1.0.
         INVALID_IMAGE_FORMAT_DESCRIPTOR: The channels and their type don't go together.
-        INVALID_IMAGE_SIZE: The image is larger than the device takes.
-        INVALID_SAMPLER: That is no sampler.
-        INVALID_BINARY: The binary is damaged, or is for another device.
-        INVALID_BUILD_OPTIONS: The build does not take those options.
-        INVALID_PROGRAM: The program is not of the kind that this takes.
-        INVALID_PROGRAM_EXECUTABLE: The program is not built for the device.
-        INVALID_KERNEL_NAME: The program has no kernel of that name.
+            Added in version 1.0.
+        INVALID_IMAGE_SIZE: The image is larger than the device takes. Added in version 1.0.
+        INVALID_SAMPLER: That is no sampler. Added in version 1.0.
+        INVALID_BINARY: The binary is damaged, or is for another device. Added in version
+            1.0.
+        INVALID_BUILD_OPTIONS: The build does not take those options. Added in version 1.0.
+        INVALID_PROGRAM: The program is not of the kind that this takes. Added in version
+            1.0.
+        INVALID_PROGRAM_EXECUTABLE: The program is not built for the device. Added in
+            version 1.0.
+        INVALID_KERNEL_NAME: The program has no kernel of that name. Added in version 1.0.
         INVALID_KERNEL_DEFINITION: The kernel's arguments differ from device to device.
-        INVALID_KERNEL: That is no kernel.
-        INVALID_ARG_INDEX: The kernel has fewer arguments.
-        INVALID_ARG_VALUE: The argument can't take that value.
-        INVALID_ARG_SIZE: The value is not of the argument's size.
-        INVALID_KERNEL_ARGS: An argument is not set.
-        INVALID_WORK_DIMENSION: The device has fewer dimensions.
+            Added in version 1.0.
+        INVALID_KERNEL: That is no kernel. Added in version 1.0.
+        INVALID_ARG_INDEX: The kernel has fewer arguments. Added in version 1.0.
+        INVALID_ARG_VALUE: The argument can't take that value. Added in version 1.0.
+        INVALID_ARG_SIZE: The value is not of the argument's size. Added in version 1.0.
+        INVALID_KERNEL_ARGS: An argument is not set. Added in version 1.0.
+        INVALID_WORK_DIMENSION: The device has fewer dimensions. Added in version 1.0.
         INVALID_WORK_GROUP_SIZE: The local size is too large for the kernel, is not the one
-            that it requires, or does not divide the global size.
+            that it requires, or does not divide the global size. Added in version 1.0.
         INVALID_WORK_ITEM_SIZE: One side of the local size is longer than the device takes.
+            Added in version 1.0.
         INVALID_GLOBAL_OFFSET: With the offset, the IDs would pass what the device can
-            count.
-        INVALID_EVENT_WAIT_LIST: The wait list holds something that is no event.
-        INVALID_EVENT: The event is not of the kind that this takes.
+            count. Added in version 1.0.
+        INVALID_EVENT_WAIT_LIST: The wait list holds something that is no event. Added in
+            version 1.0.
+        INVALID_EVENT: The event is not of the kind that this takes. Added in version 1.0.
         INVALID_OPERATION: The device can't do this, or the object's flags or state forbid
-            it.
-        INVALID_GL_OBJECT: That is no OpenGL object that can be shared.
+            it. Added in version 1.0.
+        INVALID_GL_OBJECT: That is no OpenGL object that can be shared. Added in version
+            1.0.
         INVALID_BUFFER_SIZE: The size is zero, or more than the device's max_mem_alloc_size.
-        INVALID_MIP_LEVEL: The image has no such level.
+            Added in version 1.0.
+        INVALID_MIP_LEVEL: The image has no such level. Added in version 1.0.
         INVALID_GLOBAL_WORK_SIZE: The global size is more than the device can count, or is
-            zero on an old driver.
-        INVALID_PROPERTY: The driver does not know a property, or refuses its value.
+            zero on an old driver. Added in version 1.0.
+        INVALID_PROPERTY: The driver does not know a property, or refuses its value. Added
+            in version 1.1.
         INVALID_IMAGE_DESCRIPTOR: The image's type, sizes and pitches don't go together.
-        INVALID_COMPILER_OPTIONS: The compiler does not take those options.
-        INVALID_LINKER_OPTIONS: The linker does not take those options.
+            Added in version 1.2.
+        INVALID_COMPILER_OPTIONS: The compiler does not take those options. Added in version
+            1.2.
+        INVALID_LINKER_OPTIONS: The linker does not take those options. Added in version
+            1.2.
         INVALID_DEVICE_PARTITION_COUNT: The device has too few compute units for those
-            parts.
-        INVALID_PIPE_SIZE: The packets are larger than the device takes.
-        INVALID_DEVICE_QUEUE: The argument needs a queue on the device.
-        INVALID_SPEC_ID: The program has no such specialisation constant.
+            parts. Added in version 1.2.
+        INVALID_PIPE_SIZE: The packets are larger than the device takes. Added in version
+            2.0.
+        INVALID_DEVICE_QUEUE: The argument needs a queue on the device. Added in version
+            2.0.
+        INVALID_SPEC_ID: The program has no such specialisation constant. Added in version
+            2.2.
         MAX_SIZE_RESTRICTION_EXCEEDED: The memory is larger than the kernel declares that it
-            may be.
+            may be. Added in version 2.2.
         INVALID_GL_SHAREGROUP_REFERENCE_KHR: The properties name no OpenGL context that can
             be shared with. Part of cl_khr_gl_sharing.
         PLATFORM_NOT_FOUND_KHR: The loader finds no driver. Part of cl_khr_icd.

@@ -12,136 +12,151 @@ class Status(rt.OpenEnum):
     """
 
     SUCCESS = 0
+    """Added in version 1.0."""
     DEVICE_NOT_FOUND = -1
-    """There is no device of that type."""
+    """There is no device of that type. Added in version 1.0."""
     DEVICE_NOT_AVAILABLE = -2
-    """The device exists, but can't be used now."""
+    """The device exists, but can't be used now. Added in version 1.0."""
     COMPILER_NOT_AVAILABLE = -3
-    """The driver has no compiler."""
+    """The driver has no compiler. Added in version 1.0."""
     MEM_OBJECT_ALLOCATION_FAILURE = -4
     """The device has no room for a buffer or an image. Many drivers find out only at its
-    first use.
+    first use. Added in version 1.0.
     """
     OUT_OF_RESOURCES = -5
     """The device has run out of something. Some drivers also say this after a kernel has
-    faulted.
+    faulted. Added in version 1.0.
     """
     OUT_OF_HOST_MEMORY = -6
-    """The host has run out of memory."""
+    """The host has run out of memory. Added in version 1.0."""
     PROFILING_INFO_NOT_AVAILABLE = -7
-    """The queue keeps no times, or the command has not completed."""
+    """The queue keeps no times, or the command has not completed. Added in version 1.0."""
     MEM_COPY_OVERLAP = -8
-    """The source and the target share memory."""
+    """The source and the target share memory. Added in version 1.0."""
     IMAGE_FORMAT_MISMATCH = -9
-    """The two images differ in format."""
+    """The two images differ in format. Added in version 1.0."""
     IMAGE_FORMAT_NOT_SUPPORTED = -10
-    """The device lacks that format of pixels."""
+    """The device lacks that format of pixels. Added in version 1.0."""
     BUILD_PROGRAM_FAILURE = -11
-    """The program does not build. The log says why."""
+    """The program does not build. The log says why. Added in version 1.0."""
     MAP_FAILURE = -12
-    """The driver could not map the range."""
+    """The driver could not map the range. Added in version 1.0."""
     MISALIGNED_SUB_BUFFER_OFFSET = -13
-    """A sub-buffer starts where the device can't address it."""
+    """A sub-buffer starts where the device can't address it. Added in version 1.1."""
     EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST = -14
-    """A command that was waited for has failed."""
+    """A command that was waited for has failed. Added in version 1.1."""
     COMPILE_PROGRAM_FAILURE = -15
-    """The source does not compile. The log says why."""
+    """The source does not compile. The log says why. Added in version 1.2."""
     LINKER_NOT_AVAILABLE = -16
-    """The driver has no linker."""
+    """The driver has no linker. Added in version 1.2."""
     LINK_PROGRAM_FAILURE = -17
-    """The programs do not link. The log says why."""
+    """The programs do not link. The log says why. Added in version 1.2."""
     DEVICE_PARTITION_FAILED = -18
-    """The device could not be split so."""
+    """The device could not be split so. Added in version 1.2."""
     KERNEL_ARG_INFO_NOT_AVAILABLE = -19
-    """The driver has kept no declarations, as for a program from a binary."""
+    """The driver has kept no declarations, as for a program from a binary. Added in
+    version 1.2.
+    """
     INVALID_VALUE = -30
-    """The driver refuses a flag, a size, an offset or another plain value."""
+    """The driver refuses a flag, a size, an offset or another plain value. Added in
+    version 1.0.
+    """
     INVALID_DEVICE_TYPE = -31
-    """That is no kind of device."""
+    """That is no kind of device. Added in version 1.0."""
     INVALID_PLATFORM = -32
-    """No such platform could be chosen."""
+    """No such platform could be chosen. Added in version 1.0."""
     INVALID_DEVICE = -33
-    """The device is not one of this context or program."""
+    """The device is not one of this context or program. Added in version 1.0."""
     INVALID_CONTEXT = -34
-    """The objects belong to different contexts."""
+    """The objects belong to different contexts. Added in version 1.0."""
     INVALID_QUEUE_PROPERTIES = -35
-    """The device has no such queues."""
+    """The device has no such queues. Added in version 1.0."""
     INVALID_COMMAND_QUEUE = -36
-    """The queue can't take this. It may be on the device, or spoilt by a kernel's fault."""
+    """The queue can't take this. It may be on the device, or spoilt by a kernel's fault.
+    Added in version 1.0.
+    """
     INVALID_HOST_PTR = -37
-    """The flags ask for host memory and none is given, or the other way round."""
+    """The flags ask for host memory and none is given, or the other way round. Added in
+    version 1.0.
+    """
     INVALID_MEM_OBJECT = -38
-    """The memory object is not of the kind that this takes."""
+    """The memory object is not of the kind that this takes. Added in version 1.0."""
     INVALID_IMAGE_FORMAT_DESCRIPTOR = -39
-    """The channels and their type don't go together."""
+    """The channels and their type don't go together. Added in version 1.0."""
     INVALID_IMAGE_SIZE = -40
-    """The image is larger than the device takes."""
+    """The image is larger than the device takes. Added in version 1.0."""
     INVALID_SAMPLER = -41
-    """That is no sampler."""
+    """That is no sampler. Added in version 1.0."""
     INVALID_BINARY = -42
-    """The binary is damaged, or is for another device."""
+    """The binary is damaged, or is for another device. Added in version 1.0."""
     INVALID_BUILD_OPTIONS = -43
-    """The build does not take those options."""
+    """The build does not take those options. Added in version 1.0."""
     INVALID_PROGRAM = -44
-    """The program is not of the kind that this takes."""
+    """The program is not of the kind that this takes. Added in version 1.0."""
     INVALID_PROGRAM_EXECUTABLE = -45
-    """The program is not built for the device."""
+    """The program is not built for the device. Added in version 1.0."""
     INVALID_KERNEL_NAME = -46
-    """The program has no kernel of that name."""
+    """The program has no kernel of that name. Added in version 1.0."""
     INVALID_KERNEL_DEFINITION = -47
-    """The kernel's arguments differ from device to device."""
+    """The kernel's arguments differ from device to device. Added in version 1.0."""
     INVALID_KERNEL = -48
-    """That is no kernel."""
+    """That is no kernel. Added in version 1.0."""
     INVALID_ARG_INDEX = -49
-    """The kernel has fewer arguments."""
+    """The kernel has fewer arguments. Added in version 1.0."""
     INVALID_ARG_VALUE = -50
-    """The argument can't take that value."""
+    """The argument can't take that value. Added in version 1.0."""
     INVALID_ARG_SIZE = -51
-    """The value is not of the argument's size."""
+    """The value is not of the argument's size. Added in version 1.0."""
     INVALID_KERNEL_ARGS = -52
-    """An argument is not set."""
+    """An argument is not set. Added in version 1.0."""
     INVALID_WORK_DIMENSION = -53
-    """The device has fewer dimensions."""
+    """The device has fewer dimensions. Added in version 1.0."""
     INVALID_WORK_GROUP_SIZE = -54
     """The local size is too large for the kernel, is not the one that it requires, or does
-    not divide the global size.
+    not divide the global size. Added in version 1.0.
     """
     INVALID_WORK_ITEM_SIZE = -55
-    """One side of the local size is longer than the device takes."""
+    """One side of the local size is longer than the device takes. Added in version 1.0."""
     INVALID_GLOBAL_OFFSET = -56
-    """With the offset, the IDs would pass what the device can count."""
+    """With the offset, the IDs would pass what the device can count. Added in version 1.0."""
     INVALID_EVENT_WAIT_LIST = -57
-    """The wait list holds something that is no event."""
+    """The wait list holds something that is no event. Added in version 1.0."""
     INVALID_EVENT = -58
-    """The event is not of the kind that this takes."""
+    """The event is not of the kind that this takes. Added in version 1.0."""
     INVALID_OPERATION = -59
-    """The device can't do this, or the object's flags or state forbid it."""
+    """The device can't do this, or the object's flags or state forbid it. Added in version
+    1.0.
+    """
     INVALID_GL_OBJECT = -60
-    """That is no OpenGL object that can be shared."""
+    """That is no OpenGL object that can be shared. Added in version 1.0."""
     INVALID_BUFFER_SIZE = -61
-    """The size is zero, or more than the device's max_mem_alloc_size."""
+    """The size is zero, or more than the device's max_mem_alloc_size. Added in version
+    1.0.
+    """
     INVALID_MIP_LEVEL = -62
-    """The image has no such level."""
+    """The image has no such level. Added in version 1.0."""
     INVALID_GLOBAL_WORK_SIZE = -63
-    """The global size is more than the device can count, or is zero on an old driver."""
+    """The global size is more than the device can count, or is zero on an old driver.
+    Added in version 1.0.
+    """
     INVALID_PROPERTY = -64
-    """The driver does not know a property, or refuses its value."""
+    """The driver does not know a property, or refuses its value. Added in version 1.1."""
     INVALID_IMAGE_DESCRIPTOR = -65
-    """The image's type, sizes and pitches don't go together."""
+    """The image's type, sizes and pitches don't go together. Added in version 1.2."""
     INVALID_COMPILER_OPTIONS = -66
-    """The compiler does not take those options."""
+    """The compiler does not take those options. Added in version 1.2."""
     INVALID_LINKER_OPTIONS = -67
-    """The linker does not take those options."""
+    """The linker does not take those options. Added in version 1.2."""
     INVALID_DEVICE_PARTITION_COUNT = -68
-    """The device has too few compute units for those parts."""
+    """The device has too few compute units for those parts. Added in version 1.2."""
     INVALID_PIPE_SIZE = -69
-    """The packets are larger than the device takes."""
+    """The packets are larger than the device takes. Added in version 2.0."""
     INVALID_DEVICE_QUEUE = -70
-    """The argument needs a queue on the device."""
+    """The argument needs a queue on the device. Added in version 2.0."""
     INVALID_SPEC_ID = -71
-    """The program has no such specialisation constant."""
+    """The program has no such specialisation constant. Added in version 2.2."""
     MAX_SIZE_RESTRICTION_EXCEEDED = -72
-    """The memory is larger than the kernel declares that it may be."""
+    """The memory is larger than the kernel declares that it may be. Added in version 2.2."""
     INVALID_GL_SHAREGROUP_REFERENCE_KHR = -1000
     """The properties name no OpenGL context that can be shared with. Part of
     cl_khr_gl_sharing.

@@ -23,7 +23,7 @@ class EventInfo(rt.OpenEnum):
         COMMAND_TYPE: The kind of its command.
         REFERENCE_COUNT: The driver's reference count, for debugging.
         COMMAND_EXECUTION_STATUS: How far its command has come.
-        CONTEXT: Its context.
+        CONTEXT: Its context. Added in version 1.1.
         COMMAND_TERMINATION_REASON_ARM: Whether the launch ran to its end, ended itself
             early, or met an error. Part of cl_arm_controlled_kernel_termination.
 
@@ -48,9 +48,22 @@ class CommandType(rt.OpenEnum):
         MARKER: Does nothing, and completes when those that it waits for have.
         ACQUIRE_GL_OBJECTS: Takes objects of OpenGL over for OpenCL.
         RELEASE_GL_OBJECTS: Gives objects of OpenGL back.
-        USER: None. The program sets the event itself.
+        READ_BUFFER_RECT: Added in version 1.1.
+        WRITE_BUFFER_RECT: Added in version 1.1.
+        COPY_BUFFER_RECT: Added in version 1.1.
+        USER: None. The program sets the event itself. Added in version 1.1.
         BARRIER: Holds later commands back until those that it waits for have completed.
+            Added in version 1.2.
         MIGRATE_MEM_OBJECTS: Moves memory objects to the queue's device, or to the host.
+            Added in version 1.2.
+        FILL_BUFFER: Added in version 1.2.
+        FILL_IMAGE: Added in version 1.2.
+        SVM_FREE: Added in version 2.0.
+        SVM_MEMCPY: Added in version 2.0.
+        SVM_MEMFILL: Added in version 2.0.
+        SVM_MAP: Added in version 2.0.
+        SVM_UNMAP: Added in version 2.0.
+        SVM_MIGRATE_MEM: Added in version 3.0.
         ACQUIRE_D3D10_OBJECTS_KHR: Takes resources of Direct3D 10 over for OpenCL. Part of
             cl_khr_d3d10_sharing.
         RELEASE_D3D10_OBJECTS_KHR: Gives resources of Direct3D 10 back. Part of
@@ -181,7 +194,7 @@ class ProfilingInfo(rt.OpenEnum):
         COMMAND_START: When the command began to run, in nanoseconds.
         COMMAND_END: When the command ended, in nanoseconds.
         COMMAND_COMPLETE: When the command and the kernels that it launched had ended, in
-            nanoseconds.
+            nanoseconds. Added in version 2.0.
 
     In C: cl_profiling_info. Added in version 1.0.
     """

@@ -23,7 +23,7 @@ class EventInfo(rt.OpenEnum):
     COMMAND_EXECUTION_STATUS = 0x11D3
     """How far its command has come."""
     CONTEXT = 0x11D4
-    """Its context."""
+    """Its context. Added in version 1.1."""
     COMMAND_TERMINATION_REASON_ARM = 0x41ED
     """Whether the launch ran to its end, ended itself early, or met an error. Part of
     cl_arm_controlled_kernel_termination.
@@ -59,22 +59,35 @@ class CommandType(rt.OpenEnum):
     RELEASE_GL_OBJECTS = 0x1200
     """Gives objects of OpenGL back."""
     READ_BUFFER_RECT = 0x1201
+    """Added in version 1.1."""
     WRITE_BUFFER_RECT = 0x1202
+    """Added in version 1.1."""
     COPY_BUFFER_RECT = 0x1203
+    """Added in version 1.1."""
     USER = 0x1204
-    """None. The program sets the event itself."""
+    """None. The program sets the event itself. Added in version 1.1."""
     BARRIER = 0x1205
-    """Holds later commands back until those that it waits for have completed."""
+    """Holds later commands back until those that it waits for have completed. Added in
+    version 1.2.
+    """
     MIGRATE_MEM_OBJECTS = 0x1206
-    """Moves memory objects to the queue's device, or to the host."""
+    """Moves memory objects to the queue's device, or to the host. Added in version 1.2."""
     FILL_BUFFER = 0x1207
+    """Added in version 1.2."""
     FILL_IMAGE = 0x1208
+    """Added in version 1.2."""
     SVM_FREE = 0x1209
+    """Added in version 2.0."""
     SVM_MEMCPY = 0x120A
+    """Added in version 2.0."""
     SVM_MEMFILL = 0x120B
+    """Added in version 2.0."""
     SVM_MAP = 0x120C
+    """Added in version 2.0."""
     SVM_UNMAP = 0x120D
+    """Added in version 2.0."""
     SVM_MIGRATE_MEM = 0x120E
+    """Added in version 3.0."""
     ACQUIRE_D3D10_OBJECTS_KHR = 0x4017
     """Takes resources of Direct3D 10 over for OpenCL. Part of cl_khr_d3d10_sharing."""
     RELEASE_D3D10_OBJECTS_KHR = 0x4018
@@ -155,7 +168,9 @@ class ProfilingInfo(rt.OpenEnum):
     COMMAND_END = 0x1283
     """When the command ended, in nanoseconds."""
     COMMAND_COMPLETE = 0x1284
-    """When the command and the kernels that it launched had ended, in nanoseconds."""
+    """When the command and the kernels that it launched had ended, in nanoseconds. Added
+    in version 2.0.
+    """
 
 class ExecutionStatus(rt.OpenEnum):
     """How far a command has come. A negative value is the status that it failed with.

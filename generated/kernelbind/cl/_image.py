@@ -22,14 +22,16 @@ class ChannelOrder(rt.OpenEnum):
         A: One channel, which is read as alpha.
         INTENSITY: One channel, which is read as all four.
         LUMINANCE: One channel, which is read as red, green and blue.
-        RX: Like R, but what lies outside the image is transparent.
-        RGX: Like RG, but what lies outside the image is transparent.
-        RGBX: Like RGB, but what lies outside the image is transparent.
-        DEPTH: One channel, for a depth image.
-        SRGB: Like RGB, stored with the sRGB curve.
-        SRGBX: Like RGBX, stored with the sRGB curve.
-        SRGBA: Like RGBA, stored with the sRGB curve.
-        SBGRA: Like BGRA, stored with the sRGB curve.
+        RX: Like R, but what lies outside the image is transparent. Added in version 1.1.
+        RGX: Like RG, but what lies outside the image is transparent. Added in version 1.1.
+        RGBX: Like RGB, but what lies outside the image is transparent. Added in version
+            1.1.
+        DEPTH: One channel, for a depth image. Added in version 2.0.
+        SRGB: Like RGB, stored with the sRGB curve. Added in version 2.0.
+        SRGBX: Like RGBX, stored with the sRGB curve. Added in version 2.0.
+        SRGBA: Like RGBA, stored with the sRGB curve. Added in version 2.0.
+        SBGRA: Like BGRA, stored with the sRGB curve. Added in version 2.0.
+        ABGR: Added in version 2.0.
         NV21_IMG: A plane of luma, and one of V and U in pairs at half the width and height.
             Part of cl_img_yuv_image.
         YV12_IMG: A plane of luma, and one each of V and U at half the width and height.
@@ -92,7 +94,7 @@ class ChannelType(rt.OpenEnum):
         UNORM_INT_101010: Three channels of 10 bits in 32, read as floats from 0 to 1.
         HALF_FLOAT: A 16-bit float.
         FLOAT: A 32-bit float.
-        UNORM_INT_101010_2: The same, with 2 bits of alpha.
+        UNORM_INT_101010_2: The same, with 2 bits of alpha. Added in version 2.1.
         UNORM_INT24: A depth of 24 bits, which kernels see as 0.0 to 1.0. Part of
             cl_khr_gl_depth_images.
         UNSIGNED_INT_RAW10_EXT: Whole numbers of 10 bits, with four pixels in five bytes.
@@ -156,10 +158,11 @@ class ImageInfo(rt.OpenEnum):
         WIDTH: An image's width, in pixels.
         HEIGHT: An image's height, or 0 for a 1D image, in pixels.
         DEPTH: A 3D image's depth, or else 0, in pixels.
-        ARRAY_SIZE: An image array's layers, or else 0.
-        NUM_MIP_LEVELS: An image's mipmap levels.
-        NUM_SAMPLES: An image's samples for each pixel.
-        BUFFER: The buffer under an image, if any.
+        ARRAY_SIZE: An image array's layers, or else 0. Added in version 1.2.
+        NUM_MIP_LEVELS: An image's mipmap levels. Added in version 1.2.
+        NUM_SAMPLES: An image's samples for each pixel. Added in version 1.2.
+        BUFFER: The buffer under an image, if any. Added in version 1.2. Deprecated after
+            1.2.
         D3D10_SUBRESOURCE_KHR: Which part of the Direct3D 10 texture it was made from. Part
             of cl_khr_d3d10_sharing.
         D3D11_SUBRESOURCE_KHR: Which part of the Direct3D 11 texture it was made from. Part
@@ -200,7 +203,7 @@ class AddressingMode(rt.OpenEnum):
         CLAMP_TO_EDGE: The nearest pixel of the edge.
         CLAMP: Black, which is transparent if the format has alpha.
         REPEAT: The image is tiled. It needs normalised coordinates.
-        MIRRORED_REPEAT: The same, with every other copy flipped.
+        MIRRORED_REPEAT: The same, with every other copy flipped. Added in version 1.1.
 
     In C: cl_addressing_mode. Added in version 1.0.
     """
@@ -235,10 +238,10 @@ class SamplerInfo(rt.OpenEnum):
         NORMALIZED_COORDS: Whether coordinates run from 0 to 1.
         ADDRESSING_MODE: What a read outside the image gives.
         FILTER_MODE: What a read between pixels gives.
-        MIP_FILTER_MODE: What a read between mipmap levels gives.
-        LOD_MIN: The lowest mipmap level that it reads.
-        LOD_MAX: The highest mipmap level that it reads.
-        PROPERTIES: The property list that it was created with.
+        MIP_FILTER_MODE: What a read between mipmap levels gives. Added in version 2.0.
+        LOD_MIN: The lowest mipmap level that it reads. Added in version 2.0.
+        LOD_MAX: The highest mipmap level that it reads. Added in version 2.0.
+        PROPERTIES: The property list that it was created with. Added in version 3.0.
 
     In C: cl_sampler_info. Added in version 1.0.
     """

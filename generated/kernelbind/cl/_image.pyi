@@ -28,22 +28,23 @@ class ChannelOrder(rt.OpenEnum):
     LUMINANCE = 0x10B9
     """One channel, which is read as red, green and blue."""
     RX = 0x10BA
-    """Like R, but what lies outside the image is transparent."""
+    """Like R, but what lies outside the image is transparent. Added in version 1.1."""
     RGX = 0x10BB
-    """Like RG, but what lies outside the image is transparent."""
+    """Like RG, but what lies outside the image is transparent. Added in version 1.1."""
     RGBX = 0x10BC
-    """Like RGB, but what lies outside the image is transparent."""
+    """Like RGB, but what lies outside the image is transparent. Added in version 1.1."""
     DEPTH = 0x10BD
-    """One channel, for a depth image."""
+    """One channel, for a depth image. Added in version 2.0."""
     SRGB = 0x10BF
-    """Like RGB, stored with the sRGB curve."""
+    """Like RGB, stored with the sRGB curve. Added in version 2.0."""
     SRGBX = 0x10C0
-    """Like RGBX, stored with the sRGB curve."""
+    """Like RGBX, stored with the sRGB curve. Added in version 2.0."""
     SRGBA = 0x10C1
-    """Like RGBA, stored with the sRGB curve."""
+    """Like RGBA, stored with the sRGB curve. Added in version 2.0."""
     SBGRA = 0x10C2
-    """Like BGRA, stored with the sRGB curve."""
+    """Like BGRA, stored with the sRGB curve. Added in version 2.0."""
     ABGR = 0x10C3
+    """Added in version 2.0."""
     NV21_IMG = 0x40D0
     """A plane of luma, and one of V and U in pairs at half the width and height. Part of
     cl_img_yuv_image.
@@ -106,7 +107,7 @@ class ChannelType(rt.OpenEnum):
     FLOAT = 0x10DE
     """A 32-bit float."""
     UNORM_INT_101010_2 = 0x10E0
-    """The same, with 2 bits of alpha."""
+    """The same, with 2 bits of alpha. Added in version 2.1."""
     UNORM_INT24 = 0x10DF
     """A depth of 24 bits, which kernels see as 0.0 to 1.0. Part of cl_khr_gl_depth_images."""
     UNSIGNED_INT_RAW10_EXT = 0x10E3
@@ -167,13 +168,13 @@ class ImageInfo(rt.OpenEnum):
     DEPTH = 0x1116
     """A 3D image's depth, or else 0, in pixels."""
     ARRAY_SIZE = 0x1117
-    """An image array's layers, or else 0."""
+    """An image array's layers, or else 0. Added in version 1.2."""
     NUM_MIP_LEVELS = 0x1119
-    """An image's mipmap levels."""
+    """An image's mipmap levels. Added in version 1.2."""
     NUM_SAMPLES = 0x111A
-    """An image's samples for each pixel."""
+    """An image's samples for each pixel. Added in version 1.2."""
     BUFFER = 0x1118
-    """The buffer under an image, if any."""
+    """The buffer under an image, if any. Added in version 1.2. Deprecated after 1.2."""
     D3D10_SUBRESOURCE_KHR = 0x4016
     """Which part of the Direct3D 10 texture it was made from. Part of
     cl_khr_d3d10_sharing.
@@ -210,7 +211,7 @@ class AddressingMode(rt.OpenEnum):
     REPEAT = 0x1133
     """The image is tiled. It needs normalised coordinates."""
     MIRRORED_REPEAT = 0x1134
-    """The same, with every other copy flipped."""
+    """The same, with every other copy flipped. Added in version 1.1."""
 
 class FilterMode(rt.OpenEnum):
     """What a read between pixels gives.
@@ -240,13 +241,13 @@ class SamplerInfo(rt.OpenEnum):
     FILTER_MODE = 0x1154
     """What a read between pixels gives."""
     MIP_FILTER_MODE = 0x1155
-    """What a read between mipmap levels gives."""
+    """What a read between mipmap levels gives. Added in version 2.0."""
     LOD_MIN = 0x1156
-    """The lowest mipmap level that it reads."""
+    """The lowest mipmap level that it reads. Added in version 2.0."""
     LOD_MAX = 0x1157
-    """The highest mipmap level that it reads."""
+    """The highest mipmap level that it reads. Added in version 2.0."""
     PROPERTIES = 0x1158
-    """The property list that it was created with."""
+    """The property list that it was created with. Added in version 3.0."""
 
 class SamplerProperties(rt.OpenEnum):
     """The keys that extensions add to a sampler's property list.

@@ -27,7 +27,7 @@ class KernelInfo(rt.OpenEnum):
         REFERENCE_COUNT: The driver's reference count, for debugging.
         CONTEXT: Its context.
         PROGRAM: Its program.
-        ATTRIBUTES: The attributes in its source.
+        ATTRIBUTES: The attributes in its source. Added in version 1.2.
         MAX_WARP_COUNT_ARM: The most warps that it can have on one compute unit. Part of
             cl_arm_scheduling_controls.
 
@@ -100,7 +100,7 @@ class KernelArgTypeQualifier(rt.OpenFlags):
     """The qualifiers on an argument's type.
 
     Members:
-        PIPE: The argument is a pipe of packets of that type.
+        PIPE: The argument is a pipe of packets of that type. Added in version 2.0.
 
     In C: cl_kernel_arg_type_qualifier. Added in version 1.2.
     """
@@ -123,7 +123,8 @@ class KernelWorkGroupInfo(rt.OpenEnum):
         PREFERRED_WORK_GROUP_SIZE_MULTIPLE: What its local size should be a multiple of, in
             work-items.
         PRIVATE_MEM_SIZE: The private memory of each work-item, in bytes.
-        GLOBAL_WORK_SIZE: The largest global size of a built-in kernel.
+        GLOBAL_WORK_SIZE: The largest global size of a built-in kernel. Added in version
+            1.2.
         SPILL_MEM_SIZE_INTEL: The bytes that it spills from registers. Part of
             cl_intel_required_subgroup_size.
 
@@ -1232,6 +1233,9 @@ class Kernel(rt.Handle):
     ) -> None:
         """Set all arguments in order, each as set_arg does. This is quicker than a call for
         each.
+
+        Args:
+            *values: The values, in order.
 
         Raises:
             TypeError: The type of values is wrong.

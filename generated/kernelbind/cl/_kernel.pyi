@@ -26,7 +26,7 @@ class KernelInfo(rt.OpenEnum):
     PROGRAM = 0x1194
     """Its program."""
     ATTRIBUTES = 0x1195
-    """The attributes in its source."""
+    """The attributes in its source. Added in version 1.2."""
     MAX_WARP_COUNT_ARM = 0x41E9
     """The most warps that it can have on one compute unit. Part of
     cl_arm_scheduling_controls.
@@ -87,7 +87,7 @@ class KernelArgTypeQualifier(rt.OpenFlags):
     RESTRICT = 0x2
     VOLATILE = 0x4
     PIPE = 0x8
-    """The argument is a pipe of packets of that type."""
+    """The argument is a pipe of packets of that type. Added in version 2.0."""
 
 class KernelWorkGroupInfo(rt.OpenEnum):
     """What can be asked about a kernel on one device.
@@ -106,7 +106,7 @@ class KernelWorkGroupInfo(rt.OpenEnum):
     PRIVATE_MEM_SIZE = 0x11B4
     """The private memory of each work-item, in bytes."""
     GLOBAL_WORK_SIZE = 0x11B5
-    """The largest global size of a built-in kernel."""
+    """The largest global size of a built-in kernel. Added in version 1.2."""
     SPILL_MEM_SIZE_INTEL = 0x4109
     """The bytes that it spills from registers. Part of cl_intel_required_subgroup_size."""
 
@@ -927,6 +927,9 @@ class Kernel(rt.Handle):
     ) -> None:
         """Set all arguments in order, each as set_arg does. This is quicker than a call for
         each.
+
+        Args:
+            *values: The values, in order.
 
         Raises:
             TypeError: The type of values is wrong.

@@ -27,13 +27,15 @@ class MemFlags(rt.OpenFlags):
         ALLOC_HOST_PTR: It lies in memory that the host can reach, which is often quicker to
             transfer.
         COPY_HOST_PTR: It starts as a copy of host_ptr.
-        HOST_WRITE_ONLY: The host only writes it.
-        HOST_READ_ONLY: The host only reads it.
-        HOST_NO_ACCESS: The host neither reads nor writes it.
-        SVM_FINE_GRAIN_BUFFER: For svm_alloc(). The host can use it with no map.
+        HOST_WRITE_ONLY: The host only writes it. Added in version 1.2.
+        HOST_READ_ONLY: The host only reads it. Added in version 1.2.
+        HOST_NO_ACCESS: The host neither reads nor writes it. Added in version 1.2.
+        SVM_FINE_GRAIN_BUFFER: For svm_alloc(). The host can use it with no map. Added in
+            version 2.0.
         SVM_ATOMICS: For svm_alloc(). Atomic operations hold between the host and devices.
+            Added in version 2.0.
         KERNEL_READ_AND_WRITE: Asks for the formats of images that one kernel can both read
-            and write.
+            and write. Added in version 2.0.
         EXT_HOST_PTR_QCOM: The host pointer leads to a struct that describes memory from
             outside OpenCL. Part of cl_qcom_ext_host_ptr.
         USE_UNCACHED_CPU_MEMORY_IMG: The host reaches it without its caches. Part of
@@ -94,10 +96,11 @@ class MemObjectType(rt.OpenEnum):
 
     Members:
         BUFFER: Plain bytes.
-        IMAGE2D_ARRAY: Several 2D images of one size.
-        IMAGE1D_ARRAY: Several 1D images of one size.
-        IMAGE1D_BUFFER: One long row of pixels over a buffer.
-        PIPE: A queue of packets between kernels.
+        IMAGE2D_ARRAY: Several 2D images of one size. Added in version 1.2.
+        IMAGE1D: Added in version 1.2.
+        IMAGE1D_ARRAY: Several 1D images of one size. Added in version 1.2.
+        IMAGE1D_BUFFER: One long row of pixels over a buffer. Added in version 1.2.
+        PIPE: A queue of packets between kernels. Added in version 2.0.
 
     In C: cl_mem_object_type. Added in version 1.0.
     """
@@ -123,10 +126,12 @@ class MemInfo(rt.OpenEnum):
         MAP_COUNT: How many mappings it has, for debugging.
         REFERENCE_COUNT: The driver's reference count, for debugging.
         CONTEXT: Its context.
-        ASSOCIATED_MEMOBJECT: The memory object that it was made from, if any.
-        OFFSET: Where a sub-buffer starts in its parent, in bytes.
-        USES_SVM_POINTER: Whether its host memory is shared virtual memory.
-        PROPERTIES: The property list that it was created with.
+        ASSOCIATED_MEMOBJECT: The memory object that it was made from, if any. Added in
+            version 1.1.
+        OFFSET: Where a sub-buffer starts in its parent, in bytes. Added in version 1.1.
+        USES_SVM_POINTER: Whether its host memory is shared virtual memory. Added in version
+            2.0.
+        PROPERTIES: The property list that it was created with. Added in version 3.0.
         D3D10_RESOURCE_KHR: The Direct3D 10 resource that it was made from. Part of
             cl_khr_d3d10_sharing.
         D3D11_RESOURCE_KHR: The Direct3D 11 resource that it was made from. Part of
@@ -235,6 +240,7 @@ class MapFlags(rt.OpenFlags):
         READ: The host will read it.
         WRITE: The host will write some of it.
         WRITE_INVALIDATE_REGION: The host will write all of it, so nothing need be fetched.
+            Added in version 1.2.
 
     In C: cl_map_flags. Added in version 1.0.
     """
@@ -250,7 +256,7 @@ class PipeInfo(rt.OpenEnum):
     Members:
         PACKET_SIZE: The size of a pipe's packets, in bytes.
         MAX_PACKETS: How many packets a pipe holds.
-        PROPERTIES: The property list that a pipe was created with.
+        PROPERTIES: The property list that a pipe was created with. Added in version 3.0.
 
     In C: cl_pipe_info. Added in version 2.0.
     """
@@ -616,7 +622,7 @@ class Mem(rt.Handle):
             TypeError: An object that must be an image is none.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: CL_IMAGE_BUFFER. Added in version 1.2.
+        In C: CL_IMAGE_BUFFER. Added in version 1.2. Deprecated after 1.2.
         """
         resource = self._use()
         lib = resource.lib

@@ -27,17 +27,21 @@ class MemFlags(rt.OpenFlags):
     COPY_HOST_PTR = 0x20
     """It starts as a copy of host_ptr."""
     HOST_WRITE_ONLY = 0x80
-    """The host only writes it."""
+    """The host only writes it. Added in version 1.2."""
     HOST_READ_ONLY = 0x100
-    """The host only reads it."""
+    """The host only reads it. Added in version 1.2."""
     HOST_NO_ACCESS = 0x200
-    """The host neither reads nor writes it."""
+    """The host neither reads nor writes it. Added in version 1.2."""
     SVM_FINE_GRAIN_BUFFER = 0x400
-    """For svm_alloc(). The host can use it with no map."""
+    """For svm_alloc(). The host can use it with no map. Added in version 2.0."""
     SVM_ATOMICS = 0x800
-    """For svm_alloc(). Atomic operations hold between the host and devices."""
+    """For svm_alloc(). Atomic operations hold between the host and devices. Added in
+    version 2.0.
+    """
     KERNEL_READ_AND_WRITE = 0x1000
-    """Asks for the formats of images that one kernel can both read and write."""
+    """Asks for the formats of images that one kernel can both read and write. Added in
+    version 2.0.
+    """
     EXT_HOST_PTR_QCOM = 0x20000000
     """The host pointer leads to a struct that describes memory from outside OpenCL. Part
     of cl_qcom_ext_host_ptr.
@@ -92,14 +96,15 @@ class MemObjectType(rt.OpenEnum):
     IMAGE2D = 0x10F1
     IMAGE3D = 0x10F2
     IMAGE2D_ARRAY = 0x10F3
-    """Several 2D images of one size."""
+    """Several 2D images of one size. Added in version 1.2."""
     IMAGE1D = 0x10F4
+    """Added in version 1.2."""
     IMAGE1D_ARRAY = 0x10F5
-    """Several 1D images of one size."""
+    """Several 1D images of one size. Added in version 1.2."""
     IMAGE1D_BUFFER = 0x10F6
-    """One long row of pixels over a buffer."""
+    """One long row of pixels over a buffer. Added in version 1.2."""
     PIPE = 0x10F7
-    """A queue of packets between kernels."""
+    """A queue of packets between kernels. Added in version 2.0."""
 
 class MemInfo(rt.OpenEnum):
     """What a memory object can be asked.
@@ -122,13 +127,13 @@ class MemInfo(rt.OpenEnum):
     CONTEXT = 0x1106
     """Its context."""
     ASSOCIATED_MEMOBJECT = 0x1107
-    """The memory object that it was made from, if any."""
+    """The memory object that it was made from, if any. Added in version 1.1."""
     OFFSET = 0x1108
-    """Where a sub-buffer starts in its parent, in bytes."""
+    """Where a sub-buffer starts in its parent, in bytes. Added in version 1.1."""
     USES_SVM_POINTER = 0x1109
-    """Whether its host memory is shared virtual memory."""
+    """Whether its host memory is shared virtual memory. Added in version 2.0."""
     PROPERTIES = 0x110A
-    """The property list that it was created with."""
+    """The property list that it was created with. Added in version 3.0."""
     D3D10_RESOURCE_KHR = 0x4015
     """The Direct3D 10 resource that it was made from. Part of cl_khr_d3d10_sharing."""
     D3D11_RESOURCE_KHR = 0x401E
@@ -218,7 +223,7 @@ class MapFlags(rt.OpenFlags):
     WRITE = 0x2
     """The host will write some of it."""
     WRITE_INVALIDATE_REGION = 0x4
-    """The host will write all of it, so nothing need be fetched."""
+    """The host will write all of it, so nothing need be fetched. Added in version 1.2."""
 
 class PipeInfo(rt.OpenEnum):
     """What a pipe can be asked.
@@ -231,7 +236,7 @@ class PipeInfo(rt.OpenEnum):
     MAX_PACKETS = 0x1121
     """How many packets a pipe holds."""
     PROPERTIES = 0x1122
-    """The property list that a pipe was created with."""
+    """The property list that a pipe was created with. Added in version 3.0."""
 
 class BufferRegion(rt.Struct):
     """A range of bytes in a buffer.
@@ -484,7 +489,7 @@ class Mem(rt.Handle):
             TypeError: An object that must be an image is none.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: CL_IMAGE_BUFFER. Added in version 1.2.
+        In C: CL_IMAGE_BUFFER. Added in version 1.2. Deprecated after 1.2.
         """
 
     @property

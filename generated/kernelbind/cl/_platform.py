@@ -24,8 +24,9 @@ class PlatformInfo(rt.OpenEnum):
         VENDOR: Who made the driver.
         EXTENSIONS: The extensions that all its devices have, with spaces between.
         HOST_TIMER_RESOLUTION: The host timer's step, in nanoseconds. It is 0 without one.
-        NUMERIC_VERSION: The OpenCL version as a number.
-        EXTENSIONS_WITH_VERSION: The extensions with their revisions.
+            Added in version 2.1.
+        NUMERIC_VERSION: The OpenCL version as a number. Added in version 3.0.
+        EXTENSIONS_WITH_VERSION: The extensions with their revisions. Added in version 3.0.
         ICD_SUFFIX_KHR: The ending of its vendor's function names, by which the loader finds
             their driver. Part of cl_khr_icd.
         UNLOADABLE_KHR: Whether the loader may take its driver out of the process. Part of

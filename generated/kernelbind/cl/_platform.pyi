@@ -24,11 +24,11 @@ class PlatformInfo(rt.OpenEnum):
     EXTENSIONS = 0x904
     """The extensions that all its devices have, with spaces between."""
     HOST_TIMER_RESOLUTION = 0x905
-    """The host timer's step, in nanoseconds. It is 0 without one."""
+    """The host timer's step, in nanoseconds. It is 0 without one. Added in version 2.1."""
     NUMERIC_VERSION = 0x906
-    """The OpenCL version as a number."""
+    """The OpenCL version as a number. Added in version 3.0."""
     EXTENSIONS_WITH_VERSION = 0x907
-    """The extensions with their revisions."""
+    """The extensions with their revisions. Added in version 3.0."""
     ICD_SUFFIX_KHR = 0x920
     """The ending of its vendor's function names, by which the loader finds their driver.
     Part of cl_khr_icd.

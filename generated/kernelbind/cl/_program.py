@@ -29,11 +29,13 @@ class ProgramInfo(rt.OpenEnum):
         SOURCE: Its source, if it was made from that.
         BINARY_SIZES: The size of its binary for each device, in bytes.
         BINARIES: Its binary for each device.
-        NUM_KERNELS: How many kernels it has.
-        KERNEL_NAMES: Its kernels' names, with semicolons between.
-        IL: Its SPIR-V, if it was made from that.
-        SCOPE_GLOBAL_CTORS_PRESENT: Whether it has constructors at program scope.
-        SCOPE_GLOBAL_DTORS_PRESENT: Whether it has destructors at program scope.
+        NUM_KERNELS: How many kernels it has. Added in version 1.2.
+        KERNEL_NAMES: Its kernels' names, with semicolons between. Added in version 1.2.
+        IL: Its SPIR-V, if it was made from that. Added in version 2.1.
+        SCOPE_GLOBAL_CTORS_PRESENT: Whether it has constructors at program scope. Added in
+            version 2.2. Deprecated after 2.2.
+        SCOPE_GLOBAL_DTORS_PRESENT: Whether it has destructors at program scope. Added in
+            version 2.2. Deprecated after 2.2.
         IL_KHR: The same as il, by way of the extension. Part of cl_khr_il_program.
 
     In C: cl_program_info. Added in version 1.0.
@@ -61,8 +63,9 @@ class ProgramBuildInfo(rt.OpenEnum):
         STATUS: How far the last build has come.
         OPTIONS: The last build's options.
         LOG: The last build's messages.
-        BINARY_TYPE: What the last build produced.
-        GLOBAL_VARIABLE_TOTAL_SIZE: The bytes that its program-scope variables take.
+        BINARY_TYPE: What the last build produced. Added in version 1.2.
+        GLOBAL_VARIABLE_TOTAL_SIZE: The bytes that its program-scope variables take. Added
+            in version 2.0.
 
     In C: cl_program_build_info. Added in version 1.0.
     """
@@ -845,7 +848,8 @@ class Program(rt.Handle):
                 call.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT. Added in version 2.2.
+        In C: CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT. Added in version 2.2. Deprecated after
+        2.2.
         """
         answer = self.get_info(
             cl.ProgramInfo.SCOPE_GLOBAL_CTORS_PRESENT, size=ffi.sizeof("cl_bool")
@@ -867,7 +871,8 @@ class Program(rt.Handle):
                 call.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT. Added in version 2.2.
+        In C: CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT. Added in version 2.2. Deprecated after
+        2.2.
         """
         answer = self.get_info(
             cl.ProgramInfo.SCOPE_GLOBAL_DTORS_PRESENT, size=ffi.sizeof("cl_bool")

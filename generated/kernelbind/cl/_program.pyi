@@ -30,15 +30,19 @@ class ProgramInfo(rt.OpenEnum):
     BINARIES = 0x1166
     """Its binary for each device."""
     NUM_KERNELS = 0x1167
-    """How many kernels it has."""
+    """How many kernels it has. Added in version 1.2."""
     KERNEL_NAMES = 0x1168
-    """Its kernels' names, with semicolons between."""
+    """Its kernels' names, with semicolons between. Added in version 1.2."""
     IL = 0x1169
-    """Its SPIR-V, if it was made from that."""
+    """Its SPIR-V, if it was made from that. Added in version 2.1."""
     SCOPE_GLOBAL_CTORS_PRESENT = 0x116A
-    """Whether it has constructors at program scope."""
+    """Whether it has constructors at program scope. Added in version 2.2. Deprecated after
+    2.2.
+    """
     SCOPE_GLOBAL_DTORS_PRESENT = 0x116B
-    """Whether it has destructors at program scope."""
+    """Whether it has destructors at program scope. Added in version 2.2. Deprecated after
+    2.2.
+    """
     IL_KHR = 0x1169
     """The same as il, by way of the extension. Part of cl_khr_il_program."""
 
@@ -55,9 +59,9 @@ class ProgramBuildInfo(rt.OpenEnum):
     LOG = 0x1183
     """The last build's messages."""
     BINARY_TYPE = 0x1184
-    """What the last build produced."""
+    """What the last build produced. Added in version 1.2."""
     GLOBAL_VARIABLE_TOTAL_SIZE = 0x1185
-    """The bytes that its program-scope variables take."""
+    """The bytes that its program-scope variables take. Added in version 2.0."""
 
 class ProgramBinaryType(rt.OpenEnum):
     """What a build has produced.
@@ -618,7 +622,8 @@ class Program(rt.Handle):
                 call.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT. Added in version 2.2.
+        In C: CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT. Added in version 2.2. Deprecated after
+        2.2.
         """
 
     @property
@@ -636,7 +641,8 @@ class Program(rt.Handle):
                 call.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT. Added in version 2.2.
+        In C: CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT. Added in version 2.2. Deprecated after
+        2.2.
         """
 
     @property

@@ -25,8 +25,9 @@ class CommandQueueProperties(rt.OpenFlags):
         OUT_OF_ORDER_EXEC_MODE_ENABLE: Commands wait only for their wait lists and for
             barriers.
         PROFILING_ENABLE: Events keep the times of their commands.
-        ON_DEVICE: Kernels give it commands, and the host does not.
+        ON_DEVICE: Kernels give it commands, and the host does not. Added in version 2.0.
         ON_DEVICE_DEFAULT: It is the one that kernels use unless they are given another.
+            Added in version 2.0.
         THREAD_LOCAL_EXEC_ENABLE_INTEL: A command runs on the thread that enqueues it,
             before that call returns. Part of cl_intel_exec_by_local_thread.
         NO_SYNC_OPERATIONS_INTEL: A flag for which Intel has published no description. Part
@@ -95,9 +96,10 @@ class CommandQueueInfo(rt.OpenEnum):
         DEVICE: Its device.
         REFERENCE_COUNT: The driver's reference count, for debugging.
         PROPERTIES: How it behaves.
-        SIZE: The size of a queue on the device, in bytes.
-        DEVICE_DEFAULT: Its device's default queue on the device, if any.
-        PROPERTIES_ARRAY: The property list that it was created with.
+        SIZE: The size of a queue on the device, in bytes. Added in version 2.0.
+        DEVICE_DEFAULT: Its device's default queue on the device, if any. Added in version
+            2.1.
+        PROPERTIES_ARRAY: The property list that it was created with. Added in version 3.0.
 
     In C: cl_command_queue_info. Added in version 1.0.
     """

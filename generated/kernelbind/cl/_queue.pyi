@@ -20,9 +20,9 @@ class CommandQueueProperties(rt.OpenFlags):
     PROFILING_ENABLE = 0x2
     """Events keep the times of their commands."""
     ON_DEVICE = 0x4
-    """Kernels give it commands, and the host does not."""
+    """Kernels give it commands, and the host does not. Added in version 2.0."""
     ON_DEVICE_DEFAULT = 0x8
-    """It is the one that kernels use unless they are given another."""
+    """It is the one that kernels use unless they are given another. Added in version 2.0."""
     THREAD_LOCAL_EXEC_ENABLE_INTEL = 0x80000000
     """A command runs on the thread that enqueues it, before that call returns. Part of
     cl_intel_exec_by_local_thread.
@@ -95,11 +95,11 @@ class CommandQueueInfo(rt.OpenEnum):
     PROPERTIES = 0x1093
     """How it behaves."""
     SIZE = 0x1094
-    """The size of a queue on the device, in bytes."""
+    """The size of a queue on the device, in bytes. Added in version 2.0."""
     DEVICE_DEFAULT = 0x1095
-    """Its device's default queue on the device, if any."""
+    """Its device's default queue on the device, if any. Added in version 2.1."""
     PROPERTIES_ARRAY = 0x1098
-    """The property list that it was created with."""
+    """The property list that it was created with. Added in version 3.0."""
 
 class CommandQueue(rt.Handle):
     """A line of commands for one device.

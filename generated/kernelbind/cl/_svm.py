@@ -29,15 +29,22 @@ class SVMMemFlags(rt.OpenFlags):
     """Who may access an SVM allocation, and how finely it is shared.
 
     Members:
-        READ_WRITE: Kernels may read and write it, as they may by default.
-        WRITE_ONLY: Kernels only write it.
-        READ_ONLY: Kernels only read it.
-        USE_HOST_PTR: A flag of buffers, which has no place in an allocation.
-        ALLOC_HOST_PTR: A flag of buffers, which has no place in an allocation.
-        COPY_HOST_PTR: A flag of buffers, which has no place in an allocation.
-        HOST_WRITE_ONLY: A flag of buffers, which has no place in an allocation.
-        HOST_READ_ONLY: A flag of buffers, which has no place in an allocation.
-        HOST_NO_ACCESS: A flag of buffers, which has no place in an allocation.
+        READ_WRITE: Kernels may read and write it, as they may by default. Added in version
+            1.0.
+        WRITE_ONLY: Kernels only write it. Added in version 1.0.
+        READ_ONLY: Kernels only read it. Added in version 1.0.
+        USE_HOST_PTR: A flag of buffers, which has no place in an allocation. Added in
+            version 1.0.
+        ALLOC_HOST_PTR: A flag of buffers, which has no place in an allocation. Added in
+            version 1.0.
+        COPY_HOST_PTR: A flag of buffers, which has no place in an allocation. Added in
+            version 1.0.
+        HOST_WRITE_ONLY: A flag of buffers, which has no place in an allocation. Added in
+            version 1.2.
+        HOST_READ_ONLY: A flag of buffers, which has no place in an allocation. Added in
+            version 1.2.
+        HOST_NO_ACCESS: A flag of buffers, which has no place in an allocation. Added in
+            version 1.2.
         FINE_GRAIN_BUFFER: The host can use it with no map.
         ATOMICS: Atomic operations hold between the host and devices. It needs
             FINE_GRAIN_BUFFER.

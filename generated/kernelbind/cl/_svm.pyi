@@ -26,23 +26,23 @@ class SVMMemFlags(rt.OpenFlags):
     """
 
     READ_WRITE = 0x1
-    """Kernels may read and write it, as they may by default."""
+    """Kernels may read and write it, as they may by default. Added in version 1.0."""
     WRITE_ONLY = 0x2
-    """Kernels only write it."""
+    """Kernels only write it. Added in version 1.0."""
     READ_ONLY = 0x4
-    """Kernels only read it."""
+    """Kernels only read it. Added in version 1.0."""
     USE_HOST_PTR = 0x8
-    """A flag of buffers, which has no place in an allocation."""
+    """A flag of buffers, which has no place in an allocation. Added in version 1.0."""
     ALLOC_HOST_PTR = 0x10
-    """A flag of buffers, which has no place in an allocation."""
+    """A flag of buffers, which has no place in an allocation. Added in version 1.0."""
     COPY_HOST_PTR = 0x20
-    """A flag of buffers, which has no place in an allocation."""
+    """A flag of buffers, which has no place in an allocation. Added in version 1.0."""
     HOST_WRITE_ONLY = 0x80
-    """A flag of buffers, which has no place in an allocation."""
+    """A flag of buffers, which has no place in an allocation. Added in version 1.2."""
     HOST_READ_ONLY = 0x100
-    """A flag of buffers, which has no place in an allocation."""
+    """A flag of buffers, which has no place in an allocation. Added in version 1.2."""
     HOST_NO_ACCESS = 0x200
-    """A flag of buffers, which has no place in an allocation."""
+    """A flag of buffers, which has no place in an allocation. Added in version 1.2."""
     FINE_GRAIN_BUFFER = 0x400
     """The host can use it with no map."""
     ATOMICS = 0x800

@@ -27,9 +27,10 @@ class CommandListFlags(rt.OpenFlags):
         MAXIMIZE_THROUGHPUT: Spend more time on closing and submitting, so that it runs
             faster.
         EXPLICIT_ONLY: Keep it on one engine, and never spread it over sub-devices.
-        IN_ORDER: Each command waits for the one before, with no event needed.
-        EXP_CLONEABLE: It can be cloned once its recording is closed.
-        COPY_OFFLOAD_HINT: Copies may move to a copy engine.
+        IN_ORDER: Each command waits for the one before, with no event needed. Added in
+            version 1.7.
+        EXP_CLONEABLE: It can be cloned once its recording is closed. Added in version 1.9.
+        COPY_OFFLOAD_HINT: Copies may move to a copy engine. Added in version 1.15.
 
     In C: ze_command_list_flags_t. Added in version 1.0.
     """
@@ -54,9 +55,10 @@ class MemoryAdvice(rt.OpenEnum):
         CLEAR_NON_ATOMIC_MOSTLY: Takes back SET_NON_ATOMIC_MOSTLY.
         BIAS_CACHED: Let it go through the device's caches.
         BIAS_UNCACHED: Keep it out of the device's caches.
-        SET_SYSTEM_MEMORY_PREFERRED_LOCATION: It should stay on the host.
+        SET_SYSTEM_MEMORY_PREFERRED_LOCATION: It should stay on the host. Added in version
+            1.7.
         CLEAR_SYSTEM_MEMORY_PREFERRED_LOCATION: Takes back
-            SET_SYSTEM_MEMORY_PREFERRED_LOCATION.
+            SET_SYSTEM_MEMORY_PREFERRED_LOCATION. Added in version 1.7.
 
     In C: ze_memory_advice_t. Added in version 1.0.
     """
@@ -2581,7 +2583,7 @@ class CommandList(rt.Handle):
 
         Ownership: The caller owns the result, which keeps this object alive.
 
-        In C: zeCommandListCreateCloneExp. Added in version 1.9. Deprecated after 1.17.
+        In C: zeCommandListCreateCloneExp. Added in version 1.9. Deprecated after 1.16.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -2929,7 +2931,7 @@ class CommandList(rt.Handle):
         Ownership: What the command uses is kept alive for as long as it may run.
 
         In C: zeCommandListImmediateAppendCommandListsExp. Added in version 1.9. Deprecated
-        after 1.16.
+        after 1.15.
         """
         c_command_list_immediate = self._use()
         lib = c_command_list_immediate.lib

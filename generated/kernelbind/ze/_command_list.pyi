@@ -22,11 +22,11 @@ class CommandListFlags(rt.OpenFlags):
     EXPLICIT_ONLY = 0x4
     """Keep it on one engine, and never spread it over sub-devices."""
     IN_ORDER = 0x8
-    """Each command waits for the one before, with no event needed."""
+    """Each command waits for the one before, with no event needed. Added in version 1.7."""
     EXP_CLONEABLE = 0x10
-    """It can be cloned once its recording is closed."""
+    """It can be cloned once its recording is closed. Added in version 1.9."""
     COPY_OFFLOAD_HINT = 0x20
-    """Copies may move to a copy engine."""
+    """Copies may move to a copy engine. Added in version 1.15."""
 
 class MemoryAdvice(rt.OpenEnum):
     """The hints on how shared memory will be used.
@@ -51,9 +51,9 @@ class MemoryAdvice(rt.OpenEnum):
     BIAS_UNCACHED = 7
     """Keep it out of the device's caches."""
     SET_SYSTEM_MEMORY_PREFERRED_LOCATION = 8
-    """It should stay on the host."""
+    """It should stay on the host. Added in version 1.7."""
     CLEAR_SYSTEM_MEMORY_PREFERRED_LOCATION = 9
-    """Takes back SET_SYSTEM_MEMORY_PREFERRED_LOCATION."""
+    """Takes back SET_SYSTEM_MEMORY_PREFERRED_LOCATION. Added in version 1.7."""
 
 class CommandListDesc(rt.Struct):
     """How to create a regular list.
@@ -1505,7 +1505,7 @@ class CommandList(rt.Handle):
 
         Ownership: The caller owns the result, which keeps this object alive.
 
-        In C: zeCommandListCreateCloneExp. Added in version 1.9. Deprecated after 1.17.
+        In C: zeCommandListCreateCloneExp. Added in version 1.9. Deprecated after 1.16.
         """
 
     def end_graph_capture_ext(self, *, next: Iterable[rt.Struct] = ()) -> ze.Graph:
@@ -1745,7 +1745,7 @@ class CommandList(rt.Handle):
         Ownership: What the command uses is kept alive for as long as it may run.
 
         In C: zeCommandListImmediateAppendCommandListsExp. Added in version 1.9. Deprecated
-        after 1.16.
+        after 1.15.
         """
 
     def immediate_append_command_lists_with_parameters(

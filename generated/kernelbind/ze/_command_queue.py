@@ -21,8 +21,9 @@ class CommandQueueFlags(rt.OpenFlags):
     Members:
         EXPLICIT_ONLY: Keep work on one engine, and never spread it over sub-devices.
         IN_ORDER: For an immediate list. Each command waits for the one before, with no
-            event needed.
-        COPY_OFFLOAD_HINT: For an immediate list. Copies may move to a copy engine.
+            event needed. Added in version 1.7.
+        COPY_OFFLOAD_HINT: For an immediate list. Copies may move to a copy engine. Added in
+            version 1.14.
 
     In C: ze_command_queue_flags_t. Added in version 1.0.
     """

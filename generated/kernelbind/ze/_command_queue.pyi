@@ -17,9 +17,11 @@ class CommandQueueFlags(rt.OpenFlags):
     EXPLICIT_ONLY = 0x1
     """Keep work on one engine, and never spread it over sub-devices."""
     IN_ORDER = 0x2
-    """For an immediate list. Each command waits for the one before, with no event needed."""
+    """For an immediate list. Each command waits for the one before, with no event needed.
+    Added in version 1.7.
+    """
     COPY_OFFLOAD_HINT = 0x4
-    """For an immediate list. Copies may move to a copy engine."""
+    """For an immediate list. Copies may move to a copy engine. Added in version 1.14."""
 
 class CommandQueueMode(rt.OpenEnum):
     """Whether a submission waits for its work.

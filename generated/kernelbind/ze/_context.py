@@ -489,7 +489,7 @@ class Context(rt.Handle):
         Ownership: The caller owns the result, which keeps this object, device and image
         alive.
 
-        In C: zeImageViewCreateExp. Added in version 1.2.
+        In C: zeImageViewCreateExp. Added in version 1.2. Deprecated after 1.4.
         """
         c_context = self._use()
         lib = c_context.lib

@@ -348,7 +348,7 @@ class Context(rt.Handle):
         Ownership: The caller owns the result, which keeps this object, device and image
         alive.
 
-        In C: zeImageViewCreateExp. Added in version 1.2.
+        In C: zeImageViewCreateExp. Added in version 1.2. Deprecated after 1.4.
         """
 
     def image_view_create_ext(

@@ -22,12 +22,12 @@ class CacheExtRegion(rt.OpenEnum):
     """The parts of a cache.
 
     Members:
-        ZE_CACHE_REGION_DEFAULT: An older name of DEFAULT.
-        ZE_CACHE_RESERVE_REGION: An older name of RESERVED.
-        ZE_CACHE_NON_RESERVED_REGION: An older name of NON_RESERVED.
-        DEFAULT: The driver chooses.
-        RESERVED: The part that was set aside.
-        NON_RESERVED: The rest.
+        ZE_CACHE_REGION_DEFAULT: An older name of DEFAULT. Deprecated after 1.6.
+        ZE_CACHE_RESERVE_REGION: An older name of RESERVED. Deprecated after 1.6.
+        ZE_CACHE_NON_RESERVED_REGION: An older name of NON_RESERVED. Deprecated after 1.6.
+        DEFAULT: The driver chooses. Added in version 1.7.
+        RESERVED: The part that was set aside. Added in version 1.7.
+        NON_RESERVED: The rest. Added in version 1.7.
 
     In C: ze_cache_ext_region_t. Added in version 1.2.
     """
@@ -144,12 +144,12 @@ class DeviceInputDataTypeFlags(rt.OpenFlags):
         DEVICE_INPUT_DATA_E2M1_PACK8_PER_SIMD_LANE: Floats with 2 bits of exponent and 1 of
             fraction, eight to a lane.
         DEVICE_INPUT_DATA_E3M0_PACK8_PER_SIMD_LANE: Floats with 3 bits of exponent and no
-            fraction, eight to a lane.
+            fraction, eight to a lane. Added in version 1.17.
         DEVICE_INPUT_DATA_SCALING_UINT8: Inputs may have scales, each an unsigned byte.
         DEVICE_INPUT_DATA_SCALING_UE5M3: Inputs may have scales, each an unsigned float with
-            5 bits of exponent and 3 of fraction.
+            5 bits of exponent and 3 of fraction. Added in version 1.17.
         DEVICE_INPUT_DATA_SCALING_UE4M3: Inputs may have scales, each an unsigned float with
-            4 bits of exponent and 3 of fraction.
+            4 bits of exponent and 3 of fraction. Added in version 1.17.
 
     In C: ze_device_input_data_type_flags_t. Added in version 1.16.
     """
@@ -369,6 +369,12 @@ class DeviceMemoryExtType(rt.OpenEnum):
         L3: The third level of cache.
         GRF: The execution units' registers.
         SLM: The local memory that a work-group shares.
+        HBM2E: Added in version 1.14.
+        HBM3: Added in version 1.14.
+        HBM3E: Added in version 1.14.
+        HBM4: Added in version 1.14.
+        LPDDR5X: Added in version 1.17.
+        LPDDR6: Added in version 1.17.
 
     In C: ze_device_memory_ext_type_t. Added in version 1.4.
     """
@@ -512,7 +518,8 @@ class CopyBandwidthExpProperties(rt.Struct):
         copy_bandwidth_unit: What the bandwidth counts.
         next: Extension structs, which become the chain.
 
-    In C: ze_copy_bandwidth_exp_properties_t. Added in version 1.4.
+    In C: ze_copy_bandwidth_exp_properties_t. Added in version 1.4. Deprecated after
+    1.13.
     """
 
     __slots__ = _fields = ("copy_bandwidth", "copy_bandwidth_unit", "next")

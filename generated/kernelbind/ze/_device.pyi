@@ -16,17 +16,17 @@ class CacheExtRegion(rt.OpenEnum):
     """
 
     ZE_CACHE_REGION_DEFAULT = 0
-    """An older name of DEFAULT."""
+    """An older name of DEFAULT. Deprecated after 1.6."""
     ZE_CACHE_RESERVE_REGION = 1
-    """An older name of RESERVED."""
+    """An older name of RESERVED. Deprecated after 1.6."""
     ZE_CACHE_NON_RESERVED_REGION = 2
-    """An older name of NON_RESERVED."""
+    """An older name of NON_RESERVED. Deprecated after 1.6."""
     DEFAULT = 0
-    """The driver chooses."""
+    """The driver chooses. Added in version 1.7."""
     RESERVED = 1
-    """The part that was set aside."""
+    """The part that was set aside. Added in version 1.7."""
     NON_RESERVED = 2
-    """The rest."""
+    """The rest. Added in version 1.7."""
 
 class BandwidthUnit(rt.OpenEnum):
     """The units of bandwidth.
@@ -126,17 +126,19 @@ class DeviceInputDataTypeFlags(rt.OpenFlags):
     DEVICE_INPUT_DATA_E2M1_PACK8_PER_SIMD_LANE = 0x200
     """Floats with 2 bits of exponent and 1 of fraction, eight to a lane."""
     DEVICE_INPUT_DATA_E3M0_PACK8_PER_SIMD_LANE = 0x400
-    """Floats with 3 bits of exponent and no fraction, eight to a lane."""
+    """Floats with 3 bits of exponent and no fraction, eight to a lane. Added in version
+    1.17.
+    """
     DEVICE_INPUT_DATA_INT8_PACK4_PER_SIMD_LANE = 0x800
     DEVICE_INPUT_DATA_SCALING_UINT8 = 0x1000
     """Inputs may have scales, each an unsigned byte."""
     DEVICE_INPUT_DATA_SCALING_UE5M3 = 0x2000
     """Inputs may have scales, each an unsigned float with 5 bits of exponent and 3 of
-    fraction.
+    fraction. Added in version 1.17.
     """
     DEVICE_INPUT_DATA_SCALING_UE4M3 = 0x4000
     """Inputs may have scales, each an unsigned float with 4 bits of exponent and 3 of
-    fraction.
+    fraction. Added in version 1.17.
     """
 
 class DeviceOutputDataTypeFlags(rt.OpenFlags):
@@ -330,11 +332,17 @@ class DeviceMemoryExtType(rt.OpenEnum):
     GDDR6X = 20
     GDDR7 = 21
     HBM2E = 22
+    """Added in version 1.14."""
     HBM3 = 23
+    """Added in version 1.14."""
     HBM3E = 24
+    """Added in version 1.14."""
     HBM4 = 25
+    """Added in version 1.14."""
     LPDDR5X = 26
+    """Added in version 1.17."""
     LPDDR6 = 27
+    """Added in version 1.17."""
 
 class DeviceReadonlyMemoryCapability(rt.OpenEnum):
     """How strictly a device treats read-only pages.
@@ -413,7 +421,8 @@ class CopyBandwidthExpProperties(rt.Struct):
         copy_bandwidth_unit: What the bandwidth counts.
         next: Extension structs, which become the chain.
 
-    In C: ze_copy_bandwidth_exp_properties_t. Added in version 1.4.
+    In C: ze_copy_bandwidth_exp_properties_t. Added in version 1.4. Deprecated after
+    1.13.
     """
 
     __slots__ = ("copy_bandwidth", "copy_bandwidth_unit", "next")

@@ -20,6 +20,97 @@ if TYPE_CHECKING:
 class StructureType(rt.OpenEnum):
     """The type tags of the core's structs, which the classes fill in themselves.
 
+    Members:
+        DEVICE_PROPERTIES: Deprecated after 1.16.
+        KERNEL_PREFERRED_GROUP_SIZE_PROPERTIES: Added in version 1.2.
+        EXTERNAL_MEMORY_IMPORT_WIN32: Added in version 1.2.
+        EXTERNAL_MEMORY_EXPORT_WIN32: Added in version 1.2.
+        FLOAT_ATOMIC_EXT_PROPERTIES: Added in version 1.1.
+        CACHE_RESERVATION_EXT_DESC: Added in version 1.2.
+        EU_COUNT_EXT: Added in version 1.3.
+        SRGB_EXT_DESC: Added in version 1.3.
+        LINKAGE_INSPECTION_EXT_DESC: Added in version 1.3.
+        PCI_EXT_PROPERTIES: Added in version 1.3.
+        DRIVER_MEMORY_FREE_EXT_PROPERTIES: Added in version 1.3.
+        MEMORY_FREE_EXT_DESC: Added in version 1.3.
+        MEMORY_COMPRESSION_HINTS_EXT_DESC: Added in version 1.3.
+        IMAGE_ALLOCATION_EXT_PROPERTIES: Added in version 1.3.
+        DEVICE_LUID_EXT_PROPERTIES: Added in version 1.4.
+        DEVICE_MEMORY_EXT_PROPERTIES: Added in version 1.4.
+        DEVICE_IP_VERSION_EXT: Added in version 1.5.
+        IMAGE_VIEW_PLANAR_EXT_DESC: Added in version 1.5.
+        EVENT_QUERY_KERNEL_TIMESTAMPS_EXT_PROPERTIES: Added in version 1.6.
+        EVENT_QUERY_KERNEL_TIMESTAMPS_RESULTS_EXT_PROPERTIES: Added in version 1.6.
+        KERNEL_MAX_GROUP_SIZE_EXT_PROPERTIES: Added in version 1.7.
+        IMAGE_FORMAT_SUPPORT_EXT_PROPERTIES: Added in version 1.15.
+        DEVICE_READONLY_MEMORY_EXT_PROPERTIES: Added in version 1.17.
+        RELAXED_ALLOCATION_LIMITS_EXT_DESC: Added in version 1.17.
+        RELAXED_ALLOCATION_LIMITS_EXP_DESC: Added in version 1.1.
+        SCHEDULING_HINT_EXP_PROPERTIES: Added in version 1.2.
+        SCHEDULING_HINT_EXP_DESC: Added in version 1.2.
+        IMAGE_VIEW_PLANAR_EXP_DESC: Added in version 1.2.
+        DEVICE_PROPERTIES_1_2: Added in version 1.2.
+        IMAGE_MEMORY_EXP_PROPERTIES: Added in version 1.2.
+        POWER_SAVING_HINT_EXP_DESC: Added in version 1.2.
+        COPY_BANDWIDTH_EXP_PROPERTIES: Added in version 1.4.
+        DEVICE_P2P_BANDWIDTH_EXP_PROPERTIES: Added in version 1.4.
+        FABRIC_VERTEX_EXP_PROPERTIES: Added in version 1.4.
+        FABRIC_EDGE_EXP_PROPERTIES: Added in version 1.4.
+        MEMORY_SUB_ALLOCATIONS_EXP_PROPERTIES: Added in version 1.5.
+        RTAS_BUILDER_EXP_DESC: Added in version 1.7.
+        RTAS_BUILDER_BUILD_OP_EXP_DESC: Added in version 1.7.
+        RTAS_BUILDER_EXP_PROPERTIES: Added in version 1.7.
+        RTAS_PARALLEL_OPERATION_EXP_PROPERTIES: Added in version 1.7.
+        RTAS_DEVICE_EXP_PROPERTIES: Added in version 1.7.
+        RTAS_GEOMETRY_AABBS_EXP_CB_PARAMS: Added in version 1.7.
+        COUNTER_BASED_EVENT_POOL_EXP_DESC: Added in version 1.8.
+        MUTABLE_COMMAND_LIST_EXP_PROPERTIES: Added in version 1.9.
+        MUTABLE_COMMAND_LIST_EXP_DESC: Added in version 1.9.
+        MUTABLE_COMMAND_ID_EXP_DESC: Added in version 1.9.
+        MUTABLE_COMMANDS_EXP_DESC: Added in version 1.9.
+        MUTABLE_KERNEL_ARGUMENT_EXP_DESC: Added in version 1.9.
+        MUTABLE_GROUP_COUNT_EXP_DESC: Added in version 1.9.
+        MUTABLE_GROUP_SIZE_EXP_DESC: Added in version 1.9.
+        MUTABLE_GLOBAL_OFFSET_EXP_DESC: Added in version 1.9.
+        PITCHED_ALLOC_DEVICE_EXP_PROPERTIES: Added in version 1.9.
+        BINDLESS_IMAGE_EXP_DESC: Added in version 1.9.
+        PITCHED_IMAGE_EXP_DESC: Added in version 1.9.
+        MUTABLE_GRAPH_ARGUMENT_EXP_DESC: Added in version 1.10.
+        INIT_DRIVER_TYPE_DESC: Added in version 1.10.
+        EXTERNAL_SEMAPHORE_EXT_DESC: Added in version 1.12.
+        EXTERNAL_SEMAPHORE_WIN32_EXT_DESC: Added in version 1.12.
+        EXTERNAL_SEMAPHORE_FD_EXT_DESC: Added in version 1.12.
+        EXTERNAL_SEMAPHORE_SIGNAL_PARAMS_EXT: Added in version 1.12.
+        EXTERNAL_SEMAPHORE_WAIT_PARAMS_EXT: Added in version 1.12.
+        DRIVER_DDI_HANDLES_EXT_PROPERTIES: Added in version 1.12.
+        DEVICE_CACHELINE_SIZE_EXT: Added in version 1.13.
+        DEVICE_VECTOR_WIDTH_PROPERTIES_EXT: Added in version 1.13.
+        RTAS_BUILDER_EXT_DESC: Added in version 1.13.
+        RTAS_BUILDER_BUILD_OP_EXT_DESC: Added in version 1.13.
+        RTAS_BUILDER_EXT_PROPERTIES: Added in version 1.13.
+        RTAS_PARALLEL_OPERATION_EXT_PROPERTIES: Added in version 1.13.
+        RTAS_DEVICE_EXT_PROPERTIES: Added in version 1.13.
+        RTAS_GEOMETRY_AABBS_EXT_CB_PARAMS: Added in version 1.13.
+        COMMAND_LIST_APPEND_PARAM_COOPERATIVE_DESC: Added in version 1.14.
+        EXTERNAL_MEMMAP_SYSMEM_EXT_DESC: Added in version 1.14.
+        PITCHED_ALLOC_2DIMAGE_LINEAR_PITCH_EXP_INFO: Added in version 1.14.
+        KERNEL_ALLOCATION_PROPERTIES: Added in version 1.14.
+        EVENT_COUNTER_BASED_DESC: Added in version 1.15.
+        EVENT_COUNTER_BASED_EXTERNAL_SYNC_ALLOCATION_DESC: Added in version 1.15.
+        EVENT_SYNC_MODE_DESC: Added in version 1.15.
+        IPC_MEM_HANDLE_TYPE_EXT_DESC: Added in version 1.15.
+        DEVICE_EVENT_PROPERTIES: Added in version 1.15.
+        EVENT_COUNTER_BASED_EXTERNAL_AGGREGATE_STORAGE_DESC: Added in version 1.15.
+        PHYSICAL_MEM_PROPERTIES: Added in version 1.15.
+        DEVICE_USABLEMEM_SIZE_EXT_PROPERTIES: Added in version 1.15.
+        CUSTOM_PITCH_EXP_DESC: Added in version 1.15.
+        DEVICE_COMPUTE_DOTPRODUCT_EXT_PROPERTIES: Added in version 1.16.
+        RUNTIME_REQUIREMENTS_MODULE_DESC: Added in version 1.16.
+        RUNTIME_REQUIREMENTS_GRAPH_DESC: Added in version 1.16.
+        RUNTIME_REQUIREMENTS_OUTPUT: Added in version 1.16.
+        RECORD_REPLAY_GRAPH_EXT_PROPERTIES: Added in version 1.17.
+        RECORD_REPLAY_GRAPH_EXT_DUMP_DESC: Added in version 1.17.
+
     In C: ze_structure_type_t. Added in version 1.0.
     """
 
@@ -175,6 +266,25 @@ class InitDriverTypeFlags(rt.OpenFlags):
 class ApiVersion(rt.OpenEnum):
     """The versions of Level Zero, with the major number in the upper 16 bits.
 
+    Members:
+        VERSION_1_1: Added in version 1.1.
+        VERSION_1_2: Added in version 1.2.
+        VERSION_1_3: Added in version 1.3.
+        VERSION_1_4: Added in version 1.4.
+        VERSION_1_5: Added in version 1.5.
+        VERSION_1_6: Added in version 1.6.
+        VERSION_1_7: Added in version 1.7.
+        VERSION_1_8: Added in version 1.8.
+        VERSION_1_9: Added in version 1.9.
+        VERSION_1_10: Added in version 1.10.
+        VERSION_1_11: Added in version 1.11.
+        VERSION_1_12: Added in version 1.12.
+        VERSION_1_13: Added in version 1.13.
+        VERSION_1_14: Added in version 1.14.
+        VERSION_1_15: Added in version 1.15.
+        VERSION_1_16: Added in version 1.16.
+        VERSION_1_17: Added in version 1.17.
+
     In C: ze_api_version_t. Added in version 1.0.
     """
 
@@ -206,7 +316,7 @@ class IpcPropertyFlags(rt.OpenFlags):
         MEMORY: Allocations.
         EVENT_POOL: Pools of events.
         FABRIC_ACCESSIBLE: Both, also with processes whose devices are elsewhere on the
-            fabric.
+            fabric. Added in version 1.16.
 
     In C: ze_ipc_property_flags_t. Added in version 1.0.
     """
@@ -473,7 +583,7 @@ def init(flags: ze.InitFlags | int = 0) -> None:
         ValueError: flags is no member of ze.InitFlags.
         OverflowError: A number in flags does not fit its C type.
 
-    In C: zeInit. Added in version 1.0. Deprecated after 1.10.
+    In C: zeInit. Added in version 1.0. Deprecated after 1.9.
     """
     flags = rt.known_member(flags, "flags", ze.InitFlags, rt.uint32)
     status = api.unscoped().zeInit(flags)
@@ -496,7 +606,7 @@ def driver_get() -> list[ze.Driver]:
 
     Ownership: The result refers to an object that exists already.
 
-    In C: zeDriverGet. Added in version 1.0. Deprecated after 1.10.
+    In C: zeDriverGet. Added in version 1.0. Deprecated after 1.9.
     """
     lib = None
 

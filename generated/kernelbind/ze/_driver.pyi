@@ -18,6 +18,7 @@ class StructureType(rt.OpenEnum):
     DRIVER_PROPERTIES = 1
     DRIVER_IPC_PROPERTIES = 2
     DEVICE_PROPERTIES = 3
+    """Deprecated after 1.16."""
     DEVICE_COMPUTE_PROPERTIES = 4
     DEVICE_MODULE_PROPERTIES = 5
     COMMAND_QUEUE_GROUP_PROPERTIES = 6
@@ -48,96 +49,184 @@ class StructureType(rt.OpenEnum):
     SAMPLER_DESC = 31
     PHYSICAL_MEM_DESC = 32
     KERNEL_PREFERRED_GROUP_SIZE_PROPERTIES = 33
+    """Added in version 1.2."""
     EXTERNAL_MEMORY_IMPORT_WIN32 = 34
+    """Added in version 1.2."""
     EXTERNAL_MEMORY_EXPORT_WIN32 = 35
+    """Added in version 1.2."""
     DEVICE_RAYTRACING_EXT_PROPERTIES = 0x10001
     RAYTRACING_MEM_ALLOC_EXT_DESC = 0x10002
     FLOAT_ATOMIC_EXT_PROPERTIES = 0x10003
+    """Added in version 1.1."""
     CACHE_RESERVATION_EXT_DESC = 0x10004
+    """Added in version 1.2."""
     EU_COUNT_EXT = 0x10005
+    """Added in version 1.3."""
     SRGB_EXT_DESC = 0x10006
+    """Added in version 1.3."""
     LINKAGE_INSPECTION_EXT_DESC = 0x10007
+    """Added in version 1.3."""
     PCI_EXT_PROPERTIES = 0x10008
+    """Added in version 1.3."""
     DRIVER_MEMORY_FREE_EXT_PROPERTIES = 0x10009
+    """Added in version 1.3."""
     MEMORY_FREE_EXT_DESC = 0x1000A
+    """Added in version 1.3."""
     MEMORY_COMPRESSION_HINTS_EXT_DESC = 0x1000B
+    """Added in version 1.3."""
     IMAGE_ALLOCATION_EXT_PROPERTIES = 0x1000C
+    """Added in version 1.3."""
     DEVICE_LUID_EXT_PROPERTIES = 0x1000D
+    """Added in version 1.4."""
     DEVICE_MEMORY_EXT_PROPERTIES = 0x1000E
+    """Added in version 1.4."""
     DEVICE_IP_VERSION_EXT = 0x1000F
+    """Added in version 1.5."""
     IMAGE_VIEW_PLANAR_EXT_DESC = 0x10010
+    """Added in version 1.5."""
     EVENT_QUERY_KERNEL_TIMESTAMPS_EXT_PROPERTIES = 0x10011
+    """Added in version 1.6."""
     EVENT_QUERY_KERNEL_TIMESTAMPS_RESULTS_EXT_PROPERTIES = 0x10012
+    """Added in version 1.6."""
     KERNEL_MAX_GROUP_SIZE_EXT_PROPERTIES = 0x10013
+    """Added in version 1.7."""
     IMAGE_FORMAT_SUPPORT_EXT_PROPERTIES = 0x10014
+    """Added in version 1.15."""
     DEVICE_READONLY_MEMORY_EXT_PROPERTIES = 0x10015
+    """Added in version 1.17."""
     RELAXED_ALLOCATION_LIMITS_EXT_DESC = 0x10016
+    """Added in version 1.17."""
     RELAXED_ALLOCATION_LIMITS_EXP_DESC = 0x20001
+    """Added in version 1.1."""
     MODULE_PROGRAM_EXP_DESC = 0x20002
     SCHEDULING_HINT_EXP_PROPERTIES = 0x20003
+    """Added in version 1.2."""
     SCHEDULING_HINT_EXP_DESC = 0x20004
+    """Added in version 1.2."""
     IMAGE_VIEW_PLANAR_EXP_DESC = 0x20005
+    """Added in version 1.2."""
     DEVICE_PROPERTIES_1_2 = 0x20006
+    """Added in version 1.2."""
     IMAGE_MEMORY_EXP_PROPERTIES = 0x20007
+    """Added in version 1.2."""
     POWER_SAVING_HINT_EXP_DESC = 0x20008
+    """Added in version 1.2."""
     COPY_BANDWIDTH_EXP_PROPERTIES = 0x20009
+    """Added in version 1.4."""
     DEVICE_P2P_BANDWIDTH_EXP_PROPERTIES = 0x2000A
+    """Added in version 1.4."""
     FABRIC_VERTEX_EXP_PROPERTIES = 0x2000B
+    """Added in version 1.4."""
     FABRIC_EDGE_EXP_PROPERTIES = 0x2000C
+    """Added in version 1.4."""
     MEMORY_SUB_ALLOCATIONS_EXP_PROPERTIES = 0x2000D
+    """Added in version 1.5."""
     RTAS_BUILDER_EXP_DESC = 0x2000E
+    """Added in version 1.7."""
     RTAS_BUILDER_BUILD_OP_EXP_DESC = 0x2000F
+    """Added in version 1.7."""
     RTAS_BUILDER_EXP_PROPERTIES = 0x20010
+    """Added in version 1.7."""
     RTAS_PARALLEL_OPERATION_EXP_PROPERTIES = 0x20011
+    """Added in version 1.7."""
     RTAS_DEVICE_EXP_PROPERTIES = 0x20012
+    """Added in version 1.7."""
     RTAS_GEOMETRY_AABBS_EXP_CB_PARAMS = 0x20013
+    """Added in version 1.7."""
     COUNTER_BASED_EVENT_POOL_EXP_DESC = 0x20014
+    """Added in version 1.8."""
     MUTABLE_COMMAND_LIST_EXP_PROPERTIES = 0x20015
+    """Added in version 1.9."""
     MUTABLE_COMMAND_LIST_EXP_DESC = 0x20016
+    """Added in version 1.9."""
     MUTABLE_COMMAND_ID_EXP_DESC = 0x20017
+    """Added in version 1.9."""
     MUTABLE_COMMANDS_EXP_DESC = 0x20018
+    """Added in version 1.9."""
     MUTABLE_KERNEL_ARGUMENT_EXP_DESC = 0x20019
+    """Added in version 1.9."""
     MUTABLE_GROUP_COUNT_EXP_DESC = 0x2001A
+    """Added in version 1.9."""
     MUTABLE_GROUP_SIZE_EXP_DESC = 0x2001B
+    """Added in version 1.9."""
     MUTABLE_GLOBAL_OFFSET_EXP_DESC = 0x2001C
+    """Added in version 1.9."""
     PITCHED_ALLOC_DEVICE_EXP_PROPERTIES = 0x2001D
+    """Added in version 1.9."""
     BINDLESS_IMAGE_EXP_DESC = 0x2001E
+    """Added in version 1.9."""
     PITCHED_IMAGE_EXP_DESC = 0x2001F
+    """Added in version 1.9."""
     MUTABLE_GRAPH_ARGUMENT_EXP_DESC = 0x20020
+    """Added in version 1.10."""
     INIT_DRIVER_TYPE_DESC = 0x20021
+    """Added in version 1.10."""
     EXTERNAL_SEMAPHORE_EXT_DESC = 0x20022
+    """Added in version 1.12."""
     EXTERNAL_SEMAPHORE_WIN32_EXT_DESC = 0x20023
+    """Added in version 1.12."""
     EXTERNAL_SEMAPHORE_FD_EXT_DESC = 0x20024
+    """Added in version 1.12."""
     EXTERNAL_SEMAPHORE_SIGNAL_PARAMS_EXT = 0x20025
+    """Added in version 1.12."""
     EXTERNAL_SEMAPHORE_WAIT_PARAMS_EXT = 0x20026
+    """Added in version 1.12."""
     DRIVER_DDI_HANDLES_EXT_PROPERTIES = 0x20027
+    """Added in version 1.12."""
     DEVICE_CACHELINE_SIZE_EXT = 0x20028
+    """Added in version 1.13."""
     DEVICE_VECTOR_WIDTH_PROPERTIES_EXT = 0x20029
+    """Added in version 1.13."""
     RTAS_BUILDER_EXT_DESC = 0x20030
+    """Added in version 1.13."""
     RTAS_BUILDER_BUILD_OP_EXT_DESC = 0x20031
+    """Added in version 1.13."""
     RTAS_BUILDER_EXT_PROPERTIES = 0x20032
+    """Added in version 1.13."""
     RTAS_PARALLEL_OPERATION_EXT_PROPERTIES = 0x20033
+    """Added in version 1.13."""
     RTAS_DEVICE_EXT_PROPERTIES = 0x20034
+    """Added in version 1.13."""
     RTAS_GEOMETRY_AABBS_EXT_CB_PARAMS = 0x20035
+    """Added in version 1.13."""
     COMMAND_LIST_APPEND_PARAM_COOPERATIVE_DESC = 0x20036
+    """Added in version 1.14."""
     EXTERNAL_MEMMAP_SYSMEM_EXT_DESC = 0x20037
+    """Added in version 1.14."""
     PITCHED_ALLOC_2DIMAGE_LINEAR_PITCH_EXP_INFO = 0x20038
+    """Added in version 1.14."""
     KERNEL_ALLOCATION_PROPERTIES = 0x20039
+    """Added in version 1.14."""
     EVENT_COUNTER_BASED_DESC = 0x2003A
+    """Added in version 1.15."""
     EVENT_COUNTER_BASED_EXTERNAL_SYNC_ALLOCATION_DESC = 0x2003B
+    """Added in version 1.15."""
     EVENT_SYNC_MODE_DESC = 0x2003C
+    """Added in version 1.15."""
     IPC_MEM_HANDLE_TYPE_EXT_DESC = 0x2003D
+    """Added in version 1.15."""
     DEVICE_EVENT_PROPERTIES = 0x2003E
+    """Added in version 1.15."""
     EVENT_COUNTER_BASED_EXTERNAL_AGGREGATE_STORAGE_DESC = 0x2003F
+    """Added in version 1.15."""
     PHYSICAL_MEM_PROPERTIES = 0x20040
+    """Added in version 1.15."""
     DEVICE_USABLEMEM_SIZE_EXT_PROPERTIES = 0x20041
+    """Added in version 1.15."""
     CUSTOM_PITCH_EXP_DESC = 0x20042
+    """Added in version 1.15."""
     DEVICE_COMPUTE_DOTPRODUCT_EXT_PROPERTIES = 0x20043
+    """Added in version 1.16."""
     RUNTIME_REQUIREMENTS_MODULE_DESC = 0x20044
+    """Added in version 1.16."""
     RUNTIME_REQUIREMENTS_GRAPH_DESC = 0x20045
+    """Added in version 1.16."""
     RUNTIME_REQUIREMENTS_OUTPUT = 0x20046
+    """Added in version 1.16."""
     RECORD_REPLAY_GRAPH_EXT_PROPERTIES = 0x20047
+    """Added in version 1.17."""
     RECORD_REPLAY_GRAPH_EXT_DUMP_DESC = 0x20048
+    """Added in version 1.17."""
 
 class InitFlags(rt.OpenFlags):
     """Which kinds of device init() starts drivers for. Zero means all.
@@ -167,22 +256,39 @@ class ApiVersion(rt.OpenEnum):
 
     VERSION_1_0 = 0x10000
     VERSION_1_1 = 0x10001
+    """Added in version 1.1."""
     VERSION_1_2 = 0x10002
+    """Added in version 1.2."""
     VERSION_1_3 = 0x10003
+    """Added in version 1.3."""
     VERSION_1_4 = 0x10004
+    """Added in version 1.4."""
     VERSION_1_5 = 0x10005
+    """Added in version 1.5."""
     VERSION_1_6 = 0x10006
+    """Added in version 1.6."""
     VERSION_1_7 = 0x10007
+    """Added in version 1.7."""
     VERSION_1_8 = 0x10008
+    """Added in version 1.8."""
     VERSION_1_9 = 0x10009
+    """Added in version 1.9."""
     VERSION_1_10 = 0x1000A
+    """Added in version 1.10."""
     VERSION_1_11 = 0x1000B
+    """Added in version 1.11."""
     VERSION_1_12 = 0x1000C
+    """Added in version 1.12."""
     VERSION_1_13 = 0x1000D
+    """Added in version 1.13."""
     VERSION_1_14 = 0x1000E
+    """Added in version 1.14."""
     VERSION_1_15 = 0x1000F
+    """Added in version 1.15."""
     VERSION_1_16 = 0x10010
+    """Added in version 1.16."""
     VERSION_1_17 = 0x10011
+    """Added in version 1.17."""
     CURRENT = 0x10011
 
 class IpcPropertyFlags(rt.OpenFlags):
@@ -196,7 +302,9 @@ class IpcPropertyFlags(rt.OpenFlags):
     EVENT_POOL = 0x2
     """Pools of events."""
     FABRIC_ACCESSIBLE = 0x4
-    """Both, also with processes whose devices are elsewhere on the fabric."""
+    """Both, also with processes whose devices are elsewhere on the fabric. Added in
+    version 1.16.
+    """
 
 class DriverDdiHandleExtFlags(rt.OpenFlags):
     """Whether handles carry dispatch tables.
@@ -361,7 +469,7 @@ def init(flags: ze.InitFlags | int = 0) -> None:
         ValueError: flags is no member of ze.InitFlags.
         OverflowError: A number in flags does not fit its C type.
 
-    In C: zeInit. Added in version 1.0. Deprecated after 1.10.
+    In C: zeInit. Added in version 1.0. Deprecated after 1.9.
     """
 
 def driver_get() -> list[ze.Driver]:
@@ -379,7 +487,7 @@ def driver_get() -> list[ze.Driver]:
 
     Ownership: The result refers to an object that exists already.
 
-    In C: zeDriverGet. Added in version 1.0. Deprecated after 1.10.
+    In C: zeDriverGet. Added in version 1.0. Deprecated after 1.9.
     """
 
 def init_drivers(desc: ze.InitDriverTypeDesc) -> list[ze.Driver]:

@@ -16,20 +16,26 @@ class Result(rt.OpenEnum):
         ERROR_OUT_OF_DEVICE_MEMORY: The device has run out of memory.
         ERROR_MODULE_BUILD_FAILURE: The code does not compile. The log says why.
         ERROR_MODULE_LINK_FAILURE: The modules do not link. The log says why.
-        ERROR_DEVICE_REQUIRES_RESET: Nothing will work until the device is reset.
-        ERROR_DEVICE_IN_LOW_POWER_STATE: The device is asleep.
-        EXP_ERROR_DEVICE_IS_NOT_VERTEX: The device is no part of a fabric.
+        ERROR_DEVICE_REQUIRES_RESET: Nothing will work until the device is reset. Added in
+            version 1.2.
+        ERROR_DEVICE_IN_LOW_POWER_STATE: The device is asleep. Added in version 1.2.
+        EXP_ERROR_DEVICE_IS_NOT_VERTEX: The device is no part of a fabric. Added in version
+            1.4.
         EXP_ERROR_VERTEX_IS_NOT_DEVICE: The vertex is something else than a device, such as
-            a switch.
-        EXP_ERROR_REMOTE_DEVICE: The vertex is in another machine.
-        EXP_ERROR_OPERANDS_INCOMPATIBLE: The two layouts don't go together.
-        EXP_RTAS_BUILD_RETRY: The structure did not fit. Build again with more room.
+            a switch. Added in version 1.4.
+        EXP_ERROR_REMOTE_DEVICE: The vertex is in another machine. Added in version 1.4.
+        EXP_ERROR_OPERANDS_INCOMPATIBLE: The two layouts don't go together. Added in version
+            1.7.
+        EXP_RTAS_BUILD_RETRY: The structure did not fit. Build again with more room. Added
+            in version 1.7.
         EXP_RTAS_BUILD_DEFERRED: The build goes on when threads join its parallel operation.
+            Added in version 1.7.
         ERROR_INSUFFICIENT_PERMISSIONS: This user may not do that. It usually takes root.
         ERROR_NOT_AVAILABLE: Something else is using it, or it is gone.
         ERROR_DEPENDENCY_UNAVAILABLE: A library or a service that the driver needs is
             missing.
-        WARNING_DROPPED_DATA: Some data was lost, since it was not read in time.
+        WARNING_DROPPED_DATA: Some data was lost, since it was not read in time. Added in
+            version 1.4.
         ERROR_UNINITIALIZED: No driver has been started.
         ERROR_UNSUPPORTED_VERSION: The driver is of another version than this needs.
         ERROR_UNSUPPORTED_FEATURE: The driver or the device can't do this.
@@ -60,22 +66,33 @@ class Result(rt.OpenEnum):
         ERROR_INVALID_COMMAND_LIST_TYPE: The list is of a kind that can't be used here.
         ERROR_OVERLAPPING_REGIONS: The source and the target share memory.
         WARNING_ACTION_REQUIRED: It takes effect only after something more, such as a reset.
-        ERROR_INVALID_KERNEL_HANDLE: That kernel can't be used here.
-        EXT_RTAS_BUILD_RETRY: The structure did not fit. Build again with more room.
+            Added in version 1.4.
+        ERROR_INVALID_KERNEL_HANDLE: That kernel can't be used here. Added in version 1.10.
+        EXT_RTAS_BUILD_RETRY: The structure did not fit. Build again with more room. Added
+            in version 1.13.
         EXT_RTAS_BUILD_DEFERRED: The build goes on when threads join its parallel operation.
-        EXT_ERROR_OPERANDS_INCOMPATIBLE: The two layouts don't go together.
+            Added in version 1.13.
+        EXT_ERROR_OPERANDS_INCOMPATIBLE: The two layouts don't go together. Added in version
+            1.13.
         ERROR_SURVIVABILITY_MODE_DETECTED: The device can do nothing until its firmware is
-            flashed.
-        ERROR_ADDRESS_NOT_FOUND: The context has no memory at that address.
-        QUERY_TRUE: The answer is yes.
-        QUERY_FALSE: The answer is no.
-        ERROR_INVALID_GRAPH: The graph is in no state to be used.
-        ERROR_GRAPH_CAPTURE_UNSUPPORTED: This can't be captured into a graph.
-        ERROR_GRAPH_CAPTURE_INVALIDATED: A failure has spoilt the capture.
+            flashed. Added in version 1.13.
+        ERROR_ADDRESS_NOT_FOUND: The context has no memory at that address. Added in version
+            1.14.
+        QUERY_TRUE: The answer is yes. Added in version 1.17.
+        QUERY_FALSE: The answer is no. Added in version 1.17.
+        ERROR_INVALID_GRAPH: The graph is in no state to be used. Added in version 1.17.
+        ERROR_GRAPH_CAPTURE_UNSUPPORTED: This can't be captured into a graph. Added in
+            version 1.17.
+        ERROR_GRAPH_CAPTURE_INVALIDATED: A failure has spoilt the capture. Added in version
+            1.17.
         ERROR_GRAPH_CAPTURE_MERGE_ATTEMPT: The command would tie two captures together.
-        ERROR_COMMAND_LIST_NOT_CAPTURING: No capture has begun on the list.
+            Added in version 1.17.
+        ERROR_COMMAND_LIST_NOT_CAPTURING: No capture has begun on the list. Added in version
+            1.17.
         ERROR_GRAPH_UNJOINED_FORKS: A list joined the capture, and was never waited for.
+            Added in version 1.17.
         ERROR_GRAPH_INTERNAL_EVENT: The event belongs to a graph, and is used outside it.
+            Added in version 1.17.
         ERROR_UNKNOWN: The driver has failed, and gives no reason.
 
     In C: ze_result_t. Added in version 1.0.

@@ -25,21 +25,21 @@ class Result(rt.OpenEnum):
     ERROR_MODULE_LINK_FAILURE = 0x70000005
     """The modules do not link. The log says why."""
     ERROR_DEVICE_REQUIRES_RESET = 0x70000006
-    """Nothing will work until the device is reset."""
+    """Nothing will work until the device is reset. Added in version 1.2."""
     ERROR_DEVICE_IN_LOW_POWER_STATE = 0x70000007
-    """The device is asleep."""
+    """The device is asleep. Added in version 1.2."""
     EXP_ERROR_DEVICE_IS_NOT_VERTEX = 0x7FF00001
-    """The device is no part of a fabric."""
+    """The device is no part of a fabric. Added in version 1.4."""
     EXP_ERROR_VERTEX_IS_NOT_DEVICE = 0x7FF00002
-    """The vertex is something else than a device, such as a switch."""
+    """The vertex is something else than a device, such as a switch. Added in version 1.4."""
     EXP_ERROR_REMOTE_DEVICE = 0x7FF00003
-    """The vertex is in another machine."""
+    """The vertex is in another machine. Added in version 1.4."""
     EXP_ERROR_OPERANDS_INCOMPATIBLE = 0x7FF00004
-    """The two layouts don't go together."""
+    """The two layouts don't go together. Added in version 1.7."""
     EXP_RTAS_BUILD_RETRY = 0x7FF00005
-    """The structure did not fit. Build again with more room."""
+    """The structure did not fit. Build again with more room. Added in version 1.7."""
     EXP_RTAS_BUILD_DEFERRED = 0x7FF00006
-    """The build goes on when threads join its parallel operation."""
+    """The build goes on when threads join its parallel operation. Added in version 1.7."""
     ERROR_INSUFFICIENT_PERMISSIONS = 0x70010000
     """This user may not do that. It usually takes root."""
     ERROR_NOT_AVAILABLE = 0x70010001
@@ -47,7 +47,7 @@ class Result(rt.OpenEnum):
     ERROR_DEPENDENCY_UNAVAILABLE = 0x70020000
     """A library or a service that the driver needs is missing."""
     WARNING_DROPPED_DATA = 0x70020001
-    """Some data was lost, since it was not read in time."""
+    """Some data was lost, since it was not read in time. Added in version 1.4."""
     ERROR_UNINITIALIZED = 0x78000001
     """No driver has been started."""
     ERROR_UNSUPPORTED_VERSION = 0x78000002
@@ -101,37 +101,37 @@ class Result(rt.OpenEnum):
     ERROR_OVERLAPPING_REGIONS = 0x7800001A
     """The source and the target share memory."""
     WARNING_ACTION_REQUIRED = 0x7800001B
-    """It takes effect only after something more, such as a reset."""
+    """It takes effect only after something more, such as a reset. Added in version 1.4."""
     ERROR_INVALID_KERNEL_HANDLE = 0x7800001C
-    """That kernel can't be used here."""
+    """That kernel can't be used here. Added in version 1.10."""
     EXT_RTAS_BUILD_RETRY = 0x7800001D
-    """The structure did not fit. Build again with more room."""
+    """The structure did not fit. Build again with more room. Added in version 1.13."""
     EXT_RTAS_BUILD_DEFERRED = 0x7800001E
-    """The build goes on when threads join its parallel operation."""
+    """The build goes on when threads join its parallel operation. Added in version 1.13."""
     EXT_ERROR_OPERANDS_INCOMPATIBLE = 0x7800001F
-    """The two layouts don't go together."""
+    """The two layouts don't go together. Added in version 1.13."""
     ERROR_SURVIVABILITY_MODE_DETECTED = 0x78000020
-    """The device can do nothing until its firmware is flashed."""
+    """The device can do nothing until its firmware is flashed. Added in version 1.13."""
     ERROR_ADDRESS_NOT_FOUND = 0x78000021
-    """The context has no memory at that address."""
+    """The context has no memory at that address. Added in version 1.14."""
     QUERY_TRUE = 0x78000022
-    """The answer is yes."""
+    """The answer is yes. Added in version 1.17."""
     QUERY_FALSE = 0x78000023
-    """The answer is no."""
+    """The answer is no. Added in version 1.17."""
     ERROR_INVALID_GRAPH = 0x78000024
-    """The graph is in no state to be used."""
+    """The graph is in no state to be used. Added in version 1.17."""
     ERROR_GRAPH_CAPTURE_UNSUPPORTED = 0x78000025
-    """This can't be captured into a graph."""
+    """This can't be captured into a graph. Added in version 1.17."""
     ERROR_GRAPH_CAPTURE_INVALIDATED = 0x78000026
-    """A failure has spoilt the capture."""
+    """A failure has spoilt the capture. Added in version 1.17."""
     ERROR_GRAPH_CAPTURE_MERGE_ATTEMPT = 0x78000027
-    """The command would tie two captures together."""
+    """The command would tie two captures together. Added in version 1.17."""
     ERROR_COMMAND_LIST_NOT_CAPTURING = 0x78000028
-    """No capture has begun on the list."""
+    """No capture has begun on the list. Added in version 1.17."""
     ERROR_GRAPH_UNJOINED_FORKS = 0x78000029
-    """A list joined the capture, and was never waited for."""
+    """A list joined the capture, and was never waited for. Added in version 1.17."""
     ERROR_GRAPH_INTERNAL_EVENT = 0x7800002A
-    """The event belongs to a graph, and is used outside it."""
+    """The event belongs to a graph, and is used outside it. Added in version 1.17."""
     ERROR_UNKNOWN = 0x7FFFFFFE
     """The driver has failed, and gives no reason."""
 

@@ -41,7 +41,7 @@ class EventPoolFlags(rt.OpenFlags):
         KERNEL_TIMESTAMP: Each event notes when its command began and ended, in the device's
             ticks.
         KERNEL_MAPPED_TIMESTAMP: The same, by the host's clock too. It excludes
-            KERNEL_TIMESTAMP.
+            KERNEL_TIMESTAMP. Added in version 1.6.
 
     In C: ze_event_pool_flags_t. Added in version 1.0.
     """
@@ -78,7 +78,8 @@ class EventCounterBasedFlags(rt.OpenFlags):
         IPC: Other processes can open it.
         DEVICE_TIMESTAMP: It notes when its command began and ended, in the device's ticks.
         HOST_TIMESTAMP: The same, by the host's clock. It excludes DEVICE_TIMESTAMP.
-        GRAPH_EXTERNAL: It ties a graph's commands to others outside the graph.
+        GRAPH_EXTERNAL: It ties a graph's commands to others outside the graph. Added in
+            version 1.17.
 
     In C: ze_event_counter_based_flags_t. Added in version 1.15.
     """
@@ -178,7 +179,8 @@ class EventPoolCounterBasedExpDesc(rt.Struct):
         flags: Which kinds of list will use the events. With none, only immediate ones.
         next: Extension structs, which become the chain.
 
-    In C: ze_event_pool_counter_based_exp_desc_t. Added in version 1.8.
+    In C: ze_event_pool_counter_based_exp_desc_t. Added in version 1.8. Deprecated after
+    1.14.
     """
 
     __slots__ = _fields = ("flags", "next")

@@ -33,7 +33,9 @@ class EventPoolFlags(rt.OpenFlags):
     KERNEL_TIMESTAMP = 0x4
     """Each event notes when its command began and ended, in the device's ticks."""
     KERNEL_MAPPED_TIMESTAMP = 0x8
-    """The same, by the host's clock too. It excludes KERNEL_TIMESTAMP."""
+    """The same, by the host's clock too. It excludes KERNEL_TIMESTAMP. Added in version
+    1.6.
+    """
 
 class EventScopeFlags(rt.OpenFlags):
     """How far a signal or a wait makes memory coherent.
@@ -67,7 +69,7 @@ class EventCounterBasedFlags(rt.OpenFlags):
     HOST_TIMESTAMP = 0x20
     """The same, by the host's clock. It excludes DEVICE_TIMESTAMP."""
     GRAPH_EXTERNAL = 0x40
-    """It ties a graph's commands to others outside the graph."""
+    """It ties a graph's commands to others outside the graph. Added in version 1.17."""
 
 class EventSyncModeFlags(rt.OpenFlags):
     """The ways in which the host waits.
@@ -130,7 +132,8 @@ class EventPoolCounterBasedExpDesc(rt.Struct):
         flags: Which kinds of list will use the events. With none, only immediate ones.
         next: Extension structs, which become the chain.
 
-    In C: ze_event_pool_counter_based_exp_desc_t. Added in version 1.8.
+    In C: ze_event_pool_counter_based_exp_desc_t. Added in version 1.8. Deprecated after
+    1.14.
     """
 
     __slots__ = ("flags", "next")

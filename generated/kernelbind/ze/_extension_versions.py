@@ -130,6 +130,9 @@ class DeviceUsablememSizePropertiesExtVersion(rt.OpenEnum):
 class DriverDdiHandlesExtVersion(rt.OpenEnum):
     """The versions of the extension for handles with dispatch tables.
 
+    Members:
+        VERSION_1_1: Added in version 1.14.
+
     In C: ze_driver_ddi_handles_ext_version_t. Added in version 1.12.
     """
 
@@ -420,6 +423,9 @@ class DeviceMemoryPropertiesExtVersion(rt.OpenEnum):
 
 class MutableCommandListExpVersion(rt.OpenEnum):
     """The versions of the extension for mutable commands.
+
+    Members:
+        VERSION_1_1: Added in version 1.10.
 
     In C: ze_mutable_command_list_exp_version_t. Added in version 1.9.
     """

@@ -120,6 +120,7 @@ class DriverDdiHandlesExtVersion(rt.OpenEnum):
 
     VERSION_1_0 = 0x10000
     VERSION_1_1 = 0x10001
+    """Added in version 1.14."""
     CURRENT = 0x10001
 
 class EuCountExtVersion(rt.OpenEnum):
@@ -382,6 +383,7 @@ class MutableCommandListExpVersion(rt.OpenEnum):
 
     VERSION_1_0 = 0x10000
     VERSION_1_1 = 0x10001
+    """Added in version 1.10."""
     CURRENT = 0x10001
 
 class PciPropertiesExtVersion(rt.OpenEnum):

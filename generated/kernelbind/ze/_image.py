@@ -111,9 +111,9 @@ class ImageFormatLayout(rt.OpenEnum):
         LAYOUT_444P: Three planes, with chroma at the full size.
         RGBP: A plane each for red, green and blue.
         BRGP: Like RGBP, with the planes in another order.
-        LAYOUT_8_8_8: Three channels of 8 bits.
-        LAYOUT_16_16_16: Three channels of 16 bits.
-        LAYOUT_32_32_32: Three channels of 32 bits.
+        LAYOUT_8_8_8: Three channels of 8 bits. Added in version 1.9.
+        LAYOUT_16_16_16: Three channels of 16 bits. Added in version 1.9.
+        LAYOUT_32_32_32: Three channels of 32 bits. Added in version 1.9.
 
     In C: ze_image_format_layout_t. Added in version 1.0.
     """
@@ -196,7 +196,7 @@ class ImageFormatSwizzle(rt.OpenEnum):
         SWIZZLE_0: Always 0.
         SWIZZLE_1: Always 1.
         X: Anything.
-        D: The depth.
+        D: The depth. Added in version 1.15.
 
     In C: ze_image_format_swizzle_t. Added in version 1.0.
     """

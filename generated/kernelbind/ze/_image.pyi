@@ -139,11 +139,11 @@ class ImageFormatLayout(rt.OpenEnum):
     BRGP = 42
     """Like RGBP, with the planes in another order."""
     LAYOUT_8_8_8 = 43
-    """Three channels of 8 bits."""
+    """Three channels of 8 bits. Added in version 1.9."""
     LAYOUT_16_16_16 = 44
-    """Three channels of 16 bits."""
+    """Three channels of 16 bits. Added in version 1.9."""
     LAYOUT_32_32_32 = 45
-    """Three channels of 32 bits."""
+    """Three channels of 32 bits. Added in version 1.9."""
 
 class ImageFormatType(rt.OpenEnum):
     """How a channel's bits are read as a number.
@@ -182,7 +182,7 @@ class ImageFormatSwizzle(rt.OpenEnum):
     X = 6
     """Anything."""
     D = 7
-    """The depth."""
+    """The depth. Added in version 1.15."""
 
 class ImageSamplerFilterFlags(rt.OpenFlags):
     """The filters that an image allows.

@@ -590,6 +590,9 @@ class Kernel(rt.Handle):
         """Set all arguments in order, each as set_argument_value does. This is quicker than a
         call for each.
 
+        Args:
+            *values: The values, in order.
+
         Raises:
             TypeError: The type of values is wrong.
             kernelbind.errors.ClosedError: A handle is closed.

@@ -22,12 +22,13 @@ class ExternalMemoryTypeFlags(rt.OpenFlags):
     Members:
         OPAQUE_FD: An open file that only the same driver understands.
         DMA_BUF: An open file by which Linux's drivers share memory.
-        OPAQUE_WIN32: A Windows handle that only the same driver understands.
-        OPAQUE_WIN32_KMT: The same, as an older system-wide handle.
-        D3D11_TEXTURE: A shared texture of Direct3D 10 or 11.
-        D3D11_TEXTURE_KMT: The same, as an older system-wide handle.
-        D3D12_HEAP: A shared heap of Direct3D 12.
-        D3D12_RESOURCE: A shared resource of Direct3D 12.
+        OPAQUE_WIN32: A Windows handle that only the same driver understands. Added in
+            version 1.2.
+        OPAQUE_WIN32_KMT: The same, as an older system-wide handle. Added in version 1.2.
+        D3D11_TEXTURE: A shared texture of Direct3D 10 or 11. Added in version 1.2.
+        D3D11_TEXTURE_KMT: The same, as an older system-wide handle. Added in version 1.2.
+        D3D12_HEAP: A shared heap of Direct3D 12. Added in version 1.2.
+        D3D12_RESOURCE: A shared resource of Direct3D 12. Added in version 1.2.
 
     In C: ze_external_memory_type_flags_t. Added in version 1.0.
     """
@@ -62,7 +63,7 @@ class DeviceMemAllocFlags(rt.OpenFlags):
     Members:
         BIAS_CACHED: Let it go through the device's caches.
         BIAS_UNCACHED: Keep it out of the device's caches.
-        BIAS_INITIAL_PLACEMENT: Shared memory starts on the device.
+        BIAS_INITIAL_PLACEMENT: Shared memory starts on the device. Added in version 1.2.
 
     In C: ze_device_mem_alloc_flags_t. Added in version 1.0.
     """
@@ -79,8 +80,9 @@ class HostMemAllocFlags(rt.OpenFlags):
         BIAS_CACHED: Let it go through the host's caches.
         BIAS_UNCACHED: Keep it out of the host's caches.
         BIAS_WRITE_COMBINED: Quick for the host to write in order, and slow for it to read.
-        BIAS_INITIAL_PLACEMENT: Shared memory starts on the host.
-        MEM_READ_ONLY: Devices only read it. It excludes BIAS_WRITE_COMBINED.
+        BIAS_INITIAL_PLACEMENT: Shared memory starts on the host. Added in version 1.2.
+        MEM_READ_ONLY: Devices only read it. It excludes BIAS_WRITE_COMBINED. Added in
+            version 1.16.
 
     In C: ze_host_mem_alloc_flags_t. Added in version 1.0.
     """
@@ -100,7 +102,8 @@ class MemoryType(rt.OpenEnum):
         HOST: It lies on the host, and devices can reach it.
         DEVICE: It lies on a device, and the host can't reach it.
         SHARED: It moves to whoever uses it.
-        HOST_IMPORTED: The process's own memory, which the driver has taken over.
+        HOST_IMPORTED: The process's own memory, which the driver has taken over. Added in
+            version 1.14.
 
     In C: ze_memory_type_t. Added in version 1.0.
     """
@@ -116,8 +119,8 @@ class IpcMemoryFlags(rt.OpenFlags):
     """Hints on caching for another process's memory.
 
     Members:
-        BIAS_CACHED: Let it go through the device's caches.
-        BIAS_UNCACHED: Keep it out of the device's caches.
+        BIAS_CACHED: Let it go through the device's caches. Added in version 1.2.
+        BIAS_UNCACHED: Keep it out of the device's caches. Added in version 1.2.
 
     In C: ze_ipc_memory_flags_t. Added in version 1.0.
     """

@@ -20,17 +20,17 @@ class ExternalMemoryTypeFlags(rt.OpenFlags):
     DMA_BUF = 0x2
     """An open file by which Linux's drivers share memory."""
     OPAQUE_WIN32 = 0x4
-    """A Windows handle that only the same driver understands."""
+    """A Windows handle that only the same driver understands. Added in version 1.2."""
     OPAQUE_WIN32_KMT = 0x8
-    """The same, as an older system-wide handle."""
+    """The same, as an older system-wide handle. Added in version 1.2."""
     D3D11_TEXTURE = 0x10
-    """A shared texture of Direct3D 10 or 11."""
+    """A shared texture of Direct3D 10 or 11. Added in version 1.2."""
     D3D11_TEXTURE_KMT = 0x20
-    """The same, as an older system-wide handle."""
+    """The same, as an older system-wide handle. Added in version 1.2."""
     D3D12_HEAP = 0x40
-    """A shared heap of Direct3D 12."""
+    """A shared heap of Direct3D 12. Added in version 1.2."""
     D3D12_RESOURCE = 0x80
-    """A shared resource of Direct3D 12."""
+    """A shared resource of Direct3D 12. Added in version 1.2."""
 
 class IpcMemHandleTypeFlags(rt.OpenFlags):
     """The kinds of token for an allocation.
@@ -54,7 +54,7 @@ class DeviceMemAllocFlags(rt.OpenFlags):
     BIAS_UNCACHED = 0x2
     """Keep it out of the device's caches."""
     BIAS_INITIAL_PLACEMENT = 0x4
-    """Shared memory starts on the device."""
+    """Shared memory starts on the device. Added in version 1.2."""
 
 class HostMemAllocFlags(rt.OpenFlags):
     """Hints on caching and placement for host memory.
@@ -69,9 +69,9 @@ class HostMemAllocFlags(rt.OpenFlags):
     BIAS_WRITE_COMBINED = 0x4
     """Quick for the host to write in order, and slow for it to read."""
     BIAS_INITIAL_PLACEMENT = 0x8
-    """Shared memory starts on the host."""
+    """Shared memory starts on the host. Added in version 1.2."""
     MEM_READ_ONLY = 0x10
-    """Devices only read it. It excludes BIAS_WRITE_COMBINED."""
+    """Devices only read it. It excludes BIAS_WRITE_COMBINED. Added in version 1.16."""
 
 class MemoryType(rt.OpenEnum):
     """The kinds of allocation.
@@ -88,7 +88,7 @@ class MemoryType(rt.OpenEnum):
     SHARED = 3
     """It moves to whoever uses it."""
     HOST_IMPORTED = 4
-    """The process's own memory, which the driver has taken over."""
+    """The process's own memory, which the driver has taken over. Added in version 1.14."""
 
 class IpcMemoryFlags(rt.OpenFlags):
     """Hints on caching for another process's memory.
@@ -97,9 +97,9 @@ class IpcMemoryFlags(rt.OpenFlags):
     """
 
     BIAS_CACHED = 0x1
-    """Let it go through the device's caches."""
+    """Let it go through the device's caches. Added in version 1.2."""
     BIAS_UNCACHED = 0x2
-    """Keep it out of the device's caches."""
+    """Keep it out of the device's caches. Added in version 1.2."""
 
 class MemoryAtomicAttrExpFlags(rt.OpenFlags):
     """Who may use atomic operations.

@@ -21,8 +21,9 @@ class MutableCommandExpFlags(rt.OpenFlags):
     """The parts of a launch that can change.
 
     Members:
-        KERNEL_INSTRUCTION: Which kernel it launches.
-        GRAPH_ARGUMENTS: The arguments of a graph that the list runs, as on an NPU.
+        KERNEL_INSTRUCTION: Which kernel it launches. Added in version 1.10.
+        GRAPH_ARGUMENTS: The arguments of a graph that the list runs, as on an NPU. Added in
+            version 1.10.
 
     In C: ze_mutable_command_exp_flags_t. Added in version 1.9.
     """

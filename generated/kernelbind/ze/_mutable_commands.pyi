@@ -22,9 +22,9 @@ class MutableCommandExpFlags(rt.OpenFlags):
     SIGNAL_EVENT = 0x10
     WAIT_EVENTS = 0x20
     KERNEL_INSTRUCTION = 0x40
-    """Which kernel it launches."""
+    """Which kernel it launches. Added in version 1.10."""
     GRAPH_ARGUMENTS = 0x80
-    """The arguments of a graph that the list runs, as on an NPU."""
+    """The arguments of a graph that the list runs, as on an NPU. Added in version 1.10."""
 
 class MutableCommandListExpFlags(rt.OpenFlags):
     """Options for a mutable list. None has a meaning yet.

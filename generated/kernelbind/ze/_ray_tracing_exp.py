@@ -35,7 +35,7 @@ class RTASFormatExp(rt.OpenEnum):
 
     Members:
         INVALID: The device has no format, and so traces no rays.
-        MAX: The largest number that a format can have.
+        MAX: The largest number that a format can have. Added in version 1.13.
 
     In C: ze_rtas_format_exp_t. Added in version 1.7.
     """

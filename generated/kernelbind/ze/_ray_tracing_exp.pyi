@@ -27,7 +27,7 @@ class RTASFormatExp(rt.OpenEnum):
     INVALID = 0
     """The device has no format, and so traces no rays."""
     MAX = 0x7FFFFFFE
-    """The largest number that a format can have."""
+    """The largest number that a format can have. Added in version 1.13."""
 
 class RTASBuilderExpFlags(rt.OpenFlags):
     """Traits of a build. None has a meaning yet.

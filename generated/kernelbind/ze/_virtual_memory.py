@@ -31,6 +31,10 @@ class MemoryAccessAttribute(rt.OpenEnum):
 class PhysicalMemFlags(rt.OpenFlags):
     """Where physical memory lies.
 
+    Members:
+        ALLOCATE_ON_DEVICE: Added in version 1.11.
+        ALLOCATE_ON_HOST: Added in version 1.11.
+
     In C: ze_physical_mem_flags_t. Added in version 1.0.
     """
 

@@ -26,7 +26,9 @@ class PhysicalMemFlags(rt.OpenFlags):
     """
 
     ALLOCATE_ON_DEVICE = 0x1
+    """Added in version 1.11."""
     ALLOCATE_ON_HOST = 0x2
+    """Added in version 1.11."""
 
 class PhysicalMemDesc(rt.Struct):
     """The size and the place of physical memory.

@@ -54,9 +54,9 @@ class TempSensors(rt.OpenEnum):
         GLOBAL_MIN: The coolest spot of the whole device.
         GPU_MIN: The coolest spot of the GPU.
         MEMORY_MIN: The coolest spot of its memory.
-        GPU_BOARD: The hottest spot of the board.
-        GPU_BOARD_MIN: The coolest spot of the board.
-        VOLTAGE_REGULATOR: The hottest spot of the voltage regulator.
+        GPU_BOARD: The hottest spot of the board. Added in version 1.8.
+        GPU_BOARD_MIN: The coolest spot of the board. Added in version 1.8.
+        VOLTAGE_REGULATOR: The hottest spot of the voltage regulator. Added in version 1.10.
 
     In C: zes_temp_sensors_t. Added in version 1.0.
     """

@@ -51,11 +51,11 @@ class TempSensors(rt.OpenEnum):
     MEMORY_MIN = 5
     """The coolest spot of its memory."""
     GPU_BOARD = 6
-    """The hottest spot of the board."""
+    """The hottest spot of the board. Added in version 1.8."""
     GPU_BOARD_MIN = 7
-    """The coolest spot of the board."""
+    """The coolest spot of the board. Added in version 1.8."""
     VOLTAGE_REGULATOR = 8
-    """The hottest spot of the voltage regulator."""
+    """The hottest spot of the voltage regulator. Added in version 1.10."""
 
 class FanSpeed(rt.Struct):
     """A speed and its unit.

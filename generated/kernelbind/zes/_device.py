@@ -820,7 +820,7 @@ class Device(rt.Handle):
 
         Ownership: The result refers to an object that exists already.
 
-        In C: zesDeviceEnumActiveVFExp. Added in version 1.9.
+        In C: zesDeviceEnumActiveVFExp. Added in version 1.9. Deprecated after 1.10.
         """
         c_device = self._use()
         lib = c_device.lib
@@ -1560,7 +1560,7 @@ class Device(rt.Handle):
 
         Ownership: The result refers to an object that exists already.
 
-        In C: zesDeviceGetCardPowerDomain. Added in version 1.3.
+        In C: zesDeviceGetCardPowerDomain. Added in version 1.3. Deprecated after 1.7.
         """
         c_device = self._use()
         lib = c_device.lib

@@ -551,7 +551,7 @@ class Device(rt.Handle):
 
         Ownership: The result refers to an object that exists already.
 
-        In C: zesDeviceEnumActiveVFExp. Added in version 1.9.
+        In C: zesDeviceEnumActiveVFExp. Added in version 1.9. Deprecated after 1.10.
         """
 
     def enum_diagnostic_test_suites(self) -> list[zes.Diag]:
@@ -961,7 +961,7 @@ class Device(rt.Handle):
 
         Ownership: The result refers to an object that exists already.
 
-        In C: zesDeviceGetCardPowerDomain. Added in version 1.3.
+        In C: zesDeviceGetCardPowerDomain. Added in version 1.3. Deprecated after 1.7.
         """
 
     def get_ecc_state(self, *, next: Iterable[rt.Struct] = ()) -> zes.DeviceEccProperties:

@@ -18,6 +18,37 @@ from kernelbind.ze.raw import ffi
 class StructureType(rt.OpenEnum):
     """The type tags of Sysman's structs, which the classes fill in themselves.
 
+    Members:
+        PCI_BAR_PROPERTIES_1_2: Added in version 1.2.
+        DEVICE_ECC_DESC: Added in version 1.4.
+        DEVICE_ECC_PROPERTIES: Added in version 1.4.
+        POWER_LIMIT_EXT_DESC: Added in version 1.4.
+        POWER_EXT_PROPERTIES: Added in version 1.4.
+        OVERCLOCK_PROPERTIES: Added in version 1.5.
+        FABRIC_PORT_ERROR_COUNTERS: Added in version 1.7.
+        ENGINE_EXT_PROPERTIES: Added in version 1.7.
+        RESET_PROPERTIES: Added in version 1.7.
+        DEVICE_EXT_PROPERTIES: Added in version 1.7.
+        DEVICE_UUID: Added in version 1.7.
+        POWER_DOMAIN_EXP_PROPERTIES: Added in version 1.8.
+        MEM_BANDWIDTH_COUNTER_BITS_EXP_PROPERTIES: Added in version 1.8.
+        MEMORY_PAGE_OFFLINE_STATE_EXP: Added in version 1.8.
+        SUBDEVICE_EXP_PROPERTIES: Added in version 1.9.
+        VF_EXP_PROPERTIES: Added in version 1.10.
+        VF_UTIL_MEM_EXP: Added in version 1.9.
+        VF_UTIL_ENGINE_EXP: Added in version 1.9.
+        VF_EXP_CAPABILITIES: Added in version 1.10.
+        VF_UTIL_MEM_EXP2: Added in version 1.10.
+        VF_UTIL_ENGINE_EXP2: Added in version 1.10.
+        VF_EXP2_CAPABILITIES: Added in version 1.12.
+        DEVICE_ECC_DEFAULT_PROPERTIES_EXT: Added in version 1.13.
+        PCI_LINK_SPEED_DOWNGRADE_EXT_STATE: Added in version 1.15.
+        PCI_LINK_SPEED_DOWNGRADE_EXT_PROPERTIES: Added in version 1.15.
+        RAS_STATE_EXP2: Added in version 1.16.
+        RAS_CONFIG_EXP: Added in version 1.16.
+        OEM_SERIAL_ID_EXT_PROPERTIES: Added in version 1.17.
+        DEVICE_EXT_STATE: Added in version 1.17.
+
     In C: zes_structure_type_t. Added in version 1.0.
     """
 
@@ -120,7 +151,8 @@ class EventTypeFlags(rt.OpenFlags):
         RAS_UNCORRECTABLE_ERRORS: Its uncorrected errors have passed a threshold of
             Ras.set_config().
         DEVICE_RESET_REQUIRED: It needs a reset. Device.get_state() says why.
-        SURVIVABILITY_MODE_DETECTED: It can do nothing until its firmware is flashed.
+        SURVIVABILITY_MODE_DETECTED: It can do nothing until its firmware is flashed. Added
+            in version 1.9.
 
     In C: zes_event_type_flags_t. Added in version 1.0.
     """

@@ -50,34 +50,63 @@ class StructureType(rt.OpenEnum):
     RAS_STATE = 34
     TEMP_CONFIG = 35
     PCI_BAR_PROPERTIES_1_2 = 36
+    """Added in version 1.2."""
     DEVICE_ECC_DESC = 37
+    """Added in version 1.4."""
     DEVICE_ECC_PROPERTIES = 38
+    """Added in version 1.4."""
     POWER_LIMIT_EXT_DESC = 39
+    """Added in version 1.4."""
     POWER_EXT_PROPERTIES = 40
+    """Added in version 1.4."""
     OVERCLOCK_PROPERTIES = 41
+    """Added in version 1.5."""
     FABRIC_PORT_ERROR_COUNTERS = 42
+    """Added in version 1.7."""
     ENGINE_EXT_PROPERTIES = 43
+    """Added in version 1.7."""
     RESET_PROPERTIES = 44
+    """Added in version 1.7."""
     DEVICE_EXT_PROPERTIES = 45
+    """Added in version 1.7."""
     DEVICE_UUID = 46
+    """Added in version 1.7."""
     POWER_DOMAIN_EXP_PROPERTIES = 0x20001
+    """Added in version 1.8."""
     MEM_BANDWIDTH_COUNTER_BITS_EXP_PROPERTIES = 0x20002
+    """Added in version 1.8."""
     MEMORY_PAGE_OFFLINE_STATE_EXP = 0x20003
+    """Added in version 1.8."""
     SUBDEVICE_EXP_PROPERTIES = 0x20004
+    """Added in version 1.9."""
     VF_EXP_PROPERTIES = 0x20005
+    """Added in version 1.10."""
     VF_UTIL_MEM_EXP = 0x20006
+    """Added in version 1.9."""
     VF_UTIL_ENGINE_EXP = 0x20007
+    """Added in version 1.9."""
     VF_EXP_CAPABILITIES = 0x20008
+    """Added in version 1.10."""
     VF_UTIL_MEM_EXP2 = 0x20009
+    """Added in version 1.10."""
     VF_UTIL_ENGINE_EXP2 = 0x20010
+    """Added in version 1.10."""
     VF_EXP2_CAPABILITIES = 0x20011
+    """Added in version 1.12."""
     DEVICE_ECC_DEFAULT_PROPERTIES_EXT = 0x20012
+    """Added in version 1.13."""
     PCI_LINK_SPEED_DOWNGRADE_EXT_STATE = 0x20013
+    """Added in version 1.15."""
     PCI_LINK_SPEED_DOWNGRADE_EXT_PROPERTIES = 0x20014
+    """Added in version 1.15."""
     RAS_STATE_EXP2 = 0x20015
+    """Added in version 1.16."""
     RAS_CONFIG_EXP = 0x20016
+    """Added in version 1.16."""
     OEM_SERIAL_ID_EXT_PROPERTIES = 0x20017
+    """Added in version 1.17."""
     DEVICE_EXT_STATE = 0x20018
+    """Added in version 1.17."""
 
 class InitFlags(rt.OpenFlags):
     """Options for starting Sysman. None has a meaning yet.
@@ -125,7 +154,7 @@ class EventTypeFlags(rt.OpenFlags):
     DEVICE_RESET_REQUIRED = 0x4000
     """It needs a reset. Device.get_state() says why."""
     SURVIVABILITY_MODE_DETECTED = 0x8000
-    """It can do nothing until its firmware is flashed."""
+    """It can do nothing until its firmware is flashed. Added in version 1.9."""
 
 class DriverExtensionProperties(rt.Struct):
     """One extension's name and version.

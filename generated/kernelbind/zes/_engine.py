@@ -24,15 +24,15 @@ class EngineGroup(rt.OpenEnum):
         COPY_ALL: All engines that copy, together.
         COMPUTE_SINGLE: One engine that only runs kernels.
         RENDER_SINGLE: One engine that draws and runs kernels.
-        MEDIA_DECODE_SINGLE: Only older drivers report it.
-        MEDIA_ENCODE_SINGLE: Only older drivers report it.
+        MEDIA_DECODE_SINGLE: Only older drivers report it. Deprecated after 1.7.
+        MEDIA_ENCODE_SINGLE: Only older drivers report it. Deprecated after 1.7.
         COPY_SINGLE: One engine that copies.
         MEDIA_ENHANCEMENT_SINGLE: One engine that filters video.
-        GROUP_3D_SINGLE: Only older drivers report it.
-        GROUP_3D_RENDER_COMPUTE_ALL: Only older drivers report it.
+        GROUP_3D_SINGLE: Only older drivers report it. Deprecated after 1.7.
+        GROUP_3D_RENDER_COMPUTE_ALL: Only older drivers report it. Deprecated after 1.7.
         RENDER_ALL: All engines that draw and run kernels, together.
-        GROUP_3D_ALL: Only older drivers report it.
-        MEDIA_CODEC_SINGLE: One engine that encodes and decodes video.
+        GROUP_3D_ALL: Only older drivers report it. Deprecated after 1.7.
+        MEDIA_CODEC_SINGLE: One engine that encodes and decodes video. Added in version 1.8.
 
     In C: zes_engine_group_t. Added in version 1.0.
     """
@@ -61,7 +61,7 @@ class SchedMode(rt.OpenEnum):
         TIMEOUT: Work runs until more urgent work comes, and must then yield in time.
         TIMESLICE: Contexts take turns.
         EXCLUSIVE: Work runs for as long as it likes, and all else waits.
-        COMPUTE_UNIT_DEBUG: Only older drivers have it.
+        COMPUTE_UNIT_DEBUG: Only older drivers have it. Deprecated after 1.7.
 
     In C: zes_sched_mode_t. Added in version 1.0.
     """
@@ -550,7 +550,8 @@ class Sched(rt.Handle):
                 As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesSchedulerSetComputeUnitDebugMode. Added in version 1.0.
+        In C: zesSchedulerSetComputeUnitDebugMode. Added in version 1.0. Deprecated after
+        1.7.
         """
         c_scheduler = self._use()
         lib = c_scheduler.lib

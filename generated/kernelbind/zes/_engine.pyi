@@ -27,23 +27,23 @@ class EngineGroup(rt.OpenEnum):
     RENDER_SINGLE = 5
     """One engine that draws and runs kernels."""
     MEDIA_DECODE_SINGLE = 6
-    """Only older drivers report it."""
+    """Only older drivers report it. Deprecated after 1.7."""
     MEDIA_ENCODE_SINGLE = 7
-    """Only older drivers report it."""
+    """Only older drivers report it. Deprecated after 1.7."""
     COPY_SINGLE = 8
     """One engine that copies."""
     MEDIA_ENHANCEMENT_SINGLE = 9
     """One engine that filters video."""
     GROUP_3D_SINGLE = 10
-    """Only older drivers report it."""
+    """Only older drivers report it. Deprecated after 1.7."""
     GROUP_3D_RENDER_COMPUTE_ALL = 11
-    """Only older drivers report it."""
+    """Only older drivers report it. Deprecated after 1.7."""
     RENDER_ALL = 12
     """All engines that draw and run kernels, together."""
     GROUP_3D_ALL = 13
-    """Only older drivers report it."""
+    """Only older drivers report it. Deprecated after 1.7."""
     MEDIA_CODEC_SINGLE = 14
-    """One engine that encodes and decodes video."""
+    """One engine that encodes and decodes video. Added in version 1.8."""
 
 class SchedMode(rt.OpenEnum):
     """The ways of sharing engines.
@@ -58,7 +58,7 @@ class SchedMode(rt.OpenEnum):
     EXCLUSIVE = 2
     """Work runs for as long as it likes, and all else waits."""
     COMPUTE_UNIT_DEBUG = 3
-    """Only older drivers have it."""
+    """Only older drivers have it. Deprecated after 1.7."""
 
 class StandbyType(rt.OpenEnum):
     """The parts that can sleep.
@@ -395,7 +395,8 @@ class Sched(rt.Handle):
                 As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesSchedulerSetComputeUnitDebugMode. Added in version 1.0.
+        In C: zesSchedulerSetComputeUnitDebugMode. Added in version 1.0. Deprecated after
+        1.7.
         """
 
     def set_exclusive_mode(self) -> bool:

@@ -110,6 +110,9 @@ class PowerLimitsExtVersion(rt.OpenEnum):
 class RasStateExpVersion(rt.OpenEnum):
     """The versions of the extension for further error counters.
 
+    Members:
+        VERSION_1_1: Added in version 1.16.
+
     In C: zes_ras_state_exp_version_t. Added in version 1.7.
     """
 
@@ -130,6 +133,10 @@ class SysmanDeviceMappingExpVersion(rt.OpenEnum):
 
 class VFManagementExpVersion(rt.OpenEnum):
     """The versions of the extension for virtual functions.
+
+    Members:
+        VERSION_1_1: Added in version 1.10.
+        VERSION_1_2: Added in version 1.11.
 
     In C: zes_vf_management_exp_version_t. Added in version 1.9.
     """

@@ -102,6 +102,7 @@ class RasStateExpVersion(rt.OpenEnum):
 
     VERSION_1_0 = 0x10000
     VERSION_1_1 = 0x10001
+    """Added in version 1.16."""
     CURRENT = 0x10001
 
 class SysmanDeviceMappingExpVersion(rt.OpenEnum):
@@ -121,5 +122,7 @@ class VFManagementExpVersion(rt.OpenEnum):
 
     VERSION_1_0 = 0x10000
     VERSION_1_1 = 0x10001
+    """Added in version 1.10."""
     VERSION_1_2 = 0x10002
+    """Added in version 1.11."""
     CURRENT = 0x10002

@@ -19,7 +19,7 @@ class FreqDomain(rt.OpenEnum):
 
     Members:
         GPU: The cores.
-        MEDIA: The video engines.
+        MEDIA: The video engines. Added in version 1.6.
 
     In C: zes_freq_domain_t. Added in version 1.0.
     """
@@ -40,9 +40,9 @@ class FreqThrottleReasonFlags(rt.OpenFlags):
         PSU_ALERT: A warning from the power supply.
         SW_RANGE: The range that Freq.set_range() has set.
         HW_RANGE: A slower block on the same clock.
-        VOLTAGE: A voltage limit.
-        THERMAL: Heat, of any cause.
-        POWER: Power, of any cause.
+        VOLTAGE: A voltage limit. Added in version 1.15.
+        THERMAL: Heat, of any cause. Added in version 1.15.
+        POWER: Power, of any cause. Added in version 1.15.
 
     In C: zes_freq_throttle_reason_flags_t. Added in version 1.0.
     """
@@ -69,7 +69,7 @@ class OcMode(rt.OpenEnum):
         FIXED: Your voltage and clock, with most protection switched off. It can damage the
             device.
 
-    In C: zes_oc_mode_t. Added in version 1.0.
+    In C: zes_oc_mode_t. Added in version 1.0. Deprecated after 1.7.
     """
 
     OFF = 0
@@ -327,7 +327,7 @@ class OcCapabilities(rt.Struct):
         is_fixed_mode_supported: Whether it has OcMode.FIXED.
         next: Extension structs, which become the chain.
 
-    In C: zes_oc_capabilities_t. Added in version 1.0.
+    In C: zes_oc_capabilities_t. Added in version 1.0. Deprecated after 1.7.
     """
 
     __slots__ = _fields = (
@@ -751,7 +751,7 @@ class Freq(rt.Handle):
             TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesFrequencyOcGetCapabilities. Added in version 1.0.
+        In C: zesFrequencyOcGetCapabilities. Added in version 1.0. Deprecated after 1.7.
         """
         c_frequency = self._use()
         lib = c_frequency.lib
@@ -778,7 +778,7 @@ class Freq(rt.Handle):
                 As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesFrequencyOcGetFrequencyTarget. Added in version 1.0.
+        In C: zesFrequencyOcGetFrequencyTarget. Added in version 1.0. Deprecated after 1.7.
         """
         c_frequency = self._use()
         lib = c_frequency.lib
@@ -802,7 +802,7 @@ class Freq(rt.Handle):
                 As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesFrequencyOcGetIccMax. Added in version 1.0.
+        In C: zesFrequencyOcGetIccMax. Added in version 1.0. Deprecated after 1.7.
         """
         c_frequency = self._use()
         lib = c_frequency.lib
@@ -829,7 +829,7 @@ class Freq(rt.Handle):
                 As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesFrequencyOcGetMode. Added in version 1.0.
+        In C: zesFrequencyOcGetMode. Added in version 1.0. Deprecated after 1.7.
         """
         c_frequency = self._use()
         lib = c_frequency.lib
@@ -853,7 +853,7 @@ class Freq(rt.Handle):
                 As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesFrequencyOcGetTjMax. Added in version 1.0.
+        In C: zesFrequencyOcGetTjMax. Added in version 1.0. Deprecated after 1.7.
         """
         c_frequency = self._use()
         lib = c_frequency.lib
@@ -881,7 +881,7 @@ class Freq(rt.Handle):
                 As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesFrequencyOcGetVoltageTarget. Added in version 1.0.
+        In C: zesFrequencyOcGetVoltageTarget. Added in version 1.0. Deprecated after 1.7.
         """
         c_frequency = self._use()
         lib = c_frequency.lib
@@ -913,7 +913,7 @@ class Freq(rt.Handle):
             OverflowError: A number in current_oc_frequency does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesFrequencyOcSetFrequencyTarget. Added in version 1.0.
+        In C: zesFrequencyOcSetFrequencyTarget. Added in version 1.0. Deprecated after 1.7.
         """
         c_frequency = self._use()
         lib = c_frequency.lib
@@ -941,7 +941,7 @@ class Freq(rt.Handle):
             OverflowError: A number in oc_icc_max does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesFrequencyOcSetIccMax. Added in version 1.0.
+        In C: zesFrequencyOcSetIccMax. Added in version 1.0. Deprecated after 1.7.
         """
         c_frequency = self._use()
         lib = c_frequency.lib
@@ -970,7 +970,7 @@ class Freq(rt.Handle):
             OverflowError: A number in current_oc_mode does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesFrequencyOcSetMode. Added in version 1.0.
+        In C: zesFrequencyOcSetMode. Added in version 1.0. Deprecated after 1.7.
         """
         c_frequency = self._use()
         lib = c_frequency.lib
@@ -998,7 +998,7 @@ class Freq(rt.Handle):
             OverflowError: A number in oc_tj_max does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesFrequencyOcSetTjMax. Added in version 1.0.
+        In C: zesFrequencyOcSetTjMax. Added in version 1.0. Deprecated after 1.7.
         """
         c_frequency = self._use()
         lib = c_frequency.lib
@@ -1031,7 +1031,7 @@ class Freq(rt.Handle):
                 fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesFrequencyOcSetVoltageTarget. Added in version 1.0.
+        In C: zesFrequencyOcSetVoltageTarget. Added in version 1.0. Deprecated after 1.7.
         """
         c_frequency = self._use()
         lib = c_frequency.lib

@@ -18,7 +18,7 @@ class FreqDomain(rt.OpenEnum):
     """The cores."""
     MEMORY = 1
     MEDIA = 2
-    """The video engines."""
+    """The video engines. Added in version 1.6."""
 
 class FreqThrottleReasonFlags(rt.OpenFlags):
     """Why a clock is held down.
@@ -41,16 +41,16 @@ class FreqThrottleReasonFlags(rt.OpenFlags):
     HW_RANGE = 0x40
     """A slower block on the same clock."""
     VOLTAGE = 0x80
-    """A voltage limit."""
+    """A voltage limit. Added in version 1.15."""
     THERMAL = 0x100
-    """Heat, of any cause."""
+    """Heat, of any cause. Added in version 1.15."""
     POWER = 0x200
-    """Power, of any cause."""
+    """Power, of any cause. Added in version 1.15."""
 
 class OcMode(rt.OpenEnum):
     """The ways in which overclocking applies.
 
-    In C: zes_oc_mode_t. Added in version 1.0.
+    In C: zes_oc_mode_t. Added in version 1.0. Deprecated after 1.7.
     """
 
     OFF = 0
@@ -240,7 +240,7 @@ class OcCapabilities(rt.Struct):
         is_fixed_mode_supported: Whether it has OcMode.FIXED.
         next: Extension structs, which become the chain.
 
-    In C: zes_oc_capabilities_t. Added in version 1.0.
+    In C: zes_oc_capabilities_t. Added in version 1.0. Deprecated after 1.7.
     """
 
     __slots__ = (
@@ -523,7 +523,7 @@ class Freq(rt.Handle):
             TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesFrequencyOcGetCapabilities. Added in version 1.0.
+        In C: zesFrequencyOcGetCapabilities. Added in version 1.0. Deprecated after 1.7.
         """
 
     def oc_get_frequency_target(self) -> float:
@@ -543,7 +543,7 @@ class Freq(rt.Handle):
                 As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesFrequencyOcGetFrequencyTarget. Added in version 1.0.
+        In C: zesFrequencyOcGetFrequencyTarget. Added in version 1.0. Deprecated after 1.7.
         """
 
     def oc_get_icc_max(self) -> float:
@@ -560,7 +560,7 @@ class Freq(rt.Handle):
                 As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesFrequencyOcGetIccMax. Added in version 1.0.
+        In C: zesFrequencyOcGetIccMax. Added in version 1.0. Deprecated after 1.7.
         """
 
     def oc_get_mode(self) -> zes.OcMode:
@@ -580,7 +580,7 @@ class Freq(rt.Handle):
                 As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesFrequencyOcGetMode. Added in version 1.0.
+        In C: zesFrequencyOcGetMode. Added in version 1.0. Deprecated after 1.7.
         """
 
     def oc_get_tj_max(self) -> float:
@@ -597,7 +597,7 @@ class Freq(rt.Handle):
                 As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesFrequencyOcGetTjMax. Added in version 1.0.
+        In C: zesFrequencyOcGetTjMax. Added in version 1.0. Deprecated after 1.7.
         """
 
     def oc_get_voltage_target(self) -> tuple[float, float]:
@@ -618,7 +618,7 @@ class Freq(rt.Handle):
                 As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesFrequencyOcGetVoltageTarget. Added in version 1.0.
+        In C: zesFrequencyOcGetVoltageTarget. Added in version 1.0. Deprecated after 1.7.
         """
 
     def oc_set_frequency_target(self, current_oc_frequency: float) -> None:
@@ -640,7 +640,7 @@ class Freq(rt.Handle):
             OverflowError: A number in current_oc_frequency does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesFrequencyOcSetFrequencyTarget. Added in version 1.0.
+        In C: zesFrequencyOcSetFrequencyTarget. Added in version 1.0. Deprecated after 1.7.
         """
 
     def oc_set_icc_max(self, oc_icc_max: float) -> None:
@@ -662,7 +662,7 @@ class Freq(rt.Handle):
             OverflowError: A number in oc_icc_max does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesFrequencyOcSetIccMax. Added in version 1.0.
+        In C: zesFrequencyOcSetIccMax. Added in version 1.0. Deprecated after 1.7.
         """
 
     def oc_set_mode(self, current_oc_mode: zes.OcMode | int) -> None:
@@ -685,7 +685,7 @@ class Freq(rt.Handle):
             OverflowError: A number in current_oc_mode does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesFrequencyOcSetMode. Added in version 1.0.
+        In C: zesFrequencyOcSetMode. Added in version 1.0. Deprecated after 1.7.
         """
 
     def oc_set_tj_max(self, oc_tj_max: float) -> None:
@@ -707,7 +707,7 @@ class Freq(rt.Handle):
             OverflowError: A number in oc_tj_max does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesFrequencyOcSetTjMax. Added in version 1.0.
+        In C: zesFrequencyOcSetTjMax. Added in version 1.0. Deprecated after 1.7.
         """
 
     def oc_set_voltage_target(
@@ -734,7 +734,7 @@ class Freq(rt.Handle):
                 fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesFrequencyOcSetVoltageTarget. Added in version 1.0.
+        In C: zesFrequencyOcSetVoltageTarget. Added in version 1.0. Deprecated after 1.7.
         """
 
     def set_range(self, limits: zes.FreqRange) -> None:

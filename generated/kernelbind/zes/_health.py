@@ -78,7 +78,9 @@ class RasErrorCategoryExp(rt.OpenEnum):
         NON_COMPUTE_ERRORS: Faults of the fixed-function units.
         CACHE_ERRORS: Faults of caches, registers and local memory.
         SCALE_ERRORS: Faults of the links between devices.
-        SOC_INTERNAL_ERRORS: Faults of the chip's other parts.
+        PCIE_ERRORS: Added in version 1.16.
+        FABRIC_ERRORS: Added in version 1.16.
+        SOC_INTERNAL_ERRORS: Faults of the chip's other parts. Added in version 1.16.
 
     In C: zes_ras_error_category_exp_t. Added in version 1.7.
     """
@@ -709,7 +711,7 @@ class Ras(rt.Handle):
             TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesRasGetConfig. Added in version 1.0. Deprecated after 1.16.
+        In C: zesRasGetConfig. Added in version 1.0. Deprecated after 1.15.
         """
         c_ras = self._use()
         lib = c_ras.lib
@@ -946,7 +948,7 @@ class Ras(rt.Handle):
             OverflowError: A number in config does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesRasSetConfig. Added in version 1.0. Deprecated after 1.16.
+        In C: zesRasSetConfig. Added in version 1.0. Deprecated after 1.15.
         """
         c_ras = self._use()
         lib = c_ras.lib

@@ -76,9 +76,11 @@ class RasErrorCategoryExp(rt.OpenEnum):
     """Faults of the links between devices."""
     L3FABRIC_ERRORS = 9
     PCIE_ERRORS = 10
+    """Added in version 1.16."""
     FABRIC_ERRORS = 11
+    """Added in version 1.16."""
     SOC_INTERNAL_ERRORS = 12
-    """Faults of the chip's other parts."""
+    """Faults of the chip's other parts. Added in version 1.16."""
 
 class DiagTest(rt.Struct):
     """One self-test's index and name.
@@ -485,7 +487,7 @@ class Ras(rt.Handle):
             TypeError: The type of next is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesRasGetConfig. Added in version 1.0. Deprecated after 1.16.
+        In C: zesRasGetConfig. Added in version 1.0. Deprecated after 1.15.
         """
 
     def get_config_exp(self, config: Iterable[zes.RasConfigExp]) -> list[zes.RasConfigExp]:
@@ -639,7 +641,7 @@ class Ras(rt.Handle):
             OverflowError: A number in config does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesRasSetConfig. Added in version 1.0. Deprecated after 1.16.
+        In C: zesRasSetConfig. Added in version 1.0. Deprecated after 1.15.
         """
 
     def set_config_exp(self, config: Iterable[zes.RasConfigExp]) -> None:

@@ -24,6 +24,20 @@ class MemType(rt.OpenEnum):
         L3: The third level of cache.
         GRF: The execution units' registers.
         SLM: The local memory that a work-group shares.
+        GDDR4: Added in version 1.3.
+        GDDR5: Added in version 1.3.
+        GDDR5X: Added in version 1.3.
+        GDDR6: Added in version 1.3.
+        GDDR6X: Added in version 1.3.
+        GDDR7: Added in version 1.3.
+        LPDDR5X: Added in version 1.16.
+        HBM2: Added in version 1.17.
+        DDR2: Added in version 1.17.
+        HBM2E: Added in version 1.17.
+        HBM3: Added in version 1.17.
+        HBM3E: Added in version 1.17.
+        HBM4: Added in version 1.17.
+        LPDDR6: Added in version 1.17.
 
     In C: zes_mem_type_t. Added in version 1.0.
     """
@@ -321,7 +335,7 @@ class MemExtBandwidth(rt.Struct):
         memory_timestamp_valid_bits: The width of the timestamps, which wrap around beyond
             that, in bits.
 
-    In C: zes_mem_ext_bandwidth_t. Added in version 1.7.
+    In C: zes_mem_ext_bandwidth_t. Added in version 1.7. Deprecated after 1.7.
     """
 
     __slots__ = _fields = ("memory_timestamp_valid_bits",)

@@ -35,19 +35,33 @@ class MemType(rt.OpenEnum):
     SLM = 13
     """The local memory that a work-group shares."""
     GDDR4 = 14
+    """Added in version 1.3."""
     GDDR5 = 15
+    """Added in version 1.3."""
     GDDR5X = 16
+    """Added in version 1.3."""
     GDDR6 = 17
+    """Added in version 1.3."""
     GDDR6X = 18
+    """Added in version 1.3."""
     GDDR7 = 19
+    """Added in version 1.3."""
     LPDDR5X = 20
+    """Added in version 1.16."""
     HBM2 = 21
+    """Added in version 1.17."""
     DDR2 = 22
+    """Added in version 1.17."""
     HBM2E = 23
+    """Added in version 1.17."""
     HBM3 = 24
+    """Added in version 1.17."""
     HBM3E = 25
+    """Added in version 1.17."""
     HBM4 = 26
+    """Added in version 1.17."""
     LPDDR6 = 27
+    """Added in version 1.17."""
 
 class MemLoc(rt.OpenEnum):
     """Whether memory is the system's or the device's.
@@ -232,7 +246,7 @@ class MemExtBandwidth(rt.Struct):
         memory_timestamp_valid_bits: The width of the timestamps, which wrap around beyond
             that, in bits.
 
-    In C: zes_mem_ext_bandwidth_t. Added in version 1.7.
+    In C: zes_mem_ext_bandwidth_t. Added in version 1.7. Deprecated after 1.7.
     """
 
     __slots__ = ("memory_timestamp_valid_bits",)

@@ -21,6 +21,8 @@ class PowerDomain(rt.OpenEnum):
         CARD: The whole card.
         PACKAGE: The whole chip.
         STACK: One tile of the chip.
+        MEMORY: Added in version 1.8.
+        GPU: Added in version 1.8.
 
     In C: zes_power_domain_t. Added in version 1.4.
     """
@@ -221,7 +223,7 @@ class PowerSustainedLimit(rt.Struct):
         power: The most that it may draw on average, in milliwatts.
         interval: How long that average looks back, in milliseconds.
 
-    In C: zes_power_sustained_limit_t. Added in version 1.0.
+    In C: zes_power_sustained_limit_t. Added in version 1.0. Deprecated after 1.7.
     """
 
     __slots__ = _fields = ("enabled", "power", "interval")
@@ -254,7 +256,7 @@ class PowerBurstLimit(rt.Struct):
         enabled: Whether the limit applies.
         power: The most that it may draw for a short while, in milliwatts.
 
-    In C: zes_power_burst_limit_t. Added in version 1.0.
+    In C: zes_power_burst_limit_t. Added in version 1.0. Deprecated after 1.7.
     """
 
     __slots__ = _fields = ("enabled", "power")
@@ -284,7 +286,7 @@ class PowerPeakLimit(rt.Struct):
         power_dc: The most that it may ever draw from a battery, in milliwatts. Without one
             it reads -1.
 
-    In C: zes_power_peak_limit_t. Added in version 1.0.
+    In C: zes_power_peak_limit_t. Added in version 1.0. Deprecated after 1.7.
     """
 
     __slots__ = _fields = ("power_ac", "power_dc")
@@ -718,7 +720,7 @@ class Pwr(rt.Handle):
                 As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesPowerGetLimits. Added in version 1.0.
+        In C: zesPowerGetLimits. Added in version 1.0. Deprecated after 1.4.
         """
         c_power = self._use()
         lib = c_power.lib
@@ -908,7 +910,7 @@ class Pwr(rt.Handle):
             OverflowError: A number in sustained, burst or peak does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesPowerSetLimits. Added in version 1.0.
+        In C: zesPowerSetLimits. Added in version 1.0. Deprecated after 1.4.
         """
         c_power = self._use()
         lib = c_power.lib

@@ -22,7 +22,9 @@ class PowerDomain(rt.OpenEnum):
     STACK = 3
     """One tile of the chip."""
     MEMORY = 4
+    """Added in version 1.8."""
     GPU = 5
+    """Added in version 1.8."""
 
 class PowerLevel(rt.OpenEnum):
     """The time scales of a limit.
@@ -169,7 +171,7 @@ class PowerSustainedLimit(rt.Struct):
         power: The most that it may draw on average, in milliwatts.
         interval: How long that average looks back, in milliseconds.
 
-    In C: zes_power_sustained_limit_t. Added in version 1.0.
+    In C: zes_power_sustained_limit_t. Added in version 1.0. Deprecated after 1.7.
     """
 
     __slots__ = ("enabled", "interval", "power")
@@ -191,7 +193,7 @@ class PowerBurstLimit(rt.Struct):
         enabled: Whether the limit applies.
         power: The most that it may draw for a short while, in milliwatts.
 
-    In C: zes_power_burst_limit_t. Added in version 1.0.
+    In C: zes_power_burst_limit_t. Added in version 1.0. Deprecated after 1.7.
     """
 
     __slots__ = ("enabled", "power")
@@ -210,7 +212,7 @@ class PowerPeakLimit(rt.Struct):
         power_dc: The most that it may ever draw from a battery, in milliwatts. Without one
             it reads -1.
 
-    In C: zes_power_peak_limit_t. Added in version 1.0.
+    In C: zes_power_peak_limit_t. Added in version 1.0. Deprecated after 1.7.
     """
 
     __slots__ = ("power_ac", "power_dc")
@@ -489,7 +491,7 @@ class Pwr(rt.Handle):
                 As with any call.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesPowerGetLimits. Added in version 1.0.
+        In C: zesPowerGetLimits. Added in version 1.0. Deprecated after 1.4.
         """
 
     def get_limits_ext(self, *, next: Iterable[rt.Struct] = ()) -> list[zes.PowerLimitExtDesc]:
@@ -622,7 +624,7 @@ class Pwr(rt.Handle):
             OverflowError: A number in sustained, burst or peak does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesPowerSetLimits. Added in version 1.0.
+        In C: zesPowerSetLimits. Added in version 1.0. Deprecated after 1.4.
         """
 
     def set_limits_ext(self, limits: Iterable[zes.PowerLimitExtDesc]) -> None:

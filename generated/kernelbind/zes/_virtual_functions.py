@@ -450,7 +450,8 @@ class VF(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.10.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesVFManagementGetVFCapabilitiesExp. Added in version 1.10.
+        In C: zesVFManagementGetVFCapabilitiesExp. Added in version 1.10. Deprecated after
+        1.11.
         """
         c_v_fhandle = self._use()
         lib = c_v_fhandle.lib
@@ -510,7 +511,8 @@ class VF(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesVFManagementGetVFEngineUtilizationExp. Added in version 1.9.
+        In C: zesVFManagementGetVFEngineUtilizationExp. Added in version 1.9. Deprecated
+        after 1.10.
         """
         c_v_fhandle = self._use()
         lib = c_v_fhandle.lib
@@ -594,7 +596,8 @@ class VF(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesVFManagementGetVFMemoryUtilizationExp. Added in version 1.9.
+        In C: zesVFManagementGetVFMemoryUtilizationExp. Added in version 1.9. Deprecated
+        after 1.10.
         """
         c_v_fhandle = self._use()
         lib = c_v_fhandle.lib
@@ -676,7 +679,8 @@ class VF(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesVFManagementGetVFPropertiesExp. Added in version 1.9.
+        In C: zesVFManagementGetVFPropertiesExp. Added in version 1.9. Deprecated after
+        1.10.
         """
         c_v_fhandle = self._use()
         lib = c_v_fhandle.lib
@@ -705,7 +709,8 @@ class VF(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesVFManagementSetVFTelemetryModeExp. Added in version 1.9.
+        In C: zesVFManagementSetVFTelemetryModeExp. Added in version 1.9. Deprecated after
+        1.10.
         """
         c_v_fhandle = self._use()
         lib = c_v_fhandle.lib
@@ -737,6 +742,7 @@ class VF(rt.Handle):
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesVFManagementSetVFTelemetrySamplingIntervalExp. Added in version 1.9.
+        Deprecated after 1.10.
         """
         c_v_fhandle = self._use()
         lib = c_v_fhandle.lib

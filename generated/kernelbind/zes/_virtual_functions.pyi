@@ -287,7 +287,8 @@ class VF(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.10.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesVFManagementGetVFCapabilitiesExp. Added in version 1.10.
+        In C: zesVFManagementGetVFCapabilitiesExp. Added in version 1.10. Deprecated after
+        1.11.
         """
 
     def get_vf_capabilities_exp2(self, *, next: Iterable[rt.Struct] = ()) -> zes.VFExp2Capabilities:
@@ -333,7 +334,8 @@ class VF(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesVFManagementGetVFEngineUtilizationExp. Added in version 1.9.
+        In C: zesVFManagementGetVFEngineUtilizationExp. Added in version 1.9. Deprecated
+        after 1.10.
         """
 
     def get_vf_engine_utilization_exp2(
@@ -381,7 +383,8 @@ class VF(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesVFManagementGetVFMemoryUtilizationExp. Added in version 1.9.
+        In C: zesVFManagementGetVFMemoryUtilizationExp. Added in version 1.9. Deprecated
+        after 1.10.
         """
 
     def get_vf_memory_utilization_exp2(
@@ -427,7 +430,8 @@ class VF(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesVFManagementGetVFPropertiesExp. Added in version 1.9.
+        In C: zesVFManagementGetVFPropertiesExp. Added in version 1.9. Deprecated after
+        1.10.
         """
 
     def set_vf_telemetry_mode_exp(self, flags: zes.VFInfoUtilExpFlags | int, enable: bool) -> None:
@@ -449,7 +453,8 @@ class VF(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesVFManagementSetVFTelemetryModeExp. Added in version 1.9.
+        In C: zesVFManagementSetVFTelemetryModeExp. Added in version 1.9. Deprecated after
+        1.10.
         """
 
     def set_vf_telemetry_sampling_interval_exp(
@@ -474,4 +479,5 @@ class VF(rt.Handle):
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesVFManagementSetVFTelemetrySamplingIntervalExp. Added in version 1.9.
+        Deprecated after 1.10.
         """

@@ -21,6 +21,20 @@ if TYPE_CHECKING:
 class StructureType(rt.OpenEnum):
     """The type tags of the tools' structs, which the classes fill in themselves.
 
+    Members:
+        GLOBAL_METRICS_TIMESTAMPS_EXP_PROPERTIES: Added in version 1.5. Deprecated after
+            1.6.
+        METRIC_GLOBAL_TIMESTAMPS_RESOLUTION_EXP: Added in version 1.7.
+        METRICS_CALCULATE_EXP_DESC: Added in version 1.6. Deprecated after 1.6.
+        METRIC_CALCULATE_EXP_DESC: Added in version 1.7.
+        METRIC_PROGRAMMABLE_EXP_PROPERTIES: Added in version 1.9.
+        METRIC_PROGRAMMABLE_PARAM_INFO_EXP: Added in version 1.9.
+        METRIC_PROGRAMMABLE_PARAM_VALUE_INFO_EXP: Added in version 1.9.
+        METRIC_GROUP_TYPE_EXP: Added in version 1.11.
+        EXPORT_DMA_EXP_PROPERTIES: Added in version 1.11.
+        METRIC_TRACER_EXP_DESC: Added in version 1.10.
+        METRIC_SOURCE_ID_EXP: Added in version 1.13.
+
     In C: zet_structure_type_t. Added in version 1.0.
     """
 
@@ -51,6 +65,9 @@ class ValueType(rt.OpenEnum):
 
     Members:
         BOOL8: True or false, in one byte.
+        STRING: Added in version 1.6.
+        UINT8: Added in version 1.6.
+        UINT16: Added in version 1.6.
 
     In C: zet_value_type_t. Added in version 1.0.
     """

@@ -24,17 +24,28 @@ class StructureType(rt.OpenEnum):
     DEBUG_MEMORY_SPACE_DESC = 7
     DEBUG_REGSET_PROPERTIES = 8
     GLOBAL_METRICS_TIMESTAMPS_EXP_PROPERTIES = 9
+    """Added in version 1.5. Deprecated after 1.6."""
     METRIC_GLOBAL_TIMESTAMPS_RESOLUTION_EXP = 9
+    """Added in version 1.7."""
     TRACER_EXP_DESC = 0x10001
     METRICS_CALCULATE_EXP_DESC = 0x10002
+    """Added in version 1.6. Deprecated after 1.6."""
     METRIC_CALCULATE_EXP_DESC = 0x10002
+    """Added in version 1.7."""
     METRIC_PROGRAMMABLE_EXP_PROPERTIES = 0x10003
+    """Added in version 1.9."""
     METRIC_PROGRAMMABLE_PARAM_INFO_EXP = 0x10004
+    """Added in version 1.9."""
     METRIC_PROGRAMMABLE_PARAM_VALUE_INFO_EXP = 0x10005
+    """Added in version 1.9."""
     METRIC_GROUP_TYPE_EXP = 0x10006
+    """Added in version 1.11."""
     EXPORT_DMA_EXP_PROPERTIES = 0x10007
+    """Added in version 1.11."""
     METRIC_TRACER_EXP_DESC = 0x10008
+    """Added in version 1.10."""
     METRIC_SOURCE_ID_EXP = 0x10009
+    """Added in version 1.13."""
 
 class ValueType(rt.OpenEnum):
     """The types of a metric's value.
@@ -49,8 +60,11 @@ class ValueType(rt.OpenEnum):
     BOOL8 = 4
     """True or false, in one byte."""
     STRING = 5
+    """Added in version 1.6."""
     UINT8 = 6
+    """Added in version 1.6."""
     UINT16 = 7
+    """Added in version 1.6."""
 
 class ModuleDebugInfoFormat(rt.OpenEnum):
     """The formats of debug information.

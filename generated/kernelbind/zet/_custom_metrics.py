@@ -27,8 +27,8 @@ class MetricProgrammableParamTypeExp(rt.OpenEnum):
         NORMALIZATION_UTILIZATION: It gives a percentage of the cycles of all units.
         NORMALIZATION_AVERAGE: It gives the mean of the units.
         NORMALIZATION_RATE: It gives an amount per time.
-        NORMALIZATION_BYTES: It gives bytes, instead of events.
-        GENERIC: Only its description tells.
+        NORMALIZATION_BYTES: It gives bytes, instead of events. Added in version 1.10.
+        GENERIC: Only its description tells. Added in version 1.12.
 
     In C: zet_metric_programmable_param_type_exp_t. Added in version 1.9.
     """
@@ -48,7 +48,7 @@ class ValueInfoTypeExp(rt.OpenEnum):
     Members:
         BOOL8: True or false, in one byte.
         UINT64_RANGE: The two ends of a range of whole numbers.
-        FLOAT64_RANGE: The two ends of a range of floats.
+        FLOAT64_RANGE: The two ends of a range of floats. Added in version 1.10.
 
     In C: zet_value_info_type_exp_t. Added in version 1.9.
     """

@@ -26,9 +26,9 @@ class MetricProgrammableParamTypeExp(rt.OpenEnum):
     NORMALIZATION_RATE = 4
     """It gives an amount per time."""
     NORMALIZATION_BYTES = 5
-    """It gives bytes, instead of events."""
+    """It gives bytes, instead of events. Added in version 1.10."""
     GENERIC = 6
-    """Only its description tells."""
+    """Only its description tells. Added in version 1.12."""
 
 class ValueInfoTypeExp(rt.OpenEnum):
     """The types of a parameter's values.
@@ -47,7 +47,7 @@ class ValueInfoTypeExp(rt.OpenEnum):
     UINT64_RANGE = 7
     """The two ends of a range of whole numbers."""
     FLOAT64_RANGE = 8
-    """The two ends of a range of floats."""
+    """The two ends of a range of floats. Added in version 1.10."""
 
 class MetricProgrammableExpProperties(rt.Struct):
     """A template's name, and how many parameters it has.

@@ -53,7 +53,7 @@ class DebugEventType(rt.OpenEnum):
         MODULE_UNLOAD: It is about to take one off.
         THREAD_STOPPED: A thread has stopped, as at a breakpoint.
         THREAD_UNAVAILABLE: A thread that was to be stopped is not running.
-        PAGE_FAULT: A kernel has touched memory that it can't reach.
+        PAGE_FAULT: A kernel has touched memory that it can't reach. Added in version 1.1.
 
     In C: zet_debug_event_type_t. Added in version 1.0.
     """
@@ -103,8 +103,8 @@ class DebugMemorySpaceType(rt.OpenEnum):
     Members:
         DEFAULT: Global memory.
         SLM: The local memory of the thread's group.
-        ELF: The module's file.
-        BARRIER: The state of the group's barriers.
+        ELF: The module's file. Added in version 1.10.
+        BARRIER: The state of the group's barriers. Added in version 1.14.
 
     In C: zet_debug_memory_space_type_t. Added in version 1.0.
     """

@@ -49,7 +49,7 @@ class DebugEventType(rt.OpenEnum):
     THREAD_UNAVAILABLE = 7
     """A thread that was to be stopped is not running."""
     PAGE_FAULT = 8
-    """A kernel has touched memory that it can't reach."""
+    """A kernel has touched memory that it can't reach. Added in version 1.1."""
 
 class DebugDetachReason(rt.OpenEnum):
     """Why a debugger can be detached.
@@ -84,9 +84,9 @@ class DebugMemorySpaceType(rt.OpenEnum):
     SLM = 1
     """The local memory of the thread's group."""
     ELF = 2
-    """The module's file."""
+    """The module's file. Added in version 1.10."""
     BARRIER = 3
-    """The state of the group's barriers."""
+    """The state of the group's barriers. Added in version 1.14."""
 
 class DebugRegsetFlags(rt.OpenFlags):
     """Whether registers can be read and written.

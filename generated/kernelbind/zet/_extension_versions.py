@@ -50,6 +50,9 @@ class MetricGroupMarkerExpVersion(rt.OpenEnum):
 class MetricProgrammableExpVersion(rt.OpenEnum):
     """The versions of the extension for programmable metrics.
 
+    Members:
+        VERSION_1_1: Added in version 1.10.
+
     In C: zet_metric_programmable_exp_version_t. Added in version 1.9.
     """
 

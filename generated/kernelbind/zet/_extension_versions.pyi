@@ -47,6 +47,7 @@ class MetricProgrammableExpVersion(rt.OpenEnum):
     """
 
     VERSION_1_1 = 0x10001
+    """Added in version 1.10."""
     CURRENT = 0x10001
 
 class MetricsRuntimeEnableDisableExpVersion(rt.OpenEnum):

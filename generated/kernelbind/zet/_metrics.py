@@ -24,7 +24,7 @@ class MetricGroupSamplingTypeFlags(rt.OpenFlags):
     Members:
         EVENT_BASED: By a query around commands.
         TIME_BASED: By a streamer, at fixed intervals.
-        EXP_TRACER_BASED: By a tracer, as things happen.
+        EXP_TRACER_BASED: By a tracer, as things happen. Added in version 1.10.
 
     In C: zet_metric_group_sampling_type_flags_t. Added in version 1.0.
     """
@@ -46,13 +46,15 @@ class MetricType(rt.OpenEnum):
         FLAG: A yes or a no.
         RATIO: One quantity as a share of another.
         RAW: A counter as the hardware has it.
-        EVENT_EXP_TIMESTAMP: Only the time at which something happened.
-        EVENT_EXP_START: The beginning of something that lasts.
-        EVENT_EXP_END: The end of something that lasts.
-        EVENT_EXP_MONOTONIC_WRAPS_VALUE: A count that rises, and wraps around.
-        EXP_EXPORT_DMA_BUF: Memory that the host can map.
-        IP_EXP: An older name of IP.
-        IP: The address of an instruction.
+        EVENT_EXP_TIMESTAMP: Only the time at which something happened. Added in version
+            1.10.
+        EVENT_EXP_START: The beginning of something that lasts. Added in version 1.10.
+        EVENT_EXP_END: The end of something that lasts. Added in version 1.10.
+        EVENT_EXP_MONOTONIC_WRAPS_VALUE: A count that rises, and wraps around. Added in
+            version 1.10.
+        EXP_EXPORT_DMA_BUF: Memory that the host can map. Added in version 1.11.
+        IP_EXP: An older name of IP. Deprecated after 1.6.
+        IP: The address of an instruction. Added in version 1.7.
 
     In C: zet_metric_type_t. Added in version 1.0.
     """

@@ -20,7 +20,7 @@ class MetricGroupSamplingTypeFlags(rt.OpenFlags):
     TIME_BASED = 0x2
     """By a streamer, at fixed intervals."""
     EXP_TRACER_BASED = 0x4
-    """By a tracer, as things happen."""
+    """By a tracer, as things happen. Added in version 1.10."""
 
 class MetricType(rt.OpenEnum):
     """What a metric's value means.
@@ -45,19 +45,19 @@ class MetricType(rt.OpenEnum):
     RAW = 7
     """A counter as the hardware has it."""
     EVENT_EXP_TIMESTAMP = 0x7FFFFFF9
-    """Only the time at which something happened."""
+    """Only the time at which something happened. Added in version 1.10."""
     EVENT_EXP_START = 0x7FFFFFFA
-    """The beginning of something that lasts."""
+    """The beginning of something that lasts. Added in version 1.10."""
     EVENT_EXP_END = 0x7FFFFFFB
-    """The end of something that lasts."""
+    """The end of something that lasts. Added in version 1.10."""
     EVENT_EXP_MONOTONIC_WRAPS_VALUE = 0x7FFFFFFC
-    """A count that rises, and wraps around."""
+    """A count that rises, and wraps around. Added in version 1.10."""
     EXP_EXPORT_DMA_BUF = 0x7FFFFFFD
-    """Memory that the host can map."""
+    """Memory that the host can map. Added in version 1.11."""
     IP_EXP = 0x7FFFFFFE
-    """An older name of IP."""
+    """An older name of IP. Deprecated after 1.6."""
     IP = 0x7FFFFFFE
-    """The address of an instruction."""
+    """The address of an instruction. Added in version 1.7."""
 
 class MetricGroupCalculationType(rt.OpenEnum):
     """Whether to calculate the values or their maxima.

@@ -3,11 +3,24 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from kernelbind_gen.plans.model import Package, Topic
 
 # An editor offers its members, which a wider type would hide.
 _ENUM = re.compile(r"(Sequence\[)?[\w.]+ \| int\b")
+
+
+def number_literal(value: int, is_flag: bool = False) -> str:
+    return hex(value) if value > 255 or (is_flag and value > 0) else str(value)
+
+
+class Note(NamedTuple):
+    """A sentence on where a definition comes from."""
+
+    words: str
+    subject: str = ""
+    """The version or the extension that ends the sentence, which the reference links."""
 
 
 @dataclass(frozen=True)
@@ -16,13 +29,17 @@ class Text:
 
     c_name: str
     summary: str
-    availability: str = ""
+    origin: tuple[Note, ...] = ()
     unsafe: str = ""
     url: str = ""
     requires: str = ""
     raises: tuple[tuple[tuple[str, ...], str], ...] = ()
     """The exceptions, with the cause that they share."""
     ownership: str = ""
+
+    @property
+    def availability(self) -> str:
+        return " ".join(f"{' '.join(note).strip()}." for note in self.origin)
 
 
 @dataclass(frozen=True)
@@ -113,10 +130,17 @@ class HandleEntry:
 
 @dataclass(frozen=True)
 class MemberEntry:
-    c_name: str
+    about: Text
     name: str
     value: str
-    summary: str
+
+    @property
+    def c_name(self) -> str:
+        return self.about.c_name
+
+    @property
+    def summary(self) -> str:
+        return f"{self.about.summary} {self.about.availability}".strip()
 
 
 @dataclass(frozen=True)
@@ -152,6 +176,11 @@ class ErrorEntry:
     shared: tuple[str, ...]
     c_name: str
     is_common: bool
+
+    @property
+    def literal(self) -> str:
+        """The status of an error that has a C name, spelt as in its enum."""
+        return number_literal(int(self.status))
 
 
 @dataclass(frozen=True)

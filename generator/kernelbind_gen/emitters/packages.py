@@ -149,9 +149,8 @@ def _runner_plans(topic: model.TopicPlan, package: str) -> dict[str, Data]:
 
 def _enum(plan: model.EnumPlan) -> entries.EnumEntry:
     def member(each: model.MemberPlan) -> entries.MemberEntry:
-        is_hex = each.value > 255 or (plan.is_flags and each.value > 0)
-        literal = hex(each.value) if is_hex else str(each.value)
-        return entries.MemberEntry(each.c_name, each.name, literal, each.summary)
+        literal = entries.number_literal(each.value, plan.is_flags)
+        return entries.MemberEntry(prose.describe(each.about), each.name, literal)
 
     base = "OpenFlags" if plan.is_flags else "OpenEnum"
     return entries.EnumEntry(

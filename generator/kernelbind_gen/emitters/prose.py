@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import assert_never
 
-from kernelbind_gen.emitters.entries import Input, Text
+from kernelbind_gen.emitters.entries import Input, Note, Text
 from kernelbind_gen.emitters.raises import listed, raised_by
 from kernelbind_gen.plans import call, roles
 from kernelbind_gen.plans.about import About
@@ -18,13 +18,18 @@ _CALLBACK_LIVES = {
 
 
 def describe(about: About) -> Text:
-    notes = [
-        f"Added in version {about.since}." * bool(about.since),
-        f"As of version {about.as_of}." * bool(about.as_of and not about.since),
-        f"Part of {about.extension}." * bool(about.extension),
-        f"Deprecated after {about.deprecated}." * bool(about.deprecated),
-    ]
-    return Text(about.c_name, about.summary, " ".join(filter(None, notes)), about.unsafe, about.url)
+    return Text(about.c_name, about.summary, tuple(_origin(about)), about.unsafe, about.url)
+
+
+def _origin(about: About) -> Iterator[Note]:
+    if about.since:
+        yield Note("Added in version", about.since)
+    elif about.as_of:
+        yield Note(f"As of version {about.as_of}")
+    if about.extension:
+        yield Note("Part of", about.extension)
+    if about.deprecated:
+        yield Note(f"Deprecated after {about.deprecated}")
 
 
 def describe_call(plan: CallPlan, inputs: Sequence[Input], module: str) -> Text:

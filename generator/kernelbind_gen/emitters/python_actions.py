@@ -35,7 +35,7 @@ def write_action(action: call.Action) -> Code:
 
 
 def _accessor(action: call.Accessor) -> Code:
-    inputs = (Input("*values", action.takes),) if action.takes else ()
+    inputs = (Input("*values", action.takes, "The values, in order."),) if action.takes else ()
     expression = f"hooks.{action.result.hook.target}({'self, values' if inputs else 'self'})"
     if action.result.annotation == "None":
         return Code(inputs, (), (expression,))

@@ -1,5 +1,6 @@
 """Imports Khronos's OpenCL registry, cl.xml."""
 
+import itertools
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -96,6 +97,7 @@ class _Registry:
 
     def read(self) -> Imported:
         self.read_origins()
+        self.read_deprecations()
         self.read_functions()
         self.read_types()
         self.read_constants_and_aliases()
@@ -114,6 +116,15 @@ class _Registry:
             if part.tag == "extension":
                 facts = {"revision": part.get("revision")}
                 self.imported.add(_topic(origin), "extensions", name, facts)
+
+    def read_deprecations(self) -> None:
+        """A group's comment names the version that deprecated it, and the spec the one before."""
+        versions = [feature.get("number") for feature in self.root.findall("feature")]
+        previous = {later: earlier for earlier, later in itertools.pairwise(versions)}
+        for group in self.root.findall("feature/require"):
+            if said := re.search(r"deprecated in OpenCL (\d+\.\d+)", group.get("comment", "")):
+                for name in (required.get("name", "") for required in group):
+                    self.origins[name] = self.origins[name] | {"deprecated": previous.get(said[1])}
 
     def read_functions(self) -> None:
         for command in self.root.findall("commands/command"):

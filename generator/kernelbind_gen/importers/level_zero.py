@@ -110,7 +110,8 @@ class _Importer:
         self.tags = self.find_tags()
 
     def add(self, item: Item, kind: str, entry: Entry, name: str = "") -> None:
-        self.entries[name or item.name] = entry = {"since": item.since, **entry}
+        versions = {"since": item.since, "deprecated": item.deprecated_after(item.data)}
+        self.entries[name or item.name] = entry = versions | entry
         self.imported.add(item.topic, kind, name or item.name, entry)
 
     def take(self, item: Item) -> None:
@@ -154,6 +155,7 @@ class _Importer:
                 raise ValueError(f"{name} is not a constant")
             value = int(self.values[name])
             members[name] = {"value": value, "since": etor.get("version")}
+            members[name]["deprecated"] = item.deprecated_after(etor)
         if item.name.endswith("_version_t") and members:
             members.setdefault(f"{item.name[:-2].upper()}_CURRENT", {"value": value})
         stored = "uint32_t" if is_flags else None
@@ -226,9 +228,7 @@ class _Importer:
         returns = stated["type"] if isinstance(stated, dict) and "type" in stated else _RESULT
         codes = dict.fromkeys(re.findall(r"\bZE_RESULT_\w+", str(item.data)))
         success = [code for code in codes if not re.search("ERROR|SUCCESS", code)]
-        deprecated = re.search(r"@deprecated since (\d+\.\d+)", str(item.data.get("details")))
         entry = {
-            "deprecated": deprecated and deprecated[1],
             "returns": self.c_type(returns),
             "statuses": {
                 "success": success,

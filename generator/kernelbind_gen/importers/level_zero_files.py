@@ -15,6 +15,7 @@ from kernelbind_gen.spec.yaml_reader import MAX_FILE_BYTES
 _SECTIONS = {"core": "ze", "tools": "zet", "sysman": "zes", "runtime": "zer"}
 _TAGS = {"x": "ze", "t": "zet", "s": "zes", "r": "zer"}
 _TAG = re.compile(r"\$\{?(?!OneApi)([xtsrXTSR])\}?")
+_DEPRECATED = re.compile(r"\[DEPRECATED\]|Deprecated, use|function is deprecated")
 _VERSION = re.compile(r"[0-9]+\.[0-9]+")
 
 
@@ -67,6 +68,12 @@ class Item:
     def is_released(self, part: dict[str, Any]) -> bool:
         return version_key(str(part.get("version", "1.0")))[:2] <= self.release
 
+    def deprecated_after(self, part: dict[str, Any]) -> str | None:
+        """The version before the one that deprecated the item, or one of its enumerators."""
+        versions = (version_key(version) for version in _deprecations(part))
+        major, minor, *_ = min((v for v in versions if v[:2] <= self.release), default=(0, 0))
+        return f"{major}.{minor - 1}" if minor else None
+
     def parts(self, key: str) -> list[dict[str, Any]]:
         return list(filter(self.is_released, self.data.get(key) or ()))
 
@@ -85,6 +92,17 @@ class Item:
         return (
             " ".join(map(str, description)) if isinstance(description, list) else description or ""
         )
+
+
+def _deprecations(part: dict[str, Any]) -> Iterator[str]:
+    """Upstream names the version in its sentence, or files the sentence under that version."""
+    details = part.get("details", [])
+    for each in part.get("desc", ""), *(details if isinstance(details, list) else [details]):
+        for version, text in each.items() if isinstance(each, dict) else [("", each)]:
+            if stated := re.search(r"@deprecated since (\d+\.\d+)", str(text)):
+                yield stated[1]
+            elif _VERSION.fullmatch(version) and _DEPRECATED.search(str(text)):
+                yield version
 
 
 def read_release(source: Path, version: str | None) -> tuple[str, list[Item]]:

@@ -52,7 +52,7 @@ def clashes(api: Api, plan: PackagePlan) -> Iterator[Problem]:
             yield from among(f"{struct.name}.", named)
         for enum in topic.enums:
             public.append((enum.name, enum.about.c_name))
-            yield from among(f"{enum.name}.", [(m.name, m.c_name) for m in enum.members])
+            yield from among(f"{enum.name}.", [(m.name, m.about.c_name) for m in enum.members])
     status = api.manifest.status.enum if api.manifest.status else ""
     public += [(error.name, status) for error in plan.errors]
     yield from among(f"{plan.name}.", public, "raw", "Error")

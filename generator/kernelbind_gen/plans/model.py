@@ -61,10 +61,10 @@ class HandlePlan:
 
 @dataclass(frozen=True)
 class MemberPlan:
-    c_name: str
+    about: About
+    """It has a version or an extension only where that differs from its enum's."""
     name: str
     value: int
-    summary: str
 
 
 @dataclass(frozen=True)

@@ -220,9 +220,9 @@ enums:
       CL_DEVICE_VERSION: {value: 0x102f, since: "1.0"}
       CL_DEVICE_EXTENSIONS: {value: 0x1030, since: "1.0"}
       CL_DEVICE_PLATFORM: {value: 0x1031, since: "1.0"}
-      CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE: {value: 0x101a, since: "1.0"}
-      CL_DEVICE_QUEUE_PROPERTIES: {value: 0x102a, since: "1.0"}
-      CL_DEVICE_MAX_WORK_ITEM_SIZES: {value: 0x1005, since: "1.0"}
+      CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE: {value: 0x101a, since: "1.0", deprecated: "1.1"}
+      CL_DEVICE_QUEUE_PROPERTIES: {value: 0x102a, since: "1.0", deprecated: "1.2"}
+      CL_DEVICE_MAX_WORK_ITEM_SIZES: {value: 0x1005, since: "1.0", deprecated: "3.0"}
       CL_DEVICE_HOST_UNIFIED_MEMORY: {value: 0x1035, since: "1.1"}
       CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF: {value: 0x1034, since: "1.1"}
       CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR: {value: 0x1036, since: "1.1"}
@@ -232,7 +232,7 @@ enums:
       CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT: {value: 0x103a, since: "1.1"}
       CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE: {value: 0x103b, since: "1.1"}
       CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF: {value: 0x103c, since: "1.1"}
-      CL_DEVICE_OPENCL_C_VERSION: {value: 0x103d, since: "1.1"}
+      CL_DEVICE_OPENCL_C_VERSION: {value: 0x103d, since: "1.1", deprecated: "2.2"}
       CL_DEVICE_DOUBLE_FP_CONFIG: {value: 0x1032, since: "1.2"}
       CL_DEVICE_LINKER_AVAILABLE: {value: 0x103e, since: "1.2"}
       CL_DEVICE_BUILT_IN_KERNELS: {value: 0x103f, since: "1.2"}
@@ -722,7 +722,7 @@ enums:
       CL_IMAGE_ARRAY_SIZE: {value: 0x1117, since: "1.2"}
       CL_IMAGE_NUM_MIP_LEVELS: {value: 0x1119, since: "1.2"}
       CL_IMAGE_NUM_SAMPLES: {value: 0x111a, since: "1.2"}
-      CL_IMAGE_BUFFER: {value: 0x1118, since: "1.2"}
+      CL_IMAGE_BUFFER: {value: 0x1118, since: "1.2", deprecated: "1.2"}
       CL_IMAGE_D3D10_SUBRESOURCE_KHR: {value: 0x4016, extension: cl_khr_d3d10_sharing}
       CL_IMAGE_D3D11_SUBRESOURCE_KHR: {value: 0x401f, extension: cl_khr_d3d11_sharing}
       CL_IMAGE_DX9_MEDIA_PLANE_KHR: {value: 0x202a, extension: cl_khr_dx9_media_sharing}
@@ -790,8 +790,8 @@ enums:
       CL_PROGRAM_NUM_KERNELS: {value: 0x1167, since: "1.2"}
       CL_PROGRAM_KERNEL_NAMES: {value: 0x1168, since: "1.2"}
       CL_PROGRAM_IL: {value: 0x1169, since: "2.1"}
-      CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT: {value: 0x116a, since: "2.2"}
-      CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT: {value: 0x116b, since: "2.2"}
+      CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT: {value: 0x116a, since: "2.2", deprecated: "2.2"}
+      CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT: {value: 0x116b, since: "2.2", deprecated: "2.2"}
       CL_PROGRAM_IL_KHR: {value: 0x1169, extension: cl_khr_il_program}
   cl_program_build_info:
     since: "1.0"
@@ -1240,6 +1240,7 @@ callbacks:
       user_data: void*
   clSetProgramReleaseCallback_pfn_notify:
     since: "2.2"
+    deprecated: "2.2"
     undeclared: true
     params:
       program: cl_program

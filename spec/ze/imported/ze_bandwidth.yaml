@@ -22,6 +22,7 @@ structs:
       latencyUnit: ze_latency_unit_t
   ze_copy_bandwidth_exp_properties_t:
     since: "1.4"
+    deprecated: "1.13"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_COPY_BANDWIDTH_EXP_PROPERTIES}
       pNext: {type: void*, role: chain}

@@ -12,9 +12,9 @@ enums:
     since: "1.2"
     closed: true
     members:
-      ZE_CACHE_EXT_REGION_ZE_CACHE_REGION_DEFAULT: 0
-      ZE_CACHE_EXT_REGION_ZE_CACHE_RESERVE_REGION: 1
-      ZE_CACHE_EXT_REGION_ZE_CACHE_NON_RESERVED_REGION: 2
+      ZE_CACHE_EXT_REGION_ZE_CACHE_REGION_DEFAULT: {value: 0, deprecated: "1.6"}
+      ZE_CACHE_EXT_REGION_ZE_CACHE_RESERVE_REGION: {value: 1, deprecated: "1.6"}
+      ZE_CACHE_EXT_REGION_ZE_CACHE_NON_RESERVED_REGION: {value: 2, deprecated: "1.6"}
       ZE_CACHE_EXT_REGION_DEFAULT: {value: 0, since: "1.7"}
       ZE_CACHE_EXT_REGION_RESERVED: {value: 1, since: "1.7"}
       ZE_CACHE_EXT_REGION_NON_RESERVED: {value: 2, since: "1.7"}

@@ -11,7 +11,7 @@ enums:
 functions:
   zeCommandListCreateCloneExp:
     since: "1.9"
-    deprecated: "1.17"
+    deprecated: "1.16"
     returns: ze_result_t
     params:
       hCommandList: ze_command_list_handle_t

@@ -21,6 +21,7 @@ enums:
 structs:
   ze_event_pool_counter_based_exp_desc_t:
     since: "1.8"
+    deprecated: "1.14"
     fields:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_COUNTER_BASED_EVENT_POOL_EXP_DESC}
       pNext: {type: const void*, role: chain}

@@ -88,13 +88,13 @@ structs:
 functions:
   zeInit:
     since: "1.0"
-    deprecated: "1.10"
+    deprecated: "1.9"
     returns: ze_result_t
     params:
       flags: ze_init_flags_t
   zeDriverGet:
     since: "1.0"
-    deprecated: "1.10"
+    deprecated: "1.9"
     returns: ze_result_t
     params:
       pCount: {type: uint32_t*, dir: inout}

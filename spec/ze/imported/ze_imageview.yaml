@@ -28,6 +28,7 @@ functions:
       phImageView: {type: ze_image_handle_t*, dir: out}
   zeImageViewCreateExp:
     since: "1.2"
+    deprecated: "1.4"
     returns: ze_result_t
     statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_IMAGE_FORMAT]}
     params:

@@ -11,7 +11,7 @@ enums:
 functions:
   zeCommandListImmediateAppendCommandListsExp:
     since: "1.9"
-    deprecated: "1.16"
+    deprecated: "1.15"
     returns: ze_result_t
     params:
       hCommandListImmediate: ze_command_list_handle_t

@@ -27,6 +27,7 @@ enums:
       ZES_FREQ_THROTTLE_REASON_FLAG_POWER: {value: 0x200, since: "1.15"}
   zes_oc_mode_t:
     since: "1.0"
+    deprecated: "1.7"
     closed: true
     members:
       ZES_OC_MODE_OFF: 0
@@ -69,6 +70,7 @@ structs:
       timestamp: uint64_t
   zes_oc_capabilities_t:
     since: "1.0"
+    deprecated: "1.7"
     fields:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_OC_CAPABILITIES}
       pNext: {type: const void*, role: chain}
@@ -133,12 +135,14 @@ functions:
       pThrottleTime: {type: zes_freq_throttle_time_t*, dir: inout}
   zesFrequencyOcGetCapabilities:
     since: "1.0"
+    deprecated: "1.7"
     returns: ze_result_t
     params:
       hFrequency: zes_freq_handle_t
       pOcCapabilities: {type: zes_oc_capabilities_t*, dir: inout}
   zesFrequencyOcGetFrequencyTarget:
     since: "1.0"
+    deprecated: "1.7"
     returns: ze_result_t
     statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_FEATURE, ZE_RESULT_ERROR_NOT_AVAILABLE, ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS]}
     params:
@@ -146,6 +150,7 @@ functions:
       pCurrentOcFrequency: {type: double*, dir: out}
   zesFrequencyOcSetFrequencyTarget:
     since: "1.0"
+    deprecated: "1.7"
     returns: ze_result_t
     statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_FEATURE, ZE_RESULT_ERROR_NOT_AVAILABLE, ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS]}
     params:
@@ -153,6 +158,7 @@ functions:
       CurrentOcFrequency: double
   zesFrequencyOcGetVoltageTarget:
     since: "1.0"
+    deprecated: "1.7"
     returns: ze_result_t
     statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_FEATURE, ZE_RESULT_ERROR_NOT_AVAILABLE, ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS]}
     params:
@@ -161,6 +167,7 @@ functions:
       pCurrentVoltageOffset: {type: double*, dir: out}
   zesFrequencyOcSetVoltageTarget:
     since: "1.0"
+    deprecated: "1.7"
     returns: ze_result_t
     statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_FEATURE, ZE_RESULT_ERROR_NOT_AVAILABLE, ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS]}
     params:
@@ -169,6 +176,7 @@ functions:
       CurrentVoltageOffset: double
   zesFrequencyOcSetMode:
     since: "1.0"
+    deprecated: "1.7"
     returns: ze_result_t
     statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_FEATURE, ZE_RESULT_ERROR_NOT_AVAILABLE, ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS]}
     params:
@@ -176,6 +184,7 @@ functions:
       CurrentOcMode: zes_oc_mode_t
   zesFrequencyOcGetMode:
     since: "1.0"
+    deprecated: "1.7"
     returns: ze_result_t
     statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_FEATURE, ZE_RESULT_ERROR_NOT_AVAILABLE, ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS]}
     params:
@@ -183,6 +192,7 @@ functions:
       pCurrentOcMode: {type: zes_oc_mode_t*, dir: out}
   zesFrequencyOcGetIccMax:
     since: "1.0"
+    deprecated: "1.7"
     returns: ze_result_t
     statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_FEATURE]}
     params:
@@ -190,6 +200,7 @@ functions:
       pOcIccMax: {type: double*, dir: inout}
   zesFrequencyOcSetIccMax:
     since: "1.0"
+    deprecated: "1.7"
     returns: ze_result_t
     statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_FEATURE, ZE_RESULT_ERROR_NOT_AVAILABLE, ZE_RESULT_ERROR_INVALID_ARGUMENT, ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS]}
     params:
@@ -197,6 +208,7 @@ functions:
       ocIccMax: double
   zesFrequencyOcGetTjMax:
     since: "1.0"
+    deprecated: "1.7"
     returns: ze_result_t
     statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_FEATURE]}
     params:
@@ -204,6 +216,7 @@ functions:
       pOcTjMax: {type: double*, dir: inout}
   zesFrequencyOcSetTjMax:
     since: "1.0"
+    deprecated: "1.7"
     returns: ze_result_t
     statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_FEATURE, ZE_RESULT_ERROR_NOT_AVAILABLE, ZE_RESULT_ERROR_INVALID_ARGUMENT, ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS]}
     params:

@@ -77,6 +77,7 @@ structs:
       timestamp: uint64_t
   zes_mem_ext_bandwidth_t:
     since: "1.7"
+    deprecated: "1.7"
     fields:
       memoryTimestampValidBits: uint32_t
 functions:

@@ -53,17 +53,20 @@ structs:
       timestamp: uint64_t
   zes_power_sustained_limit_t:
     since: "1.0"
+    deprecated: "1.7"
     fields:
       enabled: ze_bool_t
       power: int32_t
       interval: int32_t
   zes_power_burst_limit_t:
     since: "1.0"
+    deprecated: "1.7"
     fields:
       enabled: ze_bool_t
       power: int32_t
   zes_power_peak_limit_t:
     since: "1.0"
+    deprecated: "1.7"
     fields:
       powerAC: int32_t
       powerDC: int32_t
@@ -83,6 +86,7 @@ functions:
       phPower: {type: zes_pwr_handle_t*, dir: inout, len: pCount, optional: true}
   zesDeviceGetCardPowerDomain:
     since: "1.0"
+    deprecated: "1.7"
     returns: ze_result_t
     statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_FEATURE]}
     params:
@@ -102,6 +106,7 @@ functions:
       pEnergy: {type: zes_power_energy_counter_t*, dir: inout}
   zesPowerGetLimits:
     since: "1.0"
+    deprecated: "1.4"
     returns: ze_result_t
     params:
       hPower: zes_pwr_handle_t
@@ -110,6 +115,7 @@ functions:
       pPeak: {type: zes_power_peak_limit_t*, dir: inout, optional: true}
   zesPowerSetLimits:
     since: "1.0"
+    deprecated: "1.4"
     returns: ze_result_t
     statuses: {errors: [ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS, ZE_RESULT_ERROR_NOT_AVAILABLE]}
     params:

@@ -57,14 +57,14 @@ functions:
       pProperties: {type: zes_ras_properties_t*, dir: inout}
   zesRasGetConfig:
     since: "1.0"
-    deprecated: "1.16"
+    deprecated: "1.15"
     returns: ze_result_t
     params:
       hRas: zes_ras_handle_t
       pConfig: {type: zes_ras_config_t*, dir: inout}
   zesRasSetConfig:
     since: "1.0"
-    deprecated: "1.16"
+    deprecated: "1.15"
     returns: ze_result_t
     statuses: {errors: [ZE_RESULT_ERROR_NOT_AVAILABLE, ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS]}
     params:

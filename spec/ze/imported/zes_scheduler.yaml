@@ -9,7 +9,7 @@ enums:
       ZES_SCHED_MODE_TIMEOUT: 0
       ZES_SCHED_MODE_TIMESLICE: 1
       ZES_SCHED_MODE_EXCLUSIVE: 2
-      ZES_SCHED_MODE_COMPUTE_UNIT_DEBUG: 3
+      ZES_SCHED_MODE_COMPUTE_UNIT_DEBUG: {value: 3, deprecated: "1.7"}
 structs:
   zes_sched_properties_t:
     since: "1.0"
@@ -96,6 +96,7 @@ functions:
       pNeedReload: {type: ze_bool_t*, dir: inout}
   zesSchedulerSetComputeUnitDebugMode:
     since: "1.0"
+    deprecated: "1.7"
     returns: ze_result_t
     statuses: {errors: [ZE_RESULT_ERROR_UNSUPPORTED_FEATURE, ZE_RESULT_ERROR_INSUFFICIENT_PERMISSIONS]}
     params:

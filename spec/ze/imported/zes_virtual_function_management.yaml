@@ -92,6 +92,7 @@ structs:
 functions:
   zesDeviceEnumActiveVFExp:
     since: "1.9"
+    deprecated: "1.10"
     returns: ze_result_t
     params:
       hDevice: zes_device_handle_t
@@ -99,12 +100,14 @@ functions:
       phVFhandle: {type: zes_vf_handle_t*, dir: inout, len: pCount, optional: true}
   zesVFManagementGetVFPropertiesExp:
     since: "1.9"
+    deprecated: "1.10"
     returns: ze_result_t
     params:
       hVFhandle: zes_vf_handle_t
       pProperties: {type: zes_vf_exp_properties_t*, dir: inout}
   zesVFManagementGetVFMemoryUtilizationExp:
     since: "1.9"
+    deprecated: "1.10"
     returns: ze_result_t
     params:
       hVFhandle: zes_vf_handle_t
@@ -112,6 +115,7 @@ functions:
       pMemUtil: {type: zes_vf_util_mem_exp_t*, dir: inout, len: pCount, optional: true}
   zesVFManagementGetVFEngineUtilizationExp:
     since: "1.9"
+    deprecated: "1.10"
     returns: ze_result_t
     params:
       hVFhandle: zes_vf_handle_t
@@ -119,6 +123,7 @@ functions:
       pEngineUtil: {type: zes_vf_util_engine_exp_t*, dir: inout, len: pCount, optional: true}
   zesVFManagementSetVFTelemetryModeExp:
     since: "1.9"
+    deprecated: "1.10"
     returns: ze_result_t
     params:
       hVFhandle: zes_vf_handle_t
@@ -126,6 +131,7 @@ functions:
       enable: ze_bool_t
   zesVFManagementSetVFTelemetrySamplingIntervalExp:
     since: "1.9"
+    deprecated: "1.10"
     returns: ze_result_t
     params:
       hVFhandle: zes_vf_handle_t
@@ -140,6 +146,7 @@ functions:
       phVFhandle: {type: zes_vf_handle_t*, dir: inout, len: pCount, optional: true}
   zesVFManagementGetVFCapabilitiesExp:
     since: "1.10"
+    deprecated: "1.11"
     returns: ze_result_t
     params:
       hVFhandle: zes_vf_handle_t

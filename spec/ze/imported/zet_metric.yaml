@@ -35,7 +35,7 @@ enums:
       ZET_METRIC_TYPE_EVENT_EXP_END: {value: 0x7ffffffb, since: "1.10"}
       ZET_METRIC_TYPE_EVENT_EXP_MONOTONIC_WRAPS_VALUE: {value: 0x7ffffffc, since: "1.10"}
       ZET_METRIC_TYPE_EXP_EXPORT_DMA_BUF: {value: 0x7ffffffd, since: "1.11"}
-      ZET_METRIC_TYPE_IP_EXP: 0x7ffffffe
+      ZET_METRIC_TYPE_IP_EXP: {value: 0x7ffffffe, deprecated: "1.6"}
       ZET_METRIC_TYPE_IP: {value: 0x7ffffffe, since: "1.7"}
   zet_metric_group_calculation_type_t:
     since: "1.0"

@@ -1,6 +1,8 @@
 // Puts the names that match a query before Sphinx's hits in the text. NAMES is from name_index.py.
 const MOST_NAMES = 60;
-const WEIGHTS = { page: 12, class: 8, function: 6, method: 5, property: 3, exception: -4, attribute: -12 };
+const WEIGHTS = { page: 12, class: 8, function: 6, method: 5, property: 3, exception: -4, extension: -8, attribute: -12 };
+const VERSION = /(?<![\w.])v?(\d+\.\d+)(?:\.\d+)?(?![\w.])/i;
+const STATUS = /(?<![\w.-])(-?)(0x[0-9a-f]+|\d+)(?![\w.])/i;
 const VERBS = new Set(["create", "get", "and"]);
 
 function wordsOf(text) {
@@ -8,8 +10,30 @@ function wordsOf(text) {
   return spaced.split(/[^a-z0-9]+/).filter(Boolean).map((word) => word.replace(/(?<=...)s$/, ""));
 }
 
+// "1.15" finds that version of every API, and "OpenCL 2.0" or "cl 2.0" that of one.
+function scoreOfVersion(name, page, query) {
+  const asked = query.match(VERSION);
+  if (!asked || asked[1] !== name.split(" ").pop().match(VERSION)?.[1]) return 0;
+  const own = wordsOf(`${name} ${page} new added deprecated in since`.toLowerCase());
+  return wordsOf(query.replace(VERSION, "").toLowerCase()).every((word) => own.includes(word)) ? 320 : 140;
+}
+
+// A status may be decimal or hexadecimal, and stand in a message such as "failed with -54".
+function scoreOfStatus(name, status, query) {
+  const asked = query.replace("\u2212", "-").match(STATUS);
+  if (!asked || Number(asked[2]) !== Math.abs(status)) return 0;
+  const hasSign = Boolean(asked[1]) === status < 0;
+  const namesPackage = wordsOf(query).includes(name.split(".")[0]);
+  // A small number among words, as in "image 2", is seldom a status.
+  const isSure = hasSign && (asked[0] === asked.input || status < 0 || status > 255);
+  return (isSure ? 310 : 120) + namesPackage;
+}
+
 // Exact names come first, then names that have all the words and few others.
-function scoreOf([name, cNames, kind], query, words) {
+function scoreOf([name, cNames, kind, page, , , status], query, words) {
+  if (kind === "version") return scoreOfVersion(name, page, query);
+  const asStatus = status === null ? 0 : scoreOfStatus(name, status, query);
+  if (asStatus) return asStatus;
   const lower = query.toLowerCase(), weight = WEIGHTS[kind] ?? 0;
   const isName = /[._A-Z]/.test(query), isMinor = kind === "attribute";
   if (kind !== "page") {
@@ -37,8 +61,7 @@ function namesFor(text) {
     .slice(0, MOST_NAMES)
     .map(([score, [name, cNames, kind, page, anchor, summary]]) => {
       const cName = cNames.find((each) => each.toLowerCase() === query.toLowerCase()) ?? cNames[0];
-      const place = page.startsWith("reference/") ? `topic of ${page.split("/")[1]}` : "guide";
-      const about = kind === "page" ? place : [name && cName, summary].filter(Boolean).join(": ");
+      const about = [name && cName, summary].filter(Boolean).join(": ");
       return [page, name || cName, anchor && `#${anchor}`, about || kind, score, "", "object"];
     });
 }

@@ -14,5 +14,6 @@ def _unwrap(app: Sphinx, *described: Any) -> tuple[str | None, ...]:
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
+    app.setup_extension("sphinx.ext.autodoc")
     app.connect("autodoc-process-signature", _unwrap)
     return {"parallel_read_safe": True}
