@@ -223,9 +223,8 @@ def test_a_program_links_its_names_and_keeps_its_text(name, links):
 
 def test_a_plain_word_in_a_guide_is_not_taken_for_a_field():
     page = built_page("spec-format")
-    assert {link.text for link in page.select("article a[href*='#kernelbind.']")} <= {
-        "NotAvailableError"
-    }
+    links = page.select("article a[href*='#kernelbind.']")
+    assert links and all("#kernelbind.errors." in link["href"] for link in links)
 
 
 def test_a_topic_starts_with_its_program():
