@@ -238,7 +238,7 @@ def test_opencls_history_agrees_with_the_vendors_header():
     header = machine.driver_file("pocl/include/CL/cl.h").read_text()
     marks = re.findall(r"\b(cl[A-Z]\w+)\([^;]*?SUFFIX__VERSION_(\d)_(\d)(_DEPRECATED)?;", header)
     listed = {}
-    for section in built_page("reference/cl/version-history").select("section > section"):
+    for section in built_page("reference/cl/version-history").select("section:has(> h2)"):
         for names in section("div", class_="names", recursive=False):
             place = section.h2.contents[0], names.find_previous_sibling("p").text
             for line in names(class_="line"):

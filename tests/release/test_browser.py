@@ -4,6 +4,7 @@ import contextlib
 import functools
 import http.server
 import os
+import re
 import subprocess
 import sys
 import threading
@@ -80,9 +81,10 @@ PYTHON_NAMES = {
 }
 # The first hit, and another that is among the first ten.
 WORDS = {
-    "image": ("Images and samplers", "cl.Context.create_image"),
+    "image": ("Images", "cl.Context.create_image"),
     "temperature": ("Temperature, fans and lights", "zes.Device.enum_temperature_sensors"),
     "subgroups": ("Subgroups", "compute.Kernel.subgroup_size"),
+    "deprecated": ("Level Zero by version", "OpenCL by version and extension"),
     "matmul": ("compute.matmul", "compute.matmul"),
     "profiling": ("cl.ProfilingInfo", "cl.Event.profiling_command_start"),
 }
@@ -158,6 +160,7 @@ VERSIONS = {
     "1.15": ("Level Zero 1.15", "zeDeviceGetAggregatedCopyOffloadIncrementValue"),
     "Level Zero 1.1": ("Level Zero 1.1", "zeKernelSetGlobalOffsetExp"),
     "OpenCL 2.0": ("OpenCL 2.0", "clSVMAlloc"),
+    "OpenCL 3": ("OpenCL 3.1", "clGetKernelSuggestedLocalWorkSize"),
     "cl 1.2": ("OpenCL 1.2", "clCreateImage2D"),
     "cl_khr_il_program": ("cl_khr_il_program", "clCreateProgramWithILKHR"),
 }
@@ -172,11 +175,13 @@ def test_a_version_or_an_extension_finds_what_it_changed(site, page):
         page.wait_for_function(IS_IN_VIEW, arg=":target > :is(h2, h3)")
         listed = page.locator(":target .line", has=page.get_by_text(c_name, exact=True))
         listed.locator("a").click()
+        page.wait_for_url("**#kernelbind.*")
         assert page.locator(f"dl.py:has(> :target) [id='c.{c_name}']").count() == 1
 
 
 def test_a_landing_shows_the_entrys_own_version_which_leads_to_its_page(site, page):
     search(site, page, "clSetDefaultDeviceCommandQueue").first.click()
+    page.wait_for_url("**#kernelbind.*")
     page.wait_for_function(IS_IN_VIEW, arg=":target + dd > .origin")
     page.locator(":target + dd > .origin").get_by_role("link", name="2.1").click()
     page.wait_for_url("**/version-history.html#*")
@@ -224,6 +229,11 @@ def test_an_entry_leads_to_its_source_and_back(site, page, name, code):
     page.wait_for_url(f"**#kernelbind.{name}")
 
 
+def luminance(colour):
+    red, green, blue = ((int(part) / 255) ** 2.2 for part in re.findall(r"\d+", colour))
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue
+
+
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 @pytest.mark.parametrize(
     ("path", "word"), [("reference/ze/index", "kernel"), ("performance", "pocl")]
@@ -231,10 +241,11 @@ def test_an_entry_leads_to_its_source_and_back(site, page, name, code):
 def test_a_highlighted_word_in_a_drawing_can_be_read(site, page, scheme, path, word):
     page.emulate_media(color_scheme=scheme)
     page.goto(f"{site}/{path}.html?highlight={word}")
-    ink, paper = page.locator("article svg rect.highlighted").first.evaluate("""(mark) =>
-        [mark.nextElementSibling, mark].map((each) => getComputedStyle(each).fill.match(/\\d+/)[0])
-    """)
-    assert abs(int(ink) - int(paper)) > 120
+    colours = page.locator("article svg rect.highlighted").first.evaluate(
+        "(mark) => [mark.nextElementSibling, mark].map((each) => getComputedStyle(each).fill)"
+    )
+    darker, lighter = sorted(map(luminance, colours))
+    assert (lighter + 0.05) / (darker + 0.05) > 4
 
 
 def test_a_users_own_package_has_the_same_site(page, tmp_path):

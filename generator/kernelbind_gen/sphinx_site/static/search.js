@@ -1,7 +1,8 @@
 // Puts the names that match a query before Sphinx's hits in the text. NAMES is from name_index.py.
 const MOST_NAMES = 60;
 const WEIGHTS = { page: 12, class: 8, function: 6, method: 5, property: 3, exception: -4, extension: -8, attribute: -12 };
-const VERSION = /(?<![\w.])v?(\d+\.\d+)(?:\.\d+)?(?![\w.])/i;
+const VERSION = /(?<![\w.])v?(\d+)(?:\.(\d+))?(?:\.\d+)?(?![\w.])/i;
+const ABOUT_VERSIONS = "what is new added deprecated in since";
 const STATUS = /(?<![\w.-])(-?)(0x[0-9a-f]+|\d+)(?![\w.])/i;
 const VERBS = new Set(["create", "get", "and"]);
 
@@ -10,28 +11,38 @@ function wordsOf(text) {
   return spaced.split(/[^a-z0-9]+/).filter(Boolean).map((word) => word.replace(/(?<=...)s$/, ""));
 }
 
-// "1.15" finds that version of every API, and "OpenCL 2.0" or "cl 2.0" that of one.
+function hasAll(text, words) {
+  const own = wordsOf(text.toLowerCase());
+  return words.every((word) => own.includes(word));
+}
+
+// "1.15" finds that version of every API, "OpenCL 2.0" or "cl 2.0" that of one, and "OpenCL 2" all of 2.x.
 function scoreOfVersion(name, page, query) {
-  const asked = query.match(VERSION);
-  if (!asked || asked[1] !== name.split(" ").pop().match(VERSION)?.[1]) return 0;
-  const own = wordsOf(`${name} ${page} new added deprecated in since`.toLowerCase());
-  return wordsOf(query.replace(VERSION, "").toLowerCase()).every((word) => own.includes(word)) ? 320 : 140;
+  const [, major, minor] = query.match(VERSION) ?? [], own = name.split(" ").pop().split(".");
+  if (major !== own[0] || (minor ?? own[1]) !== own[1]) return 0;
+  const others = wordsOf(query.replace(VERSION, "").toLowerCase());
+  const fits = hasAll(`${name} ${page} ${ABOUT_VERSIONS}`, others);
+  if (minor === undefined) return fits && others.length ? 305 : 0;
+  return fits ? 320 : 140;
 }
 
 // A status may be decimal or hexadecimal, and stand in a message such as "failed with -54".
 function scoreOfStatus(name, status, query) {
   const asked = query.replace("\u2212", "-").match(STATUS);
   if (!asked || Number(asked[2]) !== Math.abs(status)) return 0;
-  const hasSign = Boolean(asked[1]) === status < 0;
-  const namesPackage = wordsOf(query).includes(name.split(".")[0]);
-  // A small number among words, as in "image 2", is seldom a status.
-  const isSure = hasSign && (asked[0] === asked.input || status < 0 || status > 255);
-  return (isSure ? 310 : 120) + namesPackage;
+  const home = name.split(".")[0], others = wordsOf(asked.input.replace(STATUS, ""));
+  const isAlone = hasAll(`${home} error status code`, others), hasSign = Boolean(asked[1]) === status < 0;
+  if (!hasSign) return isAlone && !asked[1] ? 120 : 0;
+  // A small number among other words, as in "image 2", is seldom a status.
+  return isAlone || status < 0 || status > 255 ? 310 + others.includes(home) : 0;
 }
 
 // Exact names come first, then names that have all the words and few others.
 function scoreOf([name, cNames, kind, page, , , status], query, words) {
   if (kind === "version") return scoreOfVersion(name, page, query);
+  const isHistory = kind === "page" && page.endsWith("/version-history");
+  if (isHistory && !hasAll(name.split(" by ")[0], words) && hasAll(`${name} history ${ABOUT_VERSIONS}`, words))
+    return 215;
   const asStatus = status === null ? 0 : scoreOfStatus(name, status, query);
   if (asStatus) return asStatus;
   const lower = query.toLowerCase(), weight = WEIGHTS[kind] ?? 0;
