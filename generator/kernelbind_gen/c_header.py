@@ -9,6 +9,9 @@ from kernelbind_gen.spec.ordering import type_order
 from kernelbind_gen.spec.schema import Callback, Enum, Function, Struct
 from kernelbind_gen.spec.syntax import CType
 
+# An enum with such a value is stored as this type. No value makes cffi choose one below int.
+_STORED_AS = {"int": -1, "unsigned int": 1, "long": -(2**40), "unsigned long": 2**40}
+
 
 def spelled(api: Api, c_type: CType, name: str = "") -> str:
     """Declares ``name`` in the words of the vendor's header, which lacks some of our names."""
@@ -44,10 +47,7 @@ def pointer_type(call: Function | Callback) -> str:
 
 def declarations(api: Api) -> str:
     definitions = api.definitions
-    lines = [
-        f"typedef {_keyword(struct)} _{name} {name};"
-        for name, struct in definitions.structs.items()
-    ]
+    lines = [f"typedef {tag(api, name)} {name};" for name in definitions.structs]
     for name in type_order(api):
         if name in definitions.structs:
             struct = definitions.structs[name]
@@ -71,21 +71,30 @@ def declarations(api: Api) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _keyword(struct: Struct) -> str:
-    return "union" if struct.union else "struct"
+def tag(api: Api, name: str) -> str:
+    """A struct's tag, as in ``struct stat``. One without a tag gets one that no other type has."""
+    struct = api.definitions.structs[name]
+    if struct.tag:
+        return struct.tag
+    own = f"_{name}"
+    while own in api.tags:
+        own += "_"
+    return f"{'union' if struct.union else 'struct'} {own}"
 
 
 def _struct(api: Api, name: str, struct: Struct) -> str:
     def members() -> Iterator[str]:
         for union, fields in itertools.groupby(struct.fields.items(), lambda item: item[1].union):
-            text = " ".join(f"{spelled(api, field.type, key)};" for key, field in fields)
-            yield f"union {{ {text} }};" if union else text
+            texts = [f"{spelled(api, field.type, key)};" for key, field in fields]
+            yield f"union {{ {' '.join(texts)} }};" if union and texts[1:] else " ".join(texts)
 
-    return f"{_keyword(struct)} _{name} {{ {' '.join(members())} }};"
+    return f"{tag(api, name)} {{ {' '.join(members())} }};"
 
 
 def _enum(api: Api, name: str, enum: Enum) -> str:
+    if enum.tag and (value := _STORED_AS.get(str(enum.type))):
+        return f"typedef {enum.tag} {{ _kernelbind_{name} = {value} }} {name};"
     if enum.type or not enum.members:
         return f"typedef {enum.type or 'int'} {name};"
     members = ", ".join(f"{member} = {api.values[member]}" for member in enum.members)
-    return f"typedef enum {{ {members} }} {name};"
+    return f"typedef {enum.tag or 'enum'} {{ {members} }} {name};"

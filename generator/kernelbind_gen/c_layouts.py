@@ -6,11 +6,13 @@ an anonymous union, with one packed member for each field, in which padding prec
 
 from collections.abc import Iterator
 
-from kernelbind_gen.c_header import spelled
+from kernelbind_gen.c_header import spelled, tag
 from kernelbind_gen.spec.model import PRIMITIVES, Api
 from kernelbind_gen.spec.schema import StructField
 
 MOST_ALIGNMENT = 16
+# The runtime knows by this prefix which fields are no part of a value that it passes.
+_PADDING = "_kernelbind_"
 _ALIGNED = {1: "char", 2: "short", 4: "int", 8: "long long", MOST_ALIGNMENT: "long double"}
 
 
@@ -21,20 +23,20 @@ def declarations(api: Api) -> Iterator[tuple[str, bool]]:
         if (layout := struct.layout) is None:
             continue
         aligned = _ALIGNED.get(layout.alignment, _ALIGNED[MOST_ALIGNMENT])
-        parts = [f"char _size[{layout.size}];", f"{aligned} _alignment[0];"]
+        parts = [f"char {_PADDING}size[{layout.size}];", f"{aligned} {_PADDING}alignment[0];"]
+        if all(field.undeclared for field in struct.fields.values()):
+            parts.append(f"char {_PADDING}opaque[0];")
         for index, (key, field) in enumerate(struct.fields.items()):
-            start, own = field.offset or 0, f"_{name}_{index}"
+            start, own = field.offset or 0, f"{_PADDING}{name}_{index}"
             text = f"{spelled(api, field.type, key)};"
             if field.bits:
                 start, unit = _unit(api, key, field, layout.size)
                 units.append(f"struct {own}_bits {{ {unit} }};")
                 text = f"struct {own}_bits;"
-            members.append(
-                f"struct {own} {{ {f'char _before_{key}[{start}];' * bool(start)} {text} }};"
-            )
+            before = f"char {_PADDING}before_{key}[{start}];" * bool(start)
+            members.append(f"struct {own} {{ {before} {text} }};")
             parts.append(f"struct {own};")
-        keyword = "union" if struct.union else "struct"
-        wholes.append(f"{keyword} _{name} {{ union {{ {' '.join(parts)} }}; }};")
+        wholes.append(f"{tag(api, name)} {{ union {{ {' '.join(parts)} }}; }};")
     pieces = (units, False), (members, True), (wholes, False)
     yield from (("\n".join(lines), is_packed) for lines, is_packed in pieces if lines)
 

@@ -7,6 +7,9 @@ import sys
 
 from kernelbind_gen.problems import input_error
 
+# Many headers count on a program to include these first. Others define the same names themselves.
+STANDARD_HEADERS = "".join(f"#include <std{name}.h>\n" for name in ("arg", "bool", "def", "int"))
+
 
 def _command() -> list[str]:
     if sys.platform == "win32":

@@ -204,7 +204,9 @@ class TargetPipelineOptions(rt.Struct):
         c.structure_size = ffi.sizeof("loomc_target_pipeline_options_t")
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.identifier = rt.held_view(held, rt.terminated(self.identifier, f"{name}.identifier"))
+        c.identifier = rt.held_view(
+            held, rt.terminated(self.identifier, f"{name}.identifier"), "data", "size"
+        )
         c.kind = rt.member(self.kind, f"{name}.kind", loomc.TargetPipelineKind, rt.uint32)
         c.control_flow_lowering = rt.member(
             self.control_flow_lowering,
@@ -271,7 +273,9 @@ class CompileOptions(rt.Struct):
         c.structure_size = ffi.sizeof("loomc_compile_options_t")
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.module_name = rt.held_view(held, rt.terminated(self.module_name, f"{name}.module_name"))
+        c.module_name = rt.held_view(
+            held, rt.terminated(self.module_name, f"{name}.module_name"), "data", "size"
+        )
         c.artifact_flags = rt.member(
             self.artifact_flags, f"{name}.artifact_flags", loomc.CompileArtifactFlags, rt.uint32
         )
@@ -380,7 +384,7 @@ class TargetSpecialization(rt.Struct):
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
         c.function_symbol = rt.held_view(
-            held, rt.terminated(self.function_symbol, f"{name}.function_symbol")
+            held, rt.terminated(self.function_symbol, f"{name}.function_symbol"), "data", "size"
         )
         c.target_profile = rt.held_pointer(
             held, rt.use(self.target_profile, loomc.TargetProfile, f"{name}.target_profile", lib)
@@ -415,7 +419,7 @@ class TargetBinding(rt.Struct):
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
         c.target_symbol = rt.held_view(
-            held, rt.terminated(self.target_symbol, f"{name}.target_symbol")
+            held, rt.terminated(self.target_symbol, f"{name}.target_symbol"), "data", "size"
         )
         c.target_profile = rt.held_pointer(
             held, rt.use(self.target_profile, loomc.TargetProfile, f"{name}.target_profile", lib)

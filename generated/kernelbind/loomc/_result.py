@@ -91,8 +91,10 @@ class Artifact(rt.Struct):
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
         c.kind = rt.member(self.kind, f"{name}.kind", loomc.ArtifactKind, rt.uint32)
-        c.format = rt.held_view(held, rt.terminated(self.format, f"{name}.format"))
-        c.identifier = rt.held_view(held, rt.terminated(self.identifier, f"{name}.identifier"))
+        c.format = rt.held_view(held, rt.terminated(self.format, f"{name}.format"), "data", "size")
+        c.identifier = rt.held_view(
+            held, rt.terminated(self.identifier, f"{name}.identifier"), "data", "size"
+        )
         c.contents = rt.held_pointer(
             held, rt.use(self.contents, loomc.ByteSequence, f"{name}.contents", lib)
         )
@@ -201,7 +203,7 @@ class DiagnosticRelatedLocation(rt.Struct):
         self.range = loomc.SourceRange() if range is None else range
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.label = rt.held_view(held, rt.terminated(self.label, f"{name}.label"))
+        c.label = rt.held_view(held, rt.terminated(self.label, f"{name}.label"), "data", "size")
         c.range = rt.struct_value(self.range, f"{name}.range", loomc.SourceRange, lib, held)
 
     def _read(self, c: Any, lib: Any) -> None:
@@ -266,10 +268,12 @@ class Diagnostic(rt.Struct):
         c.severity = rt.member(
             self.severity, f"{name}.severity", loomc.DiagnosticSeverity, rt.uint32
         )
-        c.code = rt.held_view(held, rt.terminated(self.code, f"{name}.code"))
-        c.message = rt.held_view(held, rt.terminated(self.message, f"{name}.message"))
+        c.code = rt.held_view(held, rt.terminated(self.code, f"{name}.code"), "data", "size")
+        c.message = rt.held_view(
+            held, rt.terminated(self.message, f"{name}.message"), "data", "size"
+        )
         c.formatted_text = rt.held_view(
-            held, rt.terminated(self.formatted_text, f"{name}.formatted_text")
+            held, rt.terminated(self.formatted_text, f"{name}.formatted_text"), "data", "size"
         )
         c.range = rt.struct_value(self.range, f"{name}.range", loomc.SourceRange, lib, held)
         items = rt.items(

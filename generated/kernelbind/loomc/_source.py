@@ -192,8 +192,12 @@ class SourceOptions(rt.Struct):
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
         c.format = rt.member(self.format, f"{name}.format", loomc.SourceFormat, rt.uint32)
-        c.identifier = rt.held_view(held, rt.terminated(self.identifier, f"{name}.identifier"))
-        c.contents = rt.held_view(held, rt.text_or_bytes(self.contents, f"{name}.contents"))
+        c.identifier = rt.held_view(
+            held, rt.terminated(self.identifier, f"{name}.identifier"), "data", "size"
+        )
+        c.contents = rt.held_view(
+            held, rt.text_or_bytes(self.contents, f"{name}.contents"), "data", "data_length"
+        )
 
     def _read(self, c: Any, lib: Any) -> None:
         self.format = loomc.SourceFormat(c.format)
@@ -238,7 +242,9 @@ class ModuleDeserializeOptions(rt.Struct):
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
         c.format = rt.member(self.format, f"{name}.format", loomc.SourceFormat, rt.uint32)
-        c.identifier = rt.held_view(held, rt.terminated(self.identifier, f"{name}.identifier"))
+        c.identifier = rt.held_view(
+            held, rt.terminated(self.identifier, f"{name}.identifier"), "data", "size"
+        )
 
     def _read(self, c: Any, lib: Any) -> None:
         self.format = loomc.SourceFormat(c.format)
@@ -288,7 +294,9 @@ class ModuleSerializeOptions(rt.Struct):
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
         c.format = rt.member(self.format, f"{name}.format", loomc.SourceFormat, rt.uint32)
-        c.identifier = rt.held_view(held, rt.terminated(self.identifier, f"{name}.identifier"))
+        c.identifier = rt.held_view(
+            held, rt.terminated(self.identifier, f"{name}.identifier"), "data", "size"
+        )
         c.text_presentation = rt.member(
             self.text_presentation,
             f"{name}.text_presentation",

@@ -35,7 +35,7 @@ class StatusSourceLocation(rt.Struct):
         self.line = line
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.file = rt.held_view(held, rt.terminated(self.file, f"{name}.file"))
+        c.file = rt.held_view(held, rt.terminated(self.file, f"{name}.file"), "data", "size")
         c.line = rt.uint32(self.line, f"{name}.line")
 
     def _read(self, c: Any, lib: Any) -> None:

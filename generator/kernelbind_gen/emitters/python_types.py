@@ -10,6 +10,8 @@ from kernelbind_gen.spec.model import PRIMITIVES
 
 def gives(value: t.Type) -> str:
     match value:
+        case t.Number(is_complex=True):
+            return "complex"
         case t.Number():
             return "float" if value.stored in ("float", "double") else "int"
         case t.Boolean():
@@ -82,7 +84,9 @@ def check(value: t.Type, given: str, label: str) -> str:
         pointer = f"rt.held_pointer(held, rt.use({given}, {value.cls}, {label}, lib))"
         return f"ffi.NULL if {given} is None else " * value.is_optional + pointer
     if isinstance(value, t.ViewValue):
-        return f"rt.held_view(held, {view_span(value, given, label)})"
+        return (
+            f"rt.held_view(held, {view_span(value, given, label)}, {value.data!r}, {value.size!r})"
+        )
     function, *rest = _plain_check(value) or ()
     return f"{function}({', '.join([given, label, *rest])})"
 
@@ -122,7 +126,7 @@ def decode(value: t.Type, c: str) -> str:
 def zero(value: t.Type) -> str:
     match value:
         case t.Number():
-            return "0.0" if gives(value) == "float" else "0"
+            return {"float": "0.0", "complex": "0j"}.get(gives(value), "0")
         case t.Boolean():
             return "False"
         case t.Enumerator() | t.Decoded() | t.AddressValue():

@@ -54,6 +54,8 @@ def constant(word: t.Constant) -> object:
 def codec(kind: t.Type) -> object:
     """How the runner stores and loads a type."""
     match kind:
+        case t.Number(is_complex=True):
+            raise LeftToPython("it has a complex number")
         case t.Number():
             return PRIMITIVES[kind.stored]
         case t.Boolean():

@@ -11,7 +11,14 @@ from typing import Any
 from clang.cindex import CursorKind, StorageClass
 
 from kernelbind_gen.importers import c_values, inference
-from kernelbind_gen.importers.c_source import Source, Unsupported, place_of, read_header
+from kernelbind_gen.importers.c_source import (
+    Source,
+    Unsupported,
+    is_plain_name,
+    place_of,
+    read_header,
+    require_plain_name,
+)
 from kernelbind_gen.importers.c_types import Types
 from kernelbind_gen.importers.imported import Entry, Imported, Options
 from kernelbind_gen.plans.clashes import OWN_MODULES
@@ -35,12 +42,14 @@ def import_header(header: Path, options: Options) -> Imported:
 class _Importer:
     def __init__(self, header: Path, source: Source, options: Options) -> None:
         self.header, self.source, self.options = header, source, options
-        self.types = Types(source, options.comments)
-        self.found, self.notes = self.types.found, self.types.notes
         macros = (c for c in source.cursors if c.kind == CursorKind.MACRO_DEFINITION)
         self.macros = {cursor.spelling: cursor for cursor in macros if source.is_own(cursor)}
         plain = (name for name, cursor in self.macros.items() if _is_expression(cursor))
         self.meanings = c_values.meanings(plain, source.text, source.options)
+        # A macro that was undefined again comes to what it hid. One with parameters hides nothing.
+        hiding = (name for name, cursor in self.macros.items() if not _takes_arguments(cursor))
+        self.types = Types(source, options.comments, {n: self.meanings.get(n) for n in hiding})
+        self.found, self.notes = self.types.found, self.types.notes
 
     def is_wanted(self, name: str) -> bool:
         return any(fnmatch.fnmatchcase(name, glob) for glob in self.options.symbols or ["*"])
@@ -76,12 +85,15 @@ class _Importer:
 
     def declaration(self, cursor: Any, is_aliased: bool) -> None:
         name = cursor.spelling
+        # libclang spells a type without a name by its place.
+        is_named = bool(name) and " " not in name
         try:
-            if cursor.kind == CursorKind.ENUM_DECL and not name.isidentifier():
+            if cursor.kind == CursorKind.ENUM_DECL and not is_named:
+                self.source.require_readable(cursor)
                 for item in cursor.get_children():
                     if item.kind == CursorKind.ENUM_CONSTANT_DECL and self.is_wanted(item.spelling):
                         self.constant(item, item.enum_value)
-            elif not (name.isidentifier() and (is_aliased or self.is_wanted(name))):
+            elif not (is_named and (is_aliased or self.is_wanted(name))):
                 return
             elif cursor.kind == CursorKind.TYPEDEF_DECL:
                 self.types.typedef(cursor, name)
@@ -90,6 +102,7 @@ class _Importer:
             elif cursor.kind == CursorKind.FUNCTION_DECL:
                 self.function(cursor)
             elif cursor.kind == CursorKind.VAR_DECL:
+                self.source.require_readable(cursor)
                 value = c_values.value_of(cursor) if cursor.type.is_const_qualified() else None
                 if value is None:
                     raise Unsupported("it is a variable")
@@ -99,9 +112,12 @@ class _Importer:
 
     def function(self, cursor: Any) -> None:
         name, symbol = cursor.spelling, cursor.mangled_name
+        self.source.require_readable(cursor)
         if cursor.storage_class == StorageClass.STATIC:
             raise Unsupported("it is static, so no library has it")
-        if is_reserved(name) or not symbol.isidentifier():
+        require_plain_name(name)
+        require_plain_name(symbol)
+        if is_reserved(name):
             raise Unsupported("Python can't have an attribute of this name")
         if self.meanings.get(name, (name,)) != (name,):
             raise Unsupported("a macro of this name hides it")
@@ -110,11 +126,12 @@ class _Importer:
         self.types.add("functions", name, entry, cursor)
 
     def constant(self, cursor: Any, value: c_values.Value) -> None:
-        if is_reserved(cursor.spelling):
+        name = cursor.spelling
+        if not is_plain_name(name) or is_reserved(name):
             self.leave_out(cursor, "Python can't have an attribute of this name")
-        else:
+        elif cursor.kind == CursorKind.MACRO_DEFINITION or name not in self.types.meanings:
             entry = {"text" if isinstance(value, str) else "value": value}
-            self.types.add("constants", cursor.spelling, entry, cursor)
+            self.types.add("constants", name, entry, cursor)
 
     def macro(self, name: str, cursor: Any) -> None:
         meaning = self.meanings.get(name)
@@ -122,7 +139,7 @@ class _Importer:
             return
         if isinstance(meaning, c_values.FunctionName):
             kind, entry, _ = self.found.get(meaning.name, ("", {}, None))
-            if kind == "functions" and not is_reserved(name):
+            if kind == "functions" and is_plain_name(name) and not is_reserved(name):
                 entry["aliases"] = [*entry.get("aliases", ()), name]
             else:
                 self.leave_out(cursor, f"it stands for {meaning.name}, which is not imported")
@@ -131,7 +148,7 @@ class _Importer:
         elif _takes_arguments(cursor):
             self.leave_out(cursor, "it is a macro with parameters")
         elif len(list(cursor.get_tokens())) > 1:
-            self.leave_out(cursor, "it is a macro that gives no number and no string")
+            self.leave_out(cursor, "it is a macro that gives no number and no fixed UTF-8 text")
 
     @functools.cached_property
     def members(self) -> set[str]:
@@ -179,12 +196,9 @@ def _takes_arguments(macro: Any) -> bool:
 
 def _is_expression(macro: Any) -> bool:
     """Whether it could be one. A stray brace or bracket would spoil the macros after it."""
-    try:
-        _, *body = (token.spelling for token in macro.get_tokens())
-    except UnicodeDecodeError:
-        return False
+    _, *body = (token.spelling for token in macro.get_tokens())
     is_balanced = all(body.count(left) == body.count(right) for left, right in ("()", "[]"))
-    return bool(body) and is_balanced and not ({*body} & {*"{};"} or _takes_arguments(macro))
+    return is_balanced and not ({*body} & {*"{};"} or _takes_arguments(macro))
 
 
 def _library_names(name: str, given: Sequence[str]) -> dict[str, list[str]]:

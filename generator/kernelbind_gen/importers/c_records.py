@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from clang.cindex import CursorKind, TypeKind
 
 from kernelbind_gen.c_layouts import unit_bytes
-from kernelbind_gen.importers.c_source import Unsupported, place_of
+from kernelbind_gen.importers.c_passing import is_usual_complex
+from kernelbind_gen.importers.c_source import Unsupported, place_of, require_plain_name
 from kernelbind_gen.importers.imported import Entry
 from kernelbind_gen.problems import Problem
 
@@ -27,6 +28,11 @@ def _layout(c_type: Any) -> Entry:
     return {"size": c_type.get_size(), "alignment": c_type.get_align()}
 
 
+def is_only_bytes(canonical: Any) -> bool:
+    is_odd = canonical.kind in (TypeKind.VECTOR, TypeKind.EXTVECTOR, TypeKind.COMPLEX)
+    return is_odd and not is_usual_complex(canonical)
+
+
 def as_bytes(c_type: Any) -> Entry:
     """For a type that has a size, and no parts that cffi could name."""
     field = {"type": f"unsigned char[{c_type.get_size()}]", "offset": 0, "undeclared": True}
@@ -34,7 +40,8 @@ def as_bytes(c_type: Any) -> Entry:
 
 
 def _is_anonymous(field: Any) -> bool:
-    return not field.spelling.isidentifier() and not field.is_bitfield()
+    """libclang spells such a field by its type and its place."""
+    return (not field.spelling or " " in field.spelling) and not field.is_bitfield()
 
 
 def _flattened(
@@ -46,7 +53,7 @@ def _flattened(
             is_union = inner.get_declaration().kind == CursorKind.UNION_DECL
             own = index + 1000 * depth if is_union and union is None else union
             yield from _flattened(inner, bit, own, depth + 1)
-        elif field.spelling.isidentifier():
+        elif field.spelling:
             yield _Field(field, bit, union)
 
 
@@ -58,7 +65,7 @@ def _is_usual(c_type: Any) -> bool:
             return False
         record = record.element_type
     if record.kind != TypeKind.RECORD:
-        return record.kind not in (TypeKind.VECTOR, TypeKind.EXTVECTOR, TypeKind.COMPLEX)
+        return not is_only_bytes(record)
     is_union = record.get_declaration().kind == CursorKind.UNION_DECL
     end, alignment = 0, 1
     for field in record.get_fields():
@@ -88,6 +95,7 @@ def described(types: Types, name: str, c_type: Any) -> Entry:
     for cursor, bit, union in _flattened(c_type.get_canonical()):
         key = cursor.spelling
         try:
+            require_plain_name(key)
             own = types.of(cursor.type, f"{name}_{key}", f"{name}.{key}")
             width = cursor.get_bitfield_width() if cursor.is_bitfield() else None
             if width and unit_bytes(bit % 8 + width) > min(8, c_type.get_size()):

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,32 +10,53 @@ from typing import Any
 
 from clang import cindex
 
-from kernelbind_gen.compiler import run_compiler
+from kernelbind_gen.compiler import STANDARD_HEADERS, run_compiler
+from kernelbind_gen.importers import libclang
 from kernelbind_gen.problems import InputError, Place, Problem, input_error
+from kernelbind_gen.spec.syntax import IDENTIFIER
 
 MAX_HEADER_BYTES = 32_000_000
 _MOST_ERRORS = 10
-_OPTIONS = ["-xc", "-std=gnu11", "-w", "-ferror-limit=0", "-fparse-all-comments", "-fno-builtin"]
+_OPTIONS = ["-xc", "-std=gnu11", "-ferror-limit=0", "-fparse-all-comments", "-fno-builtin"]
+_OPTIONS += ["-Wno-everything", "-Wunknown-attributes"]
+# GCC has these types built in, and the C library leaves them undefined for it.
+_GCC_TYPES = {"_Float32": "float", "_Float64": "double", "_Float32x": "double"}
+_GCC_TYPES |= {"_Float64x": "long double", "__float80": "long double", "_Float128": "__float128"}
+# Of what libclang rejects, the first changes no type. Of what it ignores, the second does.
+_HARMLESS, _HARMFUL = re.compile(r"'_*malloc_*' attribute"), re.compile("scalar_storage_order")
 _MAIN = "kernelbind.c"
-# Many headers count on these, and verify has them too.
-PRELUDE = "".join(f"#include <std{name}.h>\n" for name in ("arg", "bool", "def", "int"))
 
 
 class Unsupported(Exception):
     """Why something is left out."""
 
 
+def is_plain_name(name: str) -> bool:
+    return re.fullmatch(IDENTIFIER, name) is not None
+
+
+def require_plain_name(name: str) -> None:
+    """GCC takes a dollar sign and the letters of any script too, and cffi doesn't."""
+    if not is_plain_name(name):
+        raise Unsupported(f"the name {name} has more than ASCII's letters, digits and underscore")
+
+
 def compile_text(text: str, options: Sequence[str] = ()) -> Any:
     wanted = cindex.TranslationUnit.PARSE_DETAILED_PROCESSING_RECORD
     wanted |= cindex.TranslationUnit.PARSE_SKIP_FUNCTION_BODIES
     try:
-        return cindex.Index.create().parse(_MAIN, [*_OPTIONS, *options], [(_MAIN, text)], wanted)
+        return libclang.index().parse(_MAIN, [*_OPTIONS, *options], [(_MAIN, text)], wanted)
     except cindex.TranslationUnitLoadError:
         raise input_error("libclang", "it could not compile the input") from None
 
 
 def errors(unit: Any) -> list[Problem]:
-    found = (each for each in unit.diagnostics if each.severity >= cindex.Diagnostic.Error)
+    found = (
+        each
+        for each in unit.diagnostics
+        if each.severity >= cindex.Diagnostic.Error or _HARMFUL.search(each.spelling)
+        if not _HARMLESS.search(each.spelling)
+    )
     return [Problem(place_of(each), each.spelling) for each in found]
 
 
@@ -51,9 +73,32 @@ class Source:
     options: list[str]
     cursors: list[Any]
     own_files: set[str]
+    faults: dict[str, dict[int, str]]
+    """By file and line, what libclang rejects although the C compiler takes it."""
 
     def is_own(self, cursor: Any) -> bool:
         return place_of(cursor).file in self.own_files
+
+    def require_readable(self, cursor: Any) -> None:
+        """After an error libclang guesses a type, so nothing on the error's line is trusted."""
+        if faults := self.faults.get(place_of(cursor).file):
+            for line in range(cursor.extent.start.line, cursor.extent.end.line + 1):
+                if line in faults:
+                    raise Unsupported(f"libclang can't read {cursor.spelling}: {faults[line]}")
+
+    def require_layout(self, c_type: Any) -> None:
+        """The same for all that a value of the type is made of."""
+        if c_type.kind == cindex.TypeKind.ELABORATED:
+            self.require_layout(c_type.get_named_type())
+        elif c_type.kind == cindex.TypeKind.TYPEDEF:
+            self.require_readable(c_type.get_declaration())
+            self.require_layout(c_type.get_declaration().underlying_typedef_type)
+        elif c_type.kind in (cindex.TypeKind.RECORD, cindex.TypeKind.ENUM):
+            self.require_readable(c_type.get_declaration())
+            for field in c_type.get_fields() if c_type.kind == cindex.TypeKind.RECORD else ():
+                self.require_layout(field.type)
+        elif c_type.kind in (cindex.TypeKind.CONSTANTARRAY, cindex.TypeKind.INCOMPLETEARRAY):
+            self.require_layout(c_type.element_type)
 
 
 def read_header(header: Path, folders: Sequence[Path], defines: Mapping[str, str]) -> Source:
@@ -62,17 +107,44 @@ def read_header(header: Path, folders: Sequence[Path], defines: Mapping[str, str
     header, system = header.resolve(), _system_folders()
     root = _include_root(header, system)
     options = [f"-I{path}" for path in map(Path.resolve, (root, *folders)) if path not in system]
-    options += [*_target(), "-nostdinc", *(f"-isystem{folder}" for folder in system)]
     options += [f"-D{name}={value}" for name, value in defines.items()]
-    text = f'{PRELUDE}#include "{header}"\n'
-    unit = compile_text(text, options)
-    if faults := errors(unit)[:_MOST_ERRORS]:
+    searched = ["-nostdinc", *(f"-isystem{folder}" for folder in system)]
+    for_libclang = [*_target(), *_predefined_macros(), *searched, *options]
+    text = f'#include "{header}"\n'
+    is_valid = _compiles(text, options)
+    if not is_valid:
+        text = STANDARD_HEADERS + text
+        is_valid = _compiles(text, options)
+    unit = compile_text(text, for_libclang)
+    found, faults = errors(unit), defaultdict[str, dict[int, str]](dict)
+    is_cut_short = any(each.severity == cindex.Diagnostic.Fatal for each in unit.diagnostics)
+    if found and (is_cut_short or not is_valid):
+        own_first = sorted(found, key=lambda fault: _is_below(fault.place.file, system))
         raise InputError(
-            Problem(Place(str(header)), f.message) if f.place.file == _MAIN else f for f in faults
+            Problem(Place(str(header)), f.message) if f.place.file == _MAIN else f
+            for f in own_first[:_MOST_ERRORS]
         )
+    for fault in found:
+        faults[fault.place.file].setdefault(fault.place.line, fault.message)
     cursors = list(unit.cursor.get_children())
     own = _own_files(header, cursors, system)
-    return Source(header.relative_to(root).as_posix(), text, options, cursors, own)
+    return Source(header.relative_to(root).as_posix(), text, for_libclang, cursors, own, faults)
+
+
+def _compiles(text: str, options: list[str]) -> bool:
+    return not run_compiler([*options, "-fsyntax-only", "-"], text).returncode
+
+
+def _is_below(file: str, folders: list[Path]) -> bool:
+    return any(Path(file).is_relative_to(folder) for folder in folders)
+
+
+def _predefined_macros() -> list[str]:
+    """libclang gets the C compiler's macros for its own, so that each #if goes the same way."""
+    listed = run_compiler(["-E", "-dM", "-"]).stdout
+    macros = dict(re.findall(r"^#define (\S+) ?(.*)$", listed, re.M))
+    macros |= {} if "__clang__" in macros else _GCC_TYPES
+    return ["-undef", *(f"-D{name}={value}" for name, value in macros.items())]
 
 
 def _system_folders() -> list[Path]:

@@ -1,14 +1,22 @@
 """Turns libclang's types into the spec's definitions, each when something first needs it."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 from clang.cindex import CursorKind, TypeKind
 
-from kernelbind_gen.importers import c_records
-from kernelbind_gen.importers.c_source import Source, Unsupported, place_of
+from kernelbind_gen.importers import c_passing, c_records, libclang
+from kernelbind_gen.importers.c_source import (
+    Source,
+    Unsupported,
+    is_plain_name,
+    place_of,
+    require_plain_name,
+)
 from kernelbind_gen.importers.imported import Entry
 from kernelbind_gen.problems import Place, Problem
+from kernelbind_gen.spec.checks import is_reserved
 from kernelbind_gen.spec.model import PRIMITIVES
 from kernelbind_gen.spec.syntax import CType
 
@@ -28,12 +36,18 @@ def _bare(c_type: Any) -> Any:
 def _has_tag(declaration: Any) -> bool:
     """Without one, libclang spells the type by its typedef or by its place."""
     keyword, _, name = declaration.type.spelling.partition(" ")
-    return keyword in _KEYWORDS.values() and name.isidentifier()
+    return keyword in _KEYWORDS.values() and " " not in name and not name.startswith("(")
+
+
+def _is_free(name: str) -> bool:
+    """Whether a type can have this name in the spec. A header may define a ``bool`` of its own."""
+    return is_plain_name(name) and name not in PRIMITIVES
 
 
 class Types:
-    def __init__(self, source: Source, has_comments: bool) -> None:
-        self.source, self.has_comments = source, has_comments
+    def __init__(self, source: Source, has_comments: bool, meanings: Mapping[str, object]) -> None:
+        """``meanings`` has what each macro without parameters comes to, or None."""
+        self.source, self.has_comments, self.meanings = source, has_comments, meanings
         self.found: dict[str, tuple[str, Entry, Place]] = {}
         self.notes: list[Problem] = []
         self._names: dict[int, tuple[str, Any]] = {}
@@ -47,6 +61,7 @@ class Types:
             if cursor.kind == CursorKind.TYPEDEF_DECL:
                 target = cursor.underlying_typedef_type
                 is_plain = not (target.is_const_qualified() or target.is_volatile_qualified())
+                is_plain = is_plain and _is_free(cursor.spelling)
                 if is_plain and _bare(target).kind in (TypeKind.RECORD, TypeKind.ENUM):
                     key = target.get_declaration().canonical.hash
                     self._names.setdefault(key, (cursor.spelling, cursor.type))
@@ -80,6 +95,7 @@ class Types:
             base = self.of(c_type.get_canonical(), owner)
         else:
             words = c_type.get_canonical().spelling.replace("_Bool", "bool").split()
+            words.sort(key="_Complex".__eq__)
             base = CType(" ".join(word for word in words if word not in ("const", "volatile")))
             if base.base not in PRIMITIVES:
                 raise Unsupported(f"cffi has no type {c_type.spelling}")
@@ -121,12 +137,13 @@ class Types:
 
     def typedef(self, cursor: Any, owner: str) -> CType:
         name, target = cursor.spelling, cursor.underlying_typedef_type
-        if name in PRIMITIVES or name in self.found:
+        if name in self.found or (name in PRIMITIVES and not self.source.is_own(cursor)):
             return CType(name)
+        self.source.require_readable(cursor)
         if name in _VARIADIC_LIST:
             self.add("typedefs", "va_list", {"type": "struct _va_list*", "foreign": True}, None)
             return CType("va_list")
-        if not self.source.is_own(cursor):
+        if not self.source.is_own(cursor) or not _is_free(name):
             # The C library's names differ between systems, so only what they stand for is kept.
             return self.of(target, owner)
         if target.get_canonical().kind in FUNCTIONS:
@@ -136,7 +153,7 @@ class Types:
             and target.get_pointee().get_canonical().kind in FUNCTIONS
         ):
             self.callback(name, target.get_pointee(), cursor, {})
-        elif target.get_canonical().kind in (TypeKind.VECTOR, TypeKind.EXTVECTOR, TypeKind.COMPLEX):
+        elif c_records.is_only_bytes(target.get_canonical()):
             self.add("structs", name, c_records.as_bytes(cursor.type), cursor)
         else:
             self._alias(name, self.of(target, f"{name}_target", name), cursor)
@@ -154,21 +171,26 @@ class Types:
     def tagged(self, cursor: Any, owner: str, member_of: str | None, by_value: bool) -> CType:
         keyword, body = _KEYWORDS[cursor.kind], cursor.get_definition()
         tag = f"{keyword} {cursor.spelling}" if _has_tag(cursor) else None
+        if tag:
+            require_plain_name(cursor.spelling)
         if body is None or not by_value:
             if keyword == "enum":
                 raise Unsupported(f"{tag} has no definition")
             return CType(str(tag))
         key = cursor.canonical.hash
+        if self.source.faults:
+            self.source.require_layout(body.type)
         facts: Entry = {}
         if key not in self._names:
             name = cursor.spelling if tag else self.unused(owner)
             name = self.unused(f"{name}_t") if name in self._ordinary else name
             self._names[key] = name, body.type
-            facts = {"tag": tag} if tag else {"member_of": member_of}
+            facts = {} if tag else {"member_of": member_of}
             if not (tag or member_of):
                 del self._names[key]
                 raise Unsupported(f"it has a {keyword} without a name")
         name, named_type = self._names[key]
+        facts = {"tag": tag} | facts
         if name not in self.found and keyword == "enum":
             self.add("enums", name, facts | self._enum(name, body), body)
         elif name not in self.found:
@@ -178,11 +200,27 @@ class Types:
 
     def _enum(self, name: str, body: Any) -> Entry:
         items = (c for c in body.get_children() if c.kind == CursorKind.ENUM_CONSTANT_DECL)
-        members = {
-            item.spelling: {"value": item.enum_value} | self.described(item) for item in items
-        }
-        stored = None if body.type.get_size() == 4 else str(self.of(body.enum_type, name))
+        members, is_changed = {}, False
+        for item in items:
+            try:
+                members[item.spelling] = {"value": self.enumerator(item)} | self.described(item)
+            except Unsupported as reason:
+                self.notes.append(Problem(place_of(item), f"{item.spelling} is left out: {reason}"))
+            is_changed |= members.get(item.spelling, {}).get("value") != item.enum_value
+        # The type follows from the values only if they are those that the compiler saw.
+        is_implied = body.type.get_size() == 4 and not is_changed
+        stored = None if is_implied else str(self.of(body.enum_type, name))
         return {"type": stored, "flags": "flag" in name.lower(), "members": members}
+
+    def enumerator(self, item: Any) -> int:
+        """A macro of the same name wins, as it does in C."""
+        require_plain_name(item.spelling)
+        if is_reserved(item.spelling):
+            raise Unsupported("Python can't have an attribute of this name")
+        value = self.meanings.get(item.spelling, item.enum_value)
+        if not isinstance(value, int):
+            raise Unsupported("a macro of this name hides it")
+        return value
 
     def callback(self, name: str, function: Any, cursor: Any, facts: Entry) -> None:
         entry = self.add("callbacks", name, facts, cursor)
@@ -196,6 +234,8 @@ class Types:
         while (function := _bare(function)).kind == TypeKind.TYPEDEF:
             function = function.get_declaration().underlying_typedef_type
         function = function if function.kind in FUNCTIONS else function.get_canonical()
+        if not libclang.has_c_convention(function):
+            raise Unsupported("it has another calling convention than C's usual one")
         has_prototype = function.kind == TypeKind.FUNCTIONPROTO
         types = list(function.argument_types()) if has_prototype else []
         children = cursor.get_children() if cursor else ()
@@ -204,7 +244,8 @@ class Types:
         declared = declared[len(declared) - len(types) :] if len(declared) >= len(types) else []
         params: Entry = {}
         for index, c_type in enumerate(types):
-            name = (declared[index].spelling if declared else "") or f"arg{index}"
+            name = declared[index].spelling if declared else ""
+            name = name if is_plain_name(name) else f"arg{index}"
             while name in self._type_names or name in params:
                 name += "_"
             params[name] = self._parameter(c_type, f"{owner}_{name}")
@@ -234,9 +275,8 @@ class Types:
         }
 
     def _passed(self, c_type: Any, owner: str, keeps_const: bool = False) -> CType:
-        canonical = c_type.get_canonical()
-        if canonical.kind == TypeKind.RECORD and canonical.get_size() < 0:
-            raise Unsupported(f"it passes {c_type.spelling} by value, which has no definition")
+        self.source.require_layout(c_type)
+        c_passing.require_passable(c_type)
         found = self.of(c_type, owner)
         return found if keeps_const or found.stars else replace(found, const=False, volatile=False)
 

@@ -1,17 +1,18 @@
 """Asks libclang what macros and constants stand for."""
 
-import ctypes
-import functools
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from clang import cindex
 
-from kernelbind_gen.importers import c_source
+from kernelbind_gen.importers import c_source, libclang
 
 Value = int | float | str
 _INTEGER, _FLOAT, _STRING = 1, 2, 4
 _PREFIX = "kernelbind_value_"
+# A macro that uses one of these depends on where or when it is compiled, and is no constant.
+_VARYING = "__LINE__ __FILE__ __BASE_FILE__ __COUNTER__ __DATE__ __TIME__ __TIMESTAMP__".split()
+_VARIES = "kernelbind_varies"
 _TOO_WIDE = (cindex.TypeKind.INT128, cindex.TypeKind.UINT128, cindex.TypeKind.POINTER)
 
 
@@ -21,28 +22,9 @@ class FunctionName(NamedTuple):
     name: str
 
 
-@functools.cache
-def _evaluator() -> Any:
-    """libclang's Python package leaves these functions out."""
-    library, result = ctypes.CDLL(cindex.conf.get_filename()), ctypes.c_void_p
-    library.clang_Cursor_Evaluate.argtypes = [cindex.Cursor]
-    library.clang_Cursor_Evaluate.restype = result
-    for name, returns in {
-        "getKind": ctypes.c_int,
-        "isUnsignedInt": ctypes.c_uint,
-        "getAsLongLong": ctypes.c_longlong,
-        "getAsDouble": ctypes.c_double,
-        "getAsStr": ctypes.c_char_p,
-        "dispose": None,
-    }.items():
-        function = getattr(library, f"clang_EvalResult_{name}")
-        function.argtypes, function.restype = [result], returns
-    return library
-
-
 def value_of(variable: Any) -> Value | None:
     """Returns a variable's initial value, if that is a number or a string."""
-    library = _evaluator()
+    library = libclang.library()
     if not (result := library.clang_Cursor_Evaluate(variable)):
         return None
     try:
@@ -70,6 +52,7 @@ def meanings(
     names: Iterable[str], text: str, options: Sequence[str] = ()
 ) -> dict[str, Value | FunctionName]:
     """Compiles each macro as a variable's value, after ``text``, and keeps the constants."""
+    text += "".join(f"#undef {name}\n#define {name} {_VARIES}\n" for name in _VARYING)
     listed, first = list(names), text.count("\n") + 1
     lines = (
         f"static __auto_type {_PREFIX}{index} = {name};\n" for index, name in enumerate(listed)
@@ -81,7 +64,7 @@ def meanings(
         if cursor.kind == cindex.CursorKind.VAR_DECL and cursor.spelling.startswith(_PREFIX):
             index = int(cursor.spelling.removeprefix(_PREFIX))
             meaning = None if index in failed else _function(cursor) or value_of(cursor)
-            found |= {} if meaning is None else {listed[index]: meaning}
+            found |= {} if meaning is None or _VARIES in str(meaning) else {listed[index]: meaning}
     return found
 
 

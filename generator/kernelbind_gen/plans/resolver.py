@@ -126,8 +126,16 @@ class Resolver:
 
     def view(self, c_type: CType) -> types.ViewValue:
         fields = self.api.definitions.structs[c_type.base].fields
-        data, size, *_ = (*fields, "")
-        return types.ViewValue(data, size, fields[data].type.base == "char")
+        pointers = [key for key, field in fields.items() if self.type_of(field).stars]
+        sizes = [key for key in fields if key not in pointers]
+        if not (pointers and sizes):
+            raise NoTypedForm(f"the view {c_type.base} must have a pointer and a size")
+        data = pointers[0]
+        size = next((key for key in sizes if key == fields[data].len), sizes[0])
+        item = self.type_of(fields[data]).item
+        if not self.is_untyped(item):
+            raise NoTypedForm(f"the view {c_type.base} must point to bytes or text, not {item}")
+        return types.ViewValue(data, size, item.base == "char")
 
     def _scalar(self, c_type: CType, any_value: bool) -> types.Type:
         name, stored = c_type.base, self.api.primitive(c_type)

@@ -15,6 +15,10 @@ class Number:
     stored: str
     """C's own type, such as ``unsigned int``."""
 
+    @property
+    def is_complex(self) -> bool:
+        return self.stored.endswith("_Complex")
+
 
 @dataclass(frozen=True)
 class Boolean:

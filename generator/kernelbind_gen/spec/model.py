@@ -31,6 +31,8 @@ PRIMITIVES = {
     "float": "float32",
     "double": "float64",
     "long double": "",
+    "float _Complex": "complex64",
+    "double _Complex": "complex128",
     "size_t": "size",
     "uintptr_t": "size",
     "intptr_t": "intptr",
@@ -91,6 +93,11 @@ class Api:
     @cached_property
     def kind_of(self) -> Mapping[str, str]:
         return {name: kind for kind, name, _ in self.types()}
+
+    @cached_property
+    def tags(self) -> frozenset[str]:
+        """The tags that the spec states, without their keywords."""
+        return frozenset(entry.tag.split()[1] for _, _, entry in self.types() if entry.tag)
 
     @cached_property
     def values(self) -> Mapping[str, int | float | str]:

@@ -8,7 +8,8 @@ IDENTIFIER = r"[A-Za-z_][A-Za-z0-9_]*"
 
 _C_TYPE = re.compile(
     r"(?P<const>const )?(?P<volatile>volatile )?"
-    rf"(?P<base>(?:(?:struct|union|unsigned|signed|long|short) )*{IDENTIFIER})"
+    r"(?P<base>(?:float|double) _Complex|"
+    rf"(?:(?:struct|union|unsigned|signed|long|short) )*{IDENTIFIER})"
     r"(?P<late_const> const)?(?P<stars>(?:\*(?: const)?(?: volatile)?)*)"
     r"(?P<lengths>(?:\[[A-Za-z0-9_]*\])*)"
 )

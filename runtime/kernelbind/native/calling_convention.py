@@ -2,24 +2,27 @@
 
 from __future__ import annotations
 
-import os
 import sys
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from kernelbind.runtime import by_value
+from kernelbind.runtime.by_value import (
+    AARCH64_REGISTERS,
+    IS_AARCH64,
+    IS_SYSTEM_V,
+    IS_WIN64,
+    REAL_REGISTERS,
+    SYSTEM_V_REGISTERS,
+)
 from kernelbind.runtime.cdata import ffi
 
 # The runner has a prototype for each of these shapes of call.
 NARROW, WIDE, WITH_REALS, GIVING_REAL = range(4)
 _MOST_WORDS = {NARROW: 6, WIDE: 24, WITH_REALS: 12, GIVING_REAL: 12}
-_FIRST_REAL, _REAL_REGISTERS = 24, 8
-_MACHINE = os.uname().machine if hasattr(os, "uname") else ""
-_IS_WIN64 = "(AMD64)" in sys.version or sys.platform in ("cygwin", "msys")
-_IS_SYSTEM_V = _MACHINE == "x86_64" and not _IS_WIN64
-_IS_AARCH64 = _MACHINE in ("aarch64", "arm64")
+_FIRST_REAL = 24
 # These pass floating numbers in registers of their own, and count them apart from the others.
-_HAS_REAL_REGISTERS = _IS_SYSTEM_V or _IS_AARCH64
-_SYSTEM_V_REGISTERS, _AARCH64_REGISTERS, _WIN64_REGISTERS = 6, 8, 4
+_HAS_REAL_REGISTERS = IS_SYSTEM_V or IS_AARCH64
+_WIN64_REGISTERS = 4
 
 
 class UnsupportedError(Exception):
@@ -45,26 +48,27 @@ def arrange(function: Any) -> tuple[list[Part], int]:
         function.ellipsis
         or function.result.kind in ("struct", "union")
         or sys.byteorder != "little"
+        or by_value.needs_lowering(function)
     ):
         raise UnsupportedError
     if any(each.kind == "primitive" and ffi.sizeof(each) > 8 for each in function.args):
         raise UnsupportedError
-    if _IS_WIN64:
+    if IS_WIN64:
         return _arrange_for_win64(function)
     parts: list[Part] = []
     # Only System V puts an argument on the stack while registers are free.
-    words, stacked, reals = 0, _SYSTEM_V_REGISTERS, 0
+    words, stacked, reals = 0, SYSTEM_V_REGISTERS, 0
     for position, c_type in enumerate(function.args):
         pieces = _pieces(c_type)
         wanted = sum(is_floating for is_floating, _, _ in pieces)
-        fits = reals + wanted <= _REAL_REGISTERS
-        if _IS_SYSTEM_V:
-            fits &= len(pieces) <= 2 and words + len(pieces) - wanted <= _SYSTEM_V_REGISTERS
+        fits = reals + wanted <= REAL_REGISTERS
+        if IS_SYSTEM_V:
+            fits &= len(pieces) <= 2 and words + len(pieces) - wanted <= SYSTEM_V_REGISTERS
         elif not fits:
             raise UnsupportedError
-        elif words < _AARCH64_REGISTERS < words + len(pieces) - wanted:
+        elif words < AARCH64_REGISTERS < words + len(pieces) - wanted:
             # A struct is never split. It goes on the stack, and the last register stays empty.
-            words = _AARCH64_REGISTERS
+            words = AARCH64_REGISTERS
         for is_floating, offset, length in pieces:
             if not fits:
                 place, stacked = stacked, stacked + 1
@@ -73,12 +77,12 @@ def arrange(function: Any) -> tuple[list[Part], int]:
             else:
                 place, words = words, words + 1
             parts.append(Part(position, place, offset, length))
-    used = stacked if stacked > _SYSTEM_V_REGISTERS else words
+    used = stacked if stacked > SYSTEM_V_REGISTERS else words
     shape = NARROW if used <= _MOST_WORDS[NARROW] else WIDE
     if reals or is_real(function.result):
         shape = GIVING_REAL if is_real(function.result) else WITH_REALS
     # Apple's arm64 packs what lies on the stack.
-    is_packed = sys.platform == "darwin" and not _IS_SYSTEM_V and used > _AARCH64_REGISTERS
+    is_packed = sys.platform == "darwin" and not IS_SYSTEM_V and used > AARCH64_REGISTERS
     if used > _MOST_WORDS[shape] or is_packed or (shape > WIDE and not _HAS_REAL_REGISTERS):
         raise UnsupportedError
     return parts, shape
@@ -105,34 +109,19 @@ def _pieces(c_type: Any) -> list[tuple[bool, int, int]]:
     """For each register or word: whether it is floating, and which bytes of a struct it takes."""
     if c_type.kind not in ("struct", "union"):
         return [(is_real(c_type), 0, 0)]
-    if not (_IS_SYSTEM_V or _IS_AARCH64) or ffi.alignof(c_type) > 8:
+    if not (IS_SYSTEM_V or IS_AARCH64) or ffi.alignof(c_type) > 8:
         raise UnsupportedError
-    size, leaves = ffi.sizeof(c_type), list(_leaves(c_type, 0))
+    size = ffi.sizeof(c_type)
     words = [(start, min(8, size - start)) for start in range(0, size, 8)]
-    if _IS_SYSTEM_V:
+    if IS_SYSTEM_V:
+        leaves = list(by_value.leaves(c_type))
         return [
-            (all(is_real(leaf) for at, leaf in leaves if start <= at < start + 8), start, length)
+            (all(leaf.is_real for leaf in leaves if leaf.offset // 8 == start // 8), start, length)
             for start, length in words
         ]
-    if len(leaves) <= 4 and {leaf.cname for _, leaf in leaves} in ({"float"}, {"double"}):
-        # On AArch64, up to four floating numbers of one type take a register each.
-        return [(True, at, ffi.sizeof(leaf)) for at, leaf in leaves]
+    if by_value.homogeneous(c_type):
+        return [(True, leaf.offset, leaf.size) for leaf in by_value.leaves(c_type)]
     if len(words) > 2:
         # A larger struct goes as the address of a copy, which the runner does not make.
         raise UnsupportedError
     return [(False, start, length) for start, length in words]
-
-
-def _leaves(c_type: Any, offset: int) -> Iterator[tuple[int, Any]]:
-    if c_type.kind == "struct":
-        for _, field in c_type.fields:
-            if field.bitsize >= 0 or (offset + field.offset) % ffi.alignof(field.type):
-                raise UnsupportedError
-            yield from _leaves(field.type, offset + field.offset)
-    elif c_type.kind == "array":
-        for index in range(c_type.length or 0):
-            yield from _leaves(c_type.item, offset + index * ffi.sizeof(c_type.item))
-    elif c_type.kind == "union":
-        raise UnsupportedError
-    else:
-        yield offset, c_type

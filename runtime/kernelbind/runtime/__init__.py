@@ -114,6 +114,8 @@ from kernelbind.runtime.tracker import Tracker, resources_in
 from kernelbind.runtime.validation import ValidationCache
 from kernelbind.runtime.values import (
     boolean,
+    complex64,
+    complex128,
     fixed_items,
     float32,
     float64,
@@ -218,6 +220,8 @@ __all__ = [
     "chained",
     "chars",
     "check",
+    "complex64",
+    "complex128",
     "contents",
     "decode",
     "describe_memory_with",

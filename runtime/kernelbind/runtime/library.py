@@ -10,13 +10,12 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Generic, Self, TypeVar
 
 from kernelbind.errors import ForkError, LibraryNotFoundError, MissingSymbolError
-from kernelbind.runtime import process
+from kernelbind.runtime import by_value, process
 from kernelbind.runtime.primitives import Function, Lock
 
 _SYSTEM = {"win32": "windows", "darwin": "macos"}.get(sys.platform, "linux")
 _MACHINES = {"amd64": "x86_64", "arm64": "aarch64"}
 
-_IS_WIN64 = "(AMD64)" in sys.version
 _IS_TRACING = os.environ.get("KERNELBIND_TRACE") == "1"
 
 
@@ -164,15 +163,13 @@ class Library:
 
     def retyped(self, function: Any, c_type: str) -> Any:
         """For a function whose signature depends on the library's version."""
+        wanted = self.ffi.typeof(c_type)
         if _IS_TRACING:
-            return function._replace(function=self.ffi.cast(c_type, function.function))
-        return self.ffi.cast(c_type, function)
+            return function._replace(function=by_value.retyped(function.function, wanted))
+        return by_value.retyped(function, wanted)
 
     def _callable(self, function: Any, name: str) -> Any:
-        if _IS_WIN64:
-            from kernelbind.runtime import win64_structs
-
-            function = win64_structs.corrected(self.ffi, function)
+        function = by_value.callable_of(function)
         if not _IS_TRACING:
             return function
         from kernelbind.runtime.trace import Traced

@@ -192,8 +192,9 @@ def held_pointer(held: list[object], target: Any) -> Any:
     return target.pointer
 
 
-def held_view(held: list[object], span: Span) -> tuple[Any, int]:
-    return held_pointer(held, span), span.nbytes
+def held_view(held: list[object], span: Span, data: str, size: str) -> dict[str, Any]:
+    """``data`` and ``size`` name the view's fields, which may come in either order."""
+    return {data: held_pointer(held, span), size: span.nbytes}
 
 
 def held_array(held: list[object], ffi: Any, item_type: str, items: list[Any]) -> Any:

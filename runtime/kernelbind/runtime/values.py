@@ -77,6 +77,21 @@ def float32(value: Any, name: str) -> float:
     return number
 
 
+def complex128(value: Any, name: str) -> complex:
+    is_complex = isinstance(value, complex) or hasattr(value, "__complex__")
+    if not (is_complex or hasattr(value, "__float__")):
+        raise wrong_type(name, "a complex number", value)
+    try:
+        return complex(value)
+    except (TypeError, OverflowError) as failure:
+        raise type(failure)(f"{name}: {failure}") from None
+
+
+def complex64(value: Any, name: str) -> complex:
+    number = complex128(value, name)
+    return complex(float32(number.real, name), float32(number.imag, name))
+
+
 def boolean(value: Any, name: str) -> bool:
     if value is True or value is False:
         return value
