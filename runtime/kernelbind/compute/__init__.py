@@ -7,11 +7,12 @@ import kernelbind.native  # noqa: F401
 
 # isort: split
 from kernelbind.compute.devices.buffers import Buffer, Transfer
+from kernelbind.compute.devices.commands import Command
 from kernelbind.compute.devices.device import Device, Program, devices, open_device
 from kernelbind.compute.devices.events import Event
 from kernelbind.compute.devices.images import Image, Sampler
 from kernelbind.compute.devices.kernel import Kernel
-from kernelbind.compute.devices.profiles import Command, Profile
+from kernelbind.compute.devices.profiles import Profile
 from kernelbind.compute.devices.streams import Stream
 from kernelbind.compute.loom import LoomKernel
 from kernelbind.kernels import LocalMemory

@@ -5,10 +5,13 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING
 
 from kernelbind.kernels import conditions
 from kernelbind.kernels.macros import LITERAL, Macros, tokens
-from kernelbind.kernels.snapshots import Snapshot
+
+if TYPE_CHECKING:
+    from kernelbind.kernels.snapshots import Snapshot
 
 _SPLICE = re.compile(r"\\[ \t]*\n")
 _COMMENT = re.compile(rf"(#[ \t]*include[ \t]*<[^>\n]*>|{LITERAL})|//[^\n]*|/\*.*?\*/", re.S)

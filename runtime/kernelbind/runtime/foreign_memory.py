@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from kernelbind.runtime.allocations import Origin, allocated
 from kernelbind.runtime.handles import Handle, use
-from kernelbind.runtime.memory import Allocation, allocation_of
+from kernelbind.runtime.memory import FOREIGN_MEMORY_WRAPPERS, Allocation, allocation_of
 from kernelbind.runtime.references import Reference, resource
 from kernelbind.runtime.resources import Resource
-from kernelbind.runtime.values import boolean, size, wrong_type
+from kernelbind.runtime.values import boolean, size
 
 Describer = Callable[[Any, Allocation, bool], tuple[str, bool]]
-_describers: dict[str, Describer] = {}
 _OWNERS = object()
 
 
@@ -24,7 +24,7 @@ def describe_memory_with(context_type: str, describer: Describer) -> None:
     raises if the driver knows better. Else it returns the C function that frees such memory, and
     whether the host can reach it.
     """
-    _describers[context_type] = describer
+    FOREIGN_MEMORY_WRAPPERS[context_type] = partial(_allocation_at, describer)
 
 
 def hold_owner(held: Resource, owner: object) -> None:
@@ -39,18 +39,16 @@ def hold_owner(held: Resource, owner: object) -> None:
         known.add(id(owner))
 
 
-def allocation_at(
-    address: int, nbytes: int, context: Handle, owner: object, retain: bool
+def _allocation_at(
+    describer: Describer, address: int, nbytes: int, context: Handle, owner: object, retain: bool
 ) -> Allocation:
     address, nbytes = size(address, "address"), size(nbytes, "nbytes")
     is_adopted, parent = not boolean(retain, "retain"), use(context, Handle, "context")
-    if context._c_type not in _describers:
-        raise wrong_type("context", "a cl.Context or a ze.Context", context)
     if not (address and nbytes):
         raise ValueError("nbytes is 0" if address else "address is null")
     api = context._api
     unknown = allocated(api, address, nbytes, parent)
-    free, is_viewable = _describers[context._c_type](context, unknown, is_adopted)
+    free, is_viewable = describer(context, unknown, is_adopted)
     held = resource(allocated(api, address, nbytes, parent, free=free if is_adopted else ""))
     held.origin = Origin(free, parent.address, nbytes, is_viewable)
     if owner is not None:

@@ -13,7 +13,7 @@ from kernelbind.runtime.primitives import Exporter, instance_of, window
 from kernelbind.runtime.references import Reference, resource
 from kernelbind.runtime.resources import Resource, new_resource
 from kernelbind.runtime.spans import Span, span_at
-from kernelbind.runtime.values import size
+from kernelbind.runtime.values import size, wrong_type
 
 if TYPE_CHECKING:
     from kernelbind.runtime.handles import Handle
@@ -26,6 +26,9 @@ else:
 
 VOID_POINTER = ffi.typeof("void *")
 _DLPACK_CPU = (1, 0)
+
+FOREIGN_MEMORY_WRAPPERS: dict[str, Callable[..., Allocation]] = {}
+"""What ``Allocation.from_address`` calls, by the C type of the context."""
 
 ON_VIEW = Fact[Callable[[Any], None]]()
 """Is told of each view of some memory. It gets an object that lives as long as the view."""
@@ -115,9 +118,10 @@ class Allocation(_Memory, _Viewable):  # type: ignore[misc, override, unused-ign
         other library stays the owner, and ``owner`` is kept alive for as long as the memory is
         used. With ``retain=False`` the memory becomes ours to free.
         """
-        from kernelbind.runtime import foreign_memory
-
-        return foreign_memory.allocation_at(address, nbytes, context, owner, retain)
+        wrap = FOREIGN_MEMORY_WRAPPERS.get(getattr(context, "_c_type", ""))
+        if wrap is None:
+            raise wrong_type("context", "a cl.Context or a ze.Context", context)
+        return wrap(address, nbytes, context, owner, retain)
 
     @property
     def host_accessible(self) -> bool:

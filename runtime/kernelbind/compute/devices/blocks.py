@@ -11,6 +11,7 @@ import numpy as np
 
 from kernelbind import runtime as rt
 from kernelbind.compute import arrays
+from kernelbind.compute.devices import foreign
 from kernelbind.compute.devices.backend import Backend, Rectangle, api_module
 from kernelbind.compute.devices.buffers import Buffer
 from kernelbind.compute.devices.events import Event, await_transfer, new_event
@@ -236,8 +237,6 @@ def assign(part: Buffer, value: Any) -> None:
         part.fill(value)
         return
     if type(value) is not np.ndarray and not isinstance(value, Buffer):
-        from kernelbind.compute.devices import foreign
-
         value = foreign.as_argument(part._backend, value, "value")
     if isinstance(value, np.ndarray):
         value = value if type(value) is np.ndarray else arrays.view(value, "value")

@@ -12,7 +12,7 @@ from numpy.typing import DTypeLike
 
 from kernelbind import runtime as rt
 from kernelbind.compute import arrays
-from kernelbind.compute.devices import streams
+from kernelbind.compute.devices import foreign, streams
 from kernelbind.compute.devices.backend import Backend
 from kernelbind.compute.devices.events import Event, await_transfer
 from kernelbind.compute.devices.parts import Part, part_at
@@ -395,8 +395,6 @@ class Buffer(Reference):
 
     def to_pyopencl(self) -> Any:
         """Returns a ``pyopencl.array.Array`` on the same memory, and on the device's own queue."""
-        from kernelbind.compute.devices import foreign
-
         self._require_open()
         return foreign.pyopencl_bridge(self._backend).export_array(self)
 
@@ -503,8 +501,6 @@ class Buffer(Reference):
     def _counterpart(self, other: Any, name: str) -> Any:
         """Returns the other end of a copy, as a buffer or as an array."""
         if type(other) is not np.ndarray and not isinstance(other, Buffer):
-            from kernelbind.compute.devices import foreign
-
             other = foreign.as_argument(self._backend, other, name)
         other = other if isinstance(other, Buffer) else arrays.view(other, name)
         if arrays.native(other.dtype) != self.dtype:

@@ -11,7 +11,15 @@ from typing import TYPE_CHECKING, Any, SupportsIndex
 from numpy.typing import DTypeLike
 
 from kernelbind import runtime as rt
-from kernelbind.compute.devices import binaries, build_logs, cache, foreign, source_files, streams
+from kernelbind.compute.devices import (
+    binaries,
+    build_logs,
+    cache,
+    foreign,
+    source_files,
+    streams,
+    wrapping,
+)
 from kernelbind.compute.devices.backend import Backend, api_module
 from kernelbind.compute.devices.buffers import Buffer, Transfer
 from kernelbind.compute.devices.definitions import Definition
@@ -148,7 +156,7 @@ class Device:
         """
         if isinstance(memory, Buffer) and type(memory) is not Buffer:
             raise ValueError(f"memory: {memory!r} is not one run of items: use its copy()")
-        return foreign.wrap(self._started(), memory, shape, dtype)
+        return wrapping.wrap(self._started(), memory, shape, dtype)
 
     def image(
         self, pixels: Any, *, normalized: bool = False, dimensions: SupportsIndex | None = None

@@ -6,6 +6,7 @@ import time
 from collections.abc import Generator
 from typing import Any, Self
 
+from kernelbind.compute.devices import foreign
 from kernelbind.compute.devices.backend import Backend
 from kernelbind.errors import NotAvailableError
 from kernelbind.runtime.references import Reference
@@ -77,8 +78,6 @@ class Event(Reference):
 
     def to_pyopencl(self) -> Any:
         """Returns the same event as a ``pyopencl.Event``, for that library's ``wait_for``."""
-        from kernelbind.compute.devices import foreign
-
         return foreign.pyopencl_bridge(self._backend).export_event(self._backend, self.handle)
 
     def close(self) -> None:

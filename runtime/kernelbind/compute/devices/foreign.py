@@ -7,15 +7,14 @@ import sys
 import weakref
 from functools import partial
 from types import ModuleType
-from typing import Any
-
-from numpy.typing import DTypeLike
+from typing import TYPE_CHECKING, Any
 
 from kernelbind import runtime as rt
-from kernelbind.compute import arrays
 from kernelbind.compute.devices.backend import Backend
-from kernelbind.compute.devices.buffers import Buffer
 from kernelbind.errors import NotAvailableError
+
+if TYPE_CHECKING:
+    from kernelbind.compute.devices.buffers import Buffer
 
 OUR_HANDLE = "kernelbind_handle"
 """The attribute in which one of PyOpenCL's objects keeps our handle of the same C object."""
@@ -97,32 +96,4 @@ def _convert(backend: Backend, value: Any, name: str) -> Any:
         return pyopencl_bridge(backend).argument_of(backend, value, name)
     buffer = pyopencl_bridge(backend).buffer_of(backend, value, name)
     _known[id(value)] = _Known(backend, value, buffer)
-    return buffer
-
-
-def wrap(backend: Backend, given: Any, shape: Any, dtype: DTypeLike | None) -> Buffer:
-    ours, link = as_argument(backend, given, "memory"), None
-    if isinstance(ours, Buffer):
-        ours._use("memory")
-        memory, start, _ = backend.adopt(ours._memory, "memory")
-        offset, nbytes, link = start + ours._offset, ours.nbytes, ours._link
-        if shape is None and dtype is None:
-            shape = ours.shape
-        dtype = ours.dtype if dtype is None else dtype
-    else:
-        memory, offset, nbytes = backend.adopt(ours, "memory")
-    dtype = "u1" if dtype is None else dtype
-    if shape is None:
-        item = arrays.layout((), dtype)
-        shape, rest = divmod(nbytes, item.nbytes)
-        if rest:
-            raise ValueError(f"memory has {nbytes} bytes, which is no whole number of {item.dtype}")
-    layout = arrays.layout(shape, dtype)
-    if layout.nbytes > nbytes:
-        raise ValueError(
-            f"{layout.dtype}{list(layout.shape)} takes {layout.nbytes} bytes, "
-            f"and memory has {nbytes}"
-        )
-    buffer = Buffer(backend, layout, memory, offset)
-    buffer._link = link
     return buffer

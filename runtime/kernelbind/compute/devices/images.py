@@ -10,7 +10,7 @@ import numpy as np
 
 from kernelbind import runtime as rt
 from kernelbind.compute import arrays
-from kernelbind.compute.devices import streams
+from kernelbind.compute.devices import foreign, streams
 from kernelbind.compute.devices.backend import Backend, api_module
 from kernelbind.compute.devices.buffers import Buffer
 from kernelbind.compute.devices.events import Event, await_transfer, new_event
@@ -317,8 +317,6 @@ def _as_pixels(backend: Backend, value: Any, name: str) -> Any:
     """Returns a buffer or an array."""
     if type(value) is np.ndarray or isinstance(value, Buffer):
         return value
-    from kernelbind.compute.devices import foreign
-
     value = foreign.as_argument(backend, value, name)
     return value if isinstance(value, Buffer) else arrays.view(value, name)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import html
 from typing import Any
 
-from kernelbind.compute.devices.profiles import Command
+from kernelbind.compute.devices.commands import Command
 
 _HEADINGS = "", "count", "total ms", "mean ms", "share", "MB", "GB/s"
 _COLOURS = {
