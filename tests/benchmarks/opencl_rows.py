@@ -220,6 +220,7 @@ ROWS |= {
     "Kernel.clone": Row("kernel.clone()", "kernel.clone()"),
     # The arguments take turns, since a binding may skip a value that the kernel already has.
     "Kernel.set_arg": Row(*["spare_kernel.set_arg(0, next(buffers))"] * 2),
+    "Kernel.set_args": Row(*["spare_kernel.set_args(next(buffers), next(scalars))"] * 2),
     "Kernel.set_arg_svm_pointer": Row(
         "spare_kernel.set_arg_svm_pointer(0, next(svms))", "spare_kernel.set_arg(0, next(svms))"
     ),

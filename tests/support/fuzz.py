@@ -4,6 +4,7 @@ Run it in a subprocess: the outcome of every call must be a result or a document
 Each step is a line of Python, which is logged and then run, so the log is itself a program.
 """
 
+import ast
 import enum
 import functools
 import inspect
@@ -34,6 +35,9 @@ _SIMPLE = {
     "bytes": ["b''", "b'x'"],
     "None": ["None"],
     "object": ["None"],
+    "Any": ["1", "2.5", "(1, 2)"],
+    "...": ["0"],
+    "dict": ["{}", "{'a': 1}"],
     "Callable": ["lambda *arguments: None"],
     "Buffer": [f"at_page_end(np.zeros({n}, 'u1'))" for n in (0, 1, 4, 8, 16, 60, 64, 4096)],
 }
@@ -58,6 +62,14 @@ class _Allowed:
 allowed = _Allowed()
 
 
+@functools.cache
+def _alternatives(annotation):
+    node = ast.parse(annotation, mode="eval").body
+    if not isinstance(node, ast.BinOp):
+        return [annotation]
+    return [*_alternatives(ast.unparse(node.left)), ast.unparse(node.right)]
+
+
 class NoValueError(Exception):
     """The fuzzer has nothing to give for a parameter."""
 
@@ -73,7 +85,8 @@ def replaced(sample, **changes):
 
 
 def keywords(arguments):
-    return ", ".join(f"{name}={value}" for name, value in arguments.items())
+    """The key "*" has the list of a variadic parameter."""
+    return ", ".join(f"{name}{'=' * (name != '*')}{value}" for name, value in arguments.items())
 
 
 class Fuzzer:
@@ -178,6 +191,8 @@ class Fuzzer:
         for name, parameter in _parameters(target).items():
             if name == "self":
                 arguments[name] = self.instance(holder, self.spare if spare_only else None)
+            elif parameter.kind is parameter.VAR_POSITIONAL:
+                arguments["*"] = self.value(f"list[{parameter.annotation}]")
             elif name in self.fixed:
                 arguments[name] = repr(self.fixed[name])
             elif parameter.default is parameter.empty or self.random.random() < 0.35:
@@ -206,7 +221,7 @@ class Fuzzer:
 
     def value(self, annotation):
         choose = self.random.choice
-        alternative = choose(re.findall(r"[\w.]+(?:\[.*\])?", annotation))
+        alternative = choose(_alternatives(annotation))
         head, _, inner = alternative.removesuffix("]").partition("[")
         if head in ("Sequence", "Iterable", "list"):
             count = choose([0, 1, 1, 1, 2, 2, 3, 3, 4])

@@ -30,7 +30,9 @@ def test_program_info(runtime):
     program.build("-DUNUSED=1", device_list=[device])
     assert (program.source, program.il, program.il_khr) == ("".join(parts), b"", b"")
     assert (program.context, program.devices, program.num_devices) == (runtime.context, [device], 1)
-    assert (program.num_kernels, program.kernel_names, program.reference_count) == (1, "scale", 1)
+    assert (program.num_kernels, program.kernel_names) == (1, "scale")
+    # The thread on which rusticl 26 builds may still have a reference.
+    assert program.reference_count in (1, 2)
     assert program.build_status(device) is cl.BuildStatus.SUCCESS
     assert program.build_options(device).split() == ["-DUNUSED=1", "-cl-kernel-arg-info"]
     assert program.binary_type(device) is cl.ProgramBinaryType.EXECUTABLE

@@ -329,6 +329,7 @@ def test_a_device_still_shows_its_queue_once_that_is_closed():
 def test_ctrl_c_ends_a_long_call_on_buffers(target):
     if target.device.api != "cl":
         pytest.skip("our stand-in driver runs a kernel as it is appended")
+    features.skip_for(target.device.handle, features.STATUS_WAITS)
     kernel, device = target.program(SLOW).kernel("slow"), target.device
     short, long = (device.buffer(np.array([n], "u4")) for n in (1, LONG[device.kind]))
     result = device.zeros(1, "u4")

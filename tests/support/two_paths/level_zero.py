@@ -99,6 +99,8 @@ class StandIn(LevelZero):
         found = self.sweep.special_arguments(name, owner)
         if function.key.endswith("_unchecked"):
             found["arg_value"] = np.int32(7)
+        if function.key == "set_argument_values":
+            found["values"] = [None if each.kind == "global" else 7 for each in owner.arguments]
         return {f"{key}!": lambda value=value: value for key, value in found.items()}
 
     def of_annotation(self, annotation, function):

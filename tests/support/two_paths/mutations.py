@@ -52,6 +52,10 @@ class Mutator:
         """Returns what goes by position, and what by keyword."""
         keywords, positional = dict(arguments), []
         for name, parameter in parameters.items():
+            if parameter.kind is parameter.VAR_POSITIONAL and name in keywords:
+                given = keywords.pop(name)
+                positional += given if isinstance(given, (list, tuple)) else [given]
+                break
             is_named = parameter.kind is parameter.KEYWORD_ONLY or self.dice.random() < 0.15
             if name not in keywords or (is_named and name != "self"):
                 break

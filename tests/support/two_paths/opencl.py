@@ -204,6 +204,8 @@ class OpenCL(World):
         elif key == "set_arg_unchecked":
             found |= {"arg_index": lambda: 1, "arg_value!": lambda: np.float32(1)}
             found["arg_size"] = lambda: 4
+        elif key == "set_args":
+            found["values"] = lambda: (self.buffer(), 3.0)
         elif key == "set_exec_info":
             found["param_value"] = lambda: [self.allocation(function)]
         elif key == "enqueue_unmap_mem_object":

@@ -39,7 +39,9 @@ class Function:
         self.target = holder if key == "__init__" else getattr(found, "fget", getattr(holder, key))
         self.parameters = dict(inspect.signature(wrapper).parameters)
         if key in ("__init__", "from_address"):
-            self.parameters = {k: v for k, v in self.parameters.items() if k not in ("self", "cls")}
+            # A call with retain=False would take over a reference that the test does not own.
+            left_out = "self", "cls", "retain"
+            self.parameters = {k: v for k, v in self.parameters.items() if k not in left_out}
 
 
 class Case:
@@ -75,6 +77,9 @@ class Case:
     def _twice(self, given, status=None, is_refused=False):
         """The scripted ``status`` meets the cold call or the warm one."""
         turn, skipped = self.dice.randrange(2), self.dice.choice([0, 0, 0, 1])
+        # Only the extension can tell that two commands hold one array, and forget the first. So
+        # the paths would differ in when they look for finished commands, if those piled up.
+        self.world.settle()
         for is_warm in False, True:
             script = [None] * skipped + [status] if is_warm == turn else []
             self._call(given, is_warm, script, is_refused)

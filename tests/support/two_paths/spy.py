@@ -21,7 +21,7 @@ class Spy:
         for name, struct in api.definitions.structs.items():
             if struct.extends and (tag := next(iter(struct.fields.values())).fixed):
                 self._tagged.setdefault(api.integer(tag), []).append(name)
-        library._traced = self.wrap
+        library._callable = self.wrap
 
     def start(self, names, wrapper=None, answer=lambda name: None):
         """``answer`` may give a status for a function, which then does not reach the library."""
