@@ -74,6 +74,7 @@ class Code:
     inputs: tuple[Input, ...]
     outputs: tuple[Output, ...]
     body: tuple[str, ...]
+    decorator: str = ""
 
 
 @dataclass(frozen=True)

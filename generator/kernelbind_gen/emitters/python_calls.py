@@ -48,7 +48,8 @@ def write_call(plan: call.Call) -> Code:
         outputs = (_or_none(outputs, plan.statuses),)
     inputs = tuple(draft.inputs[parameter] for parameter in call.parameters(plan))
     once = ["if self._is_built():", "    return"] * is_constructor
-    return Code(inputs, outputs, (*once, *_body(draft, outputs)))
+    decorator = "rt.drops_locals" * plan.drops_locals
+    return Code(inputs, outputs, (*once, *_body(draft, outputs)), decorator)
 
 
 def _or_none(outputs: tuple[Output, ...], statuses: call.Statuses) -> Output:

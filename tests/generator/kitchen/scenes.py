@@ -65,6 +65,18 @@ def a_borrowed_handle_is_not_ended():
     assert kit.log() == ""
 
 
+def a_traceback_does_not_put_an_end_off():
+    pot, other = kit.Pot(), kit.Pot()
+    kept = []
+    for call in pot.heat, other.heat, pot.fill, other.fill:
+        with pytest.raises((kit.BurntError, TypeError)) as failure:
+            call(1)
+        kept.append(failure)
+    pot.discard()
+    other.close()
+    assert kit.log() == "DD"
+
+
 def the_result_of_an_end_holds_what_the_handle_held():
     pot, food = kit.Pot(), Food([1, 2, 3])
     pot.fill(food)
