@@ -220,12 +220,12 @@ class Resource:
                 self.keep_each(held.bound(), added)
         elif isinstance(thing, Span):
             span = thing
+            # An array that is lent again is held once, since its memory can't move meanwhile.
             if isinstance(span._memory, Lease):
-                # An array that is lent again is held once, since its memory can't move meanwhile.
                 leased = span._memory
                 self._keep_one(id(leased.source), span, added)
             elif span._memory is not None:
-                self._keep_one(id(span), span, added)
+                self._keep_one(id(span._memory), span, added)
             self.keep_each(span.owner, added)
         elif isinstance(thing, (list, tuple)):
             for item in thing:

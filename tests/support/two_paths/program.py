@@ -77,9 +77,6 @@ class Case:
     def _twice(self, given, status=None, is_refused=False):
         """The scripted ``status`` meets the cold call or the warm one."""
         turn, skipped = self.dice.randrange(2), self.dice.choice([0, 0, 0, 1])
-        # Only the extension can tell that two commands hold one array, and forget the first. So
-        # the paths would differ in when they look for finished commands, if those piled up.
-        self.world.settle()
         for is_warm in False, True:
             script = [None] * skipped + [status] if is_warm == turn else []
             self._call(given, is_warm, script, is_refused)
