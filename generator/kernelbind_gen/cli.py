@@ -2,6 +2,7 @@
 
 import collections
 import json
+import shlex
 import sys
 import textwrap
 from collections.abc import Iterable
@@ -98,6 +99,12 @@ def _named(name: str, apis: list[Api], spec: Path) -> Api:
     return by_name[name]
 
 
+def _list(heading: str, names: list[str]) -> None:
+    if names:
+        click.echo(f"{heading} ({len(names)}):")
+        click.echo(textwrap.indent(textwrap.fill(" ".join(names), 96), "  "))
+
+
 def _show(report: Report, form: str | None) -> None:
     writers = {"json": presentation.as_json, "markdown": presentation.as_markdown}
     click.echo(writers.get(form or "", presentation.as_text)(report))
@@ -127,7 +134,9 @@ def generate(spec: Path, out: Path, check: bool, as_project: bool) -> None:
         click.echo(f"Generated {', '.join(api.manifest.name for api in apis)} in {out}.")
         click.echo("\n".join(map(coverage, apis)))
     elif drift := output.differences(files, out):
-        click.echo("\n".join([*drift, "Run 'kernelbind-gen generate' to update them."]), err=True)
+        words = ["kernelbind-gen", "generate", *["--spec", str(spec)] * (spec != Path("spec"))]
+        words += ["--out", str(out)] * (out != Path("generated")) + ["--project"] * as_project
+        click.echo("\n".join([*drift, f"To update them, run: {shlex.join(words)}"]), err=True)
         sys.exit(1)
     else:
         click.echo(f"{out} is up to date.")
@@ -171,12 +180,16 @@ def import_(importer: str, source: Path, out: Path, defines: tuple[str, ...], **
 @_include_option
 @_spec_option
 def verify(name: str, folders: tuple[Path, ...], spec: Path) -> None:
-    """Have a C compiler hold the spec against the vendor's headers."""
+    """Have a C compiler hold the spec against the vendor's headers, and name what each lacks."""
     api = _named(name, load_apis(spec), spec)
     report = verification.verify(api, folders)
-    if report.uncovered:
-        click.echo(f"Not checked, because the headers lack them ({len(report.uncovered)}):")
-        click.echo(textwrap.indent(textwrap.fill(" ".join(report.uncovered), 96), "  "))
+    _list("Not checked, because the headers lack them", report.uncovered)
+    for kind, names in report.omitted.names.items():
+        _list(f"{kind.capitalize()} that the headers have and the spec lacks", names)
+    if failure := report.omitted.failure:
+        click.echo(f"warning: libclang can't list what the spec lacks: {failure}", err=True)
+    if count := report.omitted.outside_filter:
+        click.echo(f"The headers have {count} more names, which origin.symbols leaves out.")
     for claim in report.excused:
         reason = api.manifest.headers.differ.get(claim.symbol, "it moves with each release")
         click.echo(f"Known to differ: {claim.symbol} ({claim.kind}): {reason}")
@@ -236,13 +249,14 @@ def bump(
 ) -> None:
     """Import a release of API, report what changes, and regenerate: all of it or nothing.
 
-    Exit 1 if something breaks and that was not accepted.
+    SOURCE is the release's folder, its cl.xml, or its header. Exit 1 if something breaks and that
+    was not accepted.
     """
     if not dry_run:
         journal.complete([spec, *(path.parent for path in spec.glob(f"*/{JOURNAL}"))], out)
     old = _named(name, _load(spec), spec)
     folder = Path(old.sources.documents[0].file).parent
-    imported = registry.run(old.manifest.origin.importer, source, Options(**given), folder)
+    imported = registry.run_for(old, source, Options(**given), folder)
     _warn(imported.notes)
     changed = registry.changes(imported, folder)
     apis = _load(spec, changed)

@@ -26,9 +26,9 @@ class Problem:
 class InputError(Exception):
     """Every problem that was found in the input. The command line exits with 2."""
 
-    def __init__(self, problems: Iterable[Problem]) -> None:
+    def __init__(self, problems: Iterable[Problem], advice: str = "") -> None:
         self.problems = sorted(set(problems))
-        super().__init__("\n".join(map(str, self.problems)))
+        super().__init__("\n".join([*map(str, self.problems), advice]).rstrip())
 
 
 def input_error(file: object, message: str, line: int = 0) -> InputError:

@@ -15,11 +15,11 @@ from typing import Any
 
 import cffi
 
-from kernelbind_gen import c_header, compiled_claims
+from kernelbind_gen import c_header, compiled_claims, omissions
 from kernelbind_gen.c_layouts import MOST_ALIGNMENT
 from kernelbind_gen.compiler import run_compiler
 from kernelbind_gen.emitters.raw import c_types
-from kernelbind_gen.problems import input_error
+from kernelbind_gen.problems import InputError, input_error
 from kernelbind_gen.spec.model import Api
 from kernelbind_gen.spec.schema import Callback, Definition, Enum, Handle, Struct, Typedef
 from kernelbind_gen.spec.syntax import IDENTIFIER
@@ -39,6 +39,7 @@ class Report:
     broken: list[Claim]
     excused: list[Claim]
     uncovered: list[str]
+    omitted: omissions.Omissions
 
 
 def verify(api: Api, include_folders: Sequence[Path]) -> Report:
@@ -62,17 +63,18 @@ def _verify(api: Api, include_folders: Sequence[Path]) -> Report:
     if not headers.include:
         raise input_error(manifest, "headers.include must name the vendor's headers")
     preamble = "".join(f"#define {name} {value}\n" for name, value in headers.define.items())
-    preamble += "".join(
-        f"#include <{name}>\n"
-        for name in ("stdarg.h", "stdbool.h", "stddef.h", "stdint.h", *headers.include)
-    )
-    for name in headers.optional:
-        preamble += f"#if __has_include(<{name}>)\n#include <{name}>\n#endif\n"
+    includes = [f"#include <{name}>" for name in headers.include]
+    includes += [f"#if __has_include(<{n}>)\n#include <{n}>\n#endif" for n in headers.optional]
+    standard = [f"#include <std{name}.h>" for name in ("arg", "bool", "def", "int")]
+    preamble += "".join(f"{line}\n" for line in (*standard, *includes))
     options = [f"-I{folder}" for folder in include_folders]
     for probe in (["-fsyntax-only"], ["-E", "-dD", "-P"]):
         alone = run_compiler([*options, *probe, "-"], preamble)
         if alone.returncode:
-            raise input_error(manifest, f"the headers do not compile:\n{alone.stderr.strip()}")
+            failure = input_error(manifest, f"the headers do not compile:\n{alone.stderr.strip()}")
+            raise InputError(
+                failure.problems, f"With -I, name the folder that holds {headers.include[0]}."
+            )
     declared = set(re.findall(IDENTIFIER, alone.stdout))
 
     claims = list(_claims(api))
@@ -97,6 +99,7 @@ def _verify(api: Api, include_folders: Sequence[Path]) -> Report:
         [claim for claim in wrong if claim.symbol not in excused],
         [claim for claim in wrong if claim.symbol in excused],
         sorted({claim.symbol for claim in claims} - declared),
+        omissions.find(api, includes, include_folders),
     )
 
 

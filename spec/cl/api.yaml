@@ -7,6 +7,7 @@ origin:
   importer: khronos-xml
   source: the Khronos Group's OpenCL registry, cl.xml
   license: Apache-2.0
+  releases: It is xml/cl.xml at a release's tag of https://github.com/KhronosGroup/OpenCL-Docs.
   pages:
     - {extension: cl_khr_*, url: "https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/{extension}.html"}
     - {extension: cl_intel_*, url: "https://registry.khronos.org/OpenCL/extensions/intel/{extension}.html"}

@@ -7,6 +7,9 @@ origin:
   importer: c-header
   source: oneDNN's header dnnl_ukernel.h
   license: Apache-2.0
+  releases: >-
+    Install Debian's libdnnl-dev, or build and install a release of https://github.com/uxlfoundation/oneDNN.
+    Its source alone lacks dnnl_config.h and dnnl_version.h, which the build writes.
   pages:
     - {name: dnnl_brgemm*, url: "https://uxlfoundation.github.io/oneDNN/group_dnnl_api_ukernel_brgemm.html"}
     - {name: dnnl_transform*, url: "https://uxlfoundation.github.io/oneDNN/group_dnnl_api_ukernel_transform.html"}

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from kernelbind_gen import output
+from kernelbind_gen.spec.loading import load_api
 from support import machine
 from support.generator import TOY, contents, edit, gen
 
@@ -79,6 +80,71 @@ def test_an_additive_bump_regenerates_and_says_what_waits(project):
     assert "def fill(self, values: Sequence[int])" in "".join(
         map(Path.read_text, project.out.glob("kernelbind/toy/*.py"))
     )
+
+
+def test_a_bump_records_the_version_of_each_new_name(project):
+    def versions():
+        found = load_api(project.spec / "toy").definitions
+        entries = found.functions | found.constants | found.enums
+        entries |= {
+            k: member for enum in found.enums.values() for k, member in enum.members.items()
+        }
+        return {name: entry.since for name, entry in entries.items() if entry.since}
+
+    edit(project.header, "TOY_FULL = 1, ", "TOY_FULL = 1, TOY_HOT = 7, ")
+    project.add("typedef enum { TOY_RED } toy_colour_t; void toy_more(void); int toy_later(void);")
+    project.bump()
+    first = dict.fromkeys(["toy_more", "toy_colour_t", "TOY_HOT"], "1.1")
+    assert versions() == first
+    project.add("#define TOY_MOST 9")
+    project.bump("--version", "1.2.1")
+    assert versions() == first | {"TOY_MOST": "1.2.1"}
+    # A release that has a name shows that no later one added it.
+    project.bump("--version", "1.1")
+    assert versions() == first
+
+
+def test_a_header_that_states_no_version_leaves_the_specs(project):
+    printed = gen("bump", "toy", project.header, "--spec", project.spec, "--out", project.out)
+    assert "stays 1.0; give one in --version" in printed and project.is_untouched()
+
+
+def test_an_added_entry_that_upstream_contradicts_stops_the_bump(project):
+    project.add("long toy_later(void);")
+    said = "jar.yaml:12: toy_later.returns: upstream says long; delete this key"
+    assert said in project.bump(exits=1) and project.is_untouched()
+    project.bump("--accept-breaking")
+    edit(project.spec / "toy/overlay/jar.yaml", "added: true, ", "")
+    edit(project.spec / "toy/overlay/jar.yaml", ", returns: int", "")
+    assert "warning" not in project.generate()
+    assert "claims hold" in gen(
+        "verify", "toy", "-I", project.header.parent, "--spec", project.spec
+    )
+
+
+def test_a_folder_is_searched_for_the_header(project):
+    nested = project.header.parent / "release/include"
+    nested.mkdir(parents=True)
+    project.add("void toy_more(void);")
+    project.header.rename(nested / "toy.h")
+    project.header = nested.parent
+    assert "1 new function" in project.bump()
+
+
+@pytest.mark.parametrize(
+    ("api", "given", "cause", "wanted"),
+    [
+        ("ze", "other.h", "not a Level Zero release", "oneapi-src/level-zero-spec"),
+        ("cl", ".", "holds no cl.xml", "KhronosGroup/OpenCL-Docs"),
+        ("cl", "other.h", "not valid XML", "SOURCE is the registry cl.xml"),
+        ("dnnl", "other.h", "only 1 of the 37 functions", "oneapi/dnnl/dnnl_ukernel.h"),
+    ],
+)
+def test_the_wrong_source_is_answered_with_the_right_one(tmp_path, api, given, cause, wanted):
+    (tmp_path / "other.h").write_text("int dnnl_post_ops_len(void);")
+    places = ["--spec", machine.ROOT / "spec" / api, "--out", tmp_path / "out"]
+    printed = gen("bump", api, tmp_path / given, *places, "--dry-run", exits=2)
+    assert cause in printed and wanted in printed.splitlines()[-1]
 
 
 def test_a_dry_run_and_an_unaccepted_break_write_nothing(project):

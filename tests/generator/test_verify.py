@@ -38,8 +38,28 @@ def test_what_the_headers_lack_is_listed(toy):
     assert "the headers lack them (1):\n  TOY_NEWER" in verify(toy, 0)
 
 
+def test_what_the_spec_lacks_is_listed(toy):
+    (toy.folder / "lid.h").write_text("enum toy_lid { TOY_ON, TOY_LID_FORCE_UINT32 = 9 };")
+    (toy.folder / "toy.h").write_text(f"""{(TOY / "toy.h").read_text()}
+        #include <stdio.h>
+        #include "lid.h"
+        #define TOY_MOST (1 << 4)
+        #define TOY_TWICE(x) (2 * (x))
+        #define TOY_API __attribute__((visibility("default")))
+        typedef struct toy_box_s {{ int n; }} toy_box_t;
+        int toy_stir(void), toy_private_one(void);
+        static inline int toy_quick(void) {{ return 1; }}
+    """)
+    edit(toy.manifest, "include: [toy.h]", "include: [toy.h], differ: {toy_private_*: Not ours.}")
+    assert gen("verify", "toy", "-I", toy.folder, "--spec", toy.spec).startswith(
+        "Functions that the headers have and the spec lacks (1):\n  toy_stir\n"
+        "Types that the headers have and the spec lacks (2):\n  toy_box_t toy_lid\n"
+        "Constants that the headers have and the spec lacks (2):\n  TOY_MOST TOY_ON\n"
+    )
+
+
 def test_missing_headers_are_bad_input(toy):
-    assert "toy.h" in gen("verify", "toy", "--spec", toy.spec, exits=2)
+    assert "name the folder that holds toy.h" in gen("verify", "toy", "--spec", toy.spec, exits=2)
 
 
 def test_opencl_holds_against_the_real_headers():

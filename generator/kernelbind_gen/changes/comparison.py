@@ -41,6 +41,9 @@ def _compare(old: Api, new: Api, report: Report, inferred: Entry) -> None:
     report.stale += new.stale
     for path in staleness.supplied(old, new):
         report.stale.append(new.sources.problem(path, "upstream now says this itself"))
+    for path, fact in staleness.contradicted(old, new):
+        problem = new.sources.problem(path, f"upstream says {fact}; delete this key")
+        report.changes.append(Change(str(path[1]), f"the overlay is wrong at {problem}", "abi"))
 
 
 def _other_facts(old: Api, new: Api) -> Iterator[Change]:

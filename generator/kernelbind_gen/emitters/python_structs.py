@@ -271,9 +271,8 @@ class _Layout:
             attribute = self.offer_list(role, py.accepts(item), py.gives(item))
             checker, stored, decoded = py.checker(item), "items", py.decode(item, "item")
         if isinstance(role.length, int):
-            self.write.append(
-                f"items = rt.fixed_items({attribute}, {label}, {checker}, {role.length})"
-            )
+            checked = f"rt.fixed_items({attribute}, {label}, {checker}, {role.length})"
+            self.write.append(f"items = {checked}" + f" if {attribute} else []" * role.is_optional)
         else:
             self.write.append(f"items = rt.items({attribute}, {label}, {checker})")
         self.store(role.c_name, f'rt.held_array(held, ffi, "{role.c_item}", {stored})')

@@ -15,6 +15,10 @@ from kernelbind_gen.spec.validation import validated
 from kernelbind_gen.spec.yaml_reader import Document, KeyPath
 
 STALE = "Its overlay entry names something that upstream no longer has."
+_SUPPLIED = "upstream has this now; drop 'added'"
+_UNKNOWN = "nothing imported has this name (a new one needs 'added: true')"
+# A meaning can't define a name, so 'added' would be no remedy there.
+_UNDEFINED = "neither the import nor the overlay defines this name"
 _HARMLESS = {"summary", "unit"}
 Layer = dict[str, dict[str, Any]]
 PART_OF = {"functions": "params", "structs": "fields"}
@@ -123,13 +127,13 @@ class Layers:
         found = [layer[kind].get(name) for layer in (self.facts, self.drafts, self.patches)]
         stated = [each for each in found if isinstance(each, dict)]
         if name not in self.facts[kind] and not any(self._is_new(kind, each) for each in stated):
-            self._note_stale(path, self.facts[kind] | self.patches[kind])
+            self._note_stale(path, self.facts[kind] | self.patches[kind], _UNDEFINED)
             return {}
         for part in entry.keys() & set(PARTS):
             groups = (each.get(part) for each in stated)
             names = {k: v for each in groups if isinstance(each, dict) for k, v in each.items()}
             for unknown in entry[part].keys() - names.keys():
-                self._note_stale((*path, part, unknown), names)
+                self._note_stale((*path, part, unknown), names, _UNDEFINED)
                 del entry[part][unknown]
         return entry
 
@@ -194,24 +198,28 @@ class Layers:
             return patch
         is_supplied, is_sound = patch.get("added") is not None, True
         if is_supplied:
-            self.stale.append(self.sources.problem(path, "upstream has this now; drop 'added'"))
+            self.stale.append(self.sources.problem(path, _SUPPLIED))
         patch = dict(patch)
         for part in PARTS:
             known, entries = fact.get(part) or {}, patch.get(part)
             if isinstance(entries, dict) and isinstance(known, dict):
                 patch[part] = dict(entries)
                 for name, entry in entries.items():
-                    if name not in known and not self._is_new(part, entry):
-                        self._note_stale((*path, part, name), known)
+                    place = (*path, part, name)
+                    if name in known and self._is_new(part, entry):
+                        self.stale.append(self.sources.problem(place, _SUPPLIED))
+                    elif name not in known and not self._is_new(part, entry):
+                        # Where the overlay came first, another name upstream is no typo of ours.
+                        self.retired.update([f"{path[1]}.{name}"] * is_supplied)
+                        self._note_stale(place, known)
                         is_harmless = isinstance(entry, dict) and entry.keys() <= _HARMLESS
                         is_sound &= is_harmless or is_supplied or part == "members"
                         del patch[part][name]
         return patch if is_sound else None
 
-    def _note_stale(self, path: KeyPath, known: dict[str, Any]) -> None:
+    def _note_stale(self, path: KeyPath, known: dict[str, Any], message: str = _UNKNOWN) -> None:
         name = str(path[-1])
         if self.retired.isdisjoint([name, f"{path[1]}.{name}"]):
-            message = "nothing imported has this name (a new one needs 'added: true')"
             self.slips.append(self.sources.problem(path, message + suggestion(name, known)))
         else:
             self.stale.append(

@@ -171,6 +171,7 @@ class Slot(Described):
     """What a parameter and a struct's field have in common."""
 
     type: Type
+    added: bool = False
     as_type: Type | None = Field(default=None, alias="as")
     optional: bool = False
     default: Word | Literal[""] | None = None
@@ -414,6 +415,7 @@ class Page(Node):
 class Origin(Node):
     importer: Text = ""
     source: Text = ""
+    releases: Text = ""
     license: Text = ""
     symbols: tuple[str, ...] = ()
     comments: bool = False
@@ -449,7 +451,7 @@ class Headers(Node):
     optional: tuple[HeaderPath, ...] = ()
     stand_in: tuple[HeaderPath, ...] = ()
     define: dict[Name, Annotated[str, _matching(r"[\w .+\"()*-]*", "a macro's value")]] = {}
-    differ: dict[Name, Text] = {}
+    differ: dict[str, Text] = {}
 
 
 class Naming(Node):

@@ -1,14 +1,22 @@
 """Carries an overlay across a bump: sets aside what it says of names that upstream has dropped."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from kernelbind_gen.spec.checks import Finding
 from kernelbind_gen.spec.layers import Layer, Layers
 from kernelbind_gen.spec.meanings import PARTS
 from kernelbind_gen.spec.model import Api
+from kernelbind_gen.spec.syntax import parse_c_type, parse_number
 from kernelbind_gen.spec.yaml_reader import KeyPath
+
+_FACT_READERS: dict[str, Callable[[str], object]] = {
+    "type": parse_c_type,
+    "returns": parse_c_type,
+    "value": parse_number,
+    "text": str,
+}
 
 
 def set_aside(finding: Finding, merged: Layer, layers: Layers) -> None:
@@ -46,9 +54,15 @@ def names_in(facts: Layer) -> set[str]:
     found = set()
     for entries in facts.values():
         for name, entry in entries.items():
-            found |= {name, *entry.get("members", ())}
-            found |= {f"{name}.{part}" for key in PARTS[:2] for part in entry.get(key, ())}
+            found |= {name, *_parts(entry, "members")}
+            found |= {f"{name}.{part}" for key in PARTS[:2] for part in _parts(entry, key)}
     return found
+
+
+def _parts(entry: Any, key: str) -> dict[str, Any]:
+    """An overlay's entry may be null."""
+    parts = entry.get(key) if isinstance(entry, dict) else None
+    return parts if isinstance(parts, dict) else {}
 
 
 def retired(before: set[str], after: set[str], overlay_text: str) -> list[str]:
@@ -78,3 +92,27 @@ def _same_leaves(path: KeyPath, patch: Any, was: Any, now: Any) -> Iterator[KeyP
             yield from _same_leaves((*path, key), value, earlier, now.get(key))
     elif patch is not None and patch == now != was:
         yield path
+
+
+def contradicted(old: Api, new: Api) -> Iterator[tuple[KeyPath, str]]:
+    """Where the overlay defined a name before upstream did, and upstream now says otherwise.
+
+    The overlay lies over the facts, so its mistake would outlast the bump. Each comes with what
+    upstream says.
+    """
+    for kind, patches in new.patches.items():
+        for name, patch in patches.items():
+            was, now = old.facts[kind].get(name), new.facts[kind].get(name)
+            if was is None:
+                yield from _other_facts((kind, name), patch, now)
+            for part in PARTS:
+                for key in sorted(_parts(patch, part).keys() - _parts(was, part).keys()):
+                    path = kind, name, part, key
+                    yield from _other_facts(path, patch[part][key], _parts(now, part).get(key))
+
+
+def _other_facts(path: KeyPath, patch: Any, fact: Any) -> Iterator[tuple[KeyPath, str]]:
+    if isinstance(patch, dict) and isinstance(fact, dict):
+        for key, read in _FACT_READERS.items():
+            if patch.get(key) and key in fact and read(patch[key]) != read(fact[key]):
+                yield (*path, key), fact[key]
