@@ -17,10 +17,19 @@ origin:
   importer: level-zero
   source: Intel's oneAPI Level Zero specification
   license: MIT
+  releases: Check out a release's tag of https://github.com/oneapi-src/level-zero-spec.
   pages:
     # Upstream moves entries between pages from release to release, so these name one. Its pages
     # have no entries for handles, nor for what the overlay adds.
     - {name: zeKernelGetModuleHandle|ze_kernel_handle_t, url: "https://oneapi-src.github.io/level-zero-spec/level-zero/1.21.26/core/api/apis/kernel.html#{anchor}"}
+    # The overlay adds these from later releases.
+    - name: >-
+        *_qos_*|*QosExt|*_set_priority_*|*SetPriorityExt|*Event*WithParameters|*CompilerInfo|*_compiler_info_t|*_npu_*|
+        ze_init_driver_app_*|ze_init_driver_properties_*|ze_ipc_phys_mem_*|zeModuleGetDeviceHandle|zeGraph*eCaptureExt|
+        zeGraphGetIdExt|*VisitExt|*_visit*|*Mutable*Ext|*NextCommandId*Ext|ze_mutable_*_ext_*|*HealthStatusExt|
+        zes_device_health_*|*_gpu_topology_*|*_soc_uid_*|*_vendor_info_*|*PciDeviceProperties|*_pci_device_*|
+        zes_pci_config_*|zes_pci_link_speed_flag*|*InfoLog*|*_info_log*
+      url: "https://oneapi-src.github.io/level-zero-spec/level-zero/1.21.26/search.html?q={name}"
     - {name: ze_*metric*_version_t, url: &tools "https://oneapi-src.github.io/level-zero-spec/level-zero/{version}/tools/api.html#{anchor}"}
     - {name: ze_ipc_*|ze_*_win32_handle_t, url: &core "https://oneapi-src.github.io/level-zero-spec/level-zero/{version}/core/api.html#{anchor}"}
     - {name: "*_handle_t", url: "https://oneapi-src.github.io/level-zero-spec/level-zero/{version}/search.html?q={name}"}
@@ -42,6 +51,8 @@ library:
 headers:
   include: [level_zero/ze_api.h, level_zero/zes_api.h, level_zero/zet_api.h]
   optional: [level_zero/zer_api.h]
+  differ:
+    ze_pfn*Cb_t|ze_*_params_t|ze_*_callbacks_t: Only the loader's tracing layer uses it, and the specification's files lack it.
 
 naming:
   prefix: ze
@@ -197,6 +208,7 @@ refusals:
   images.check_plane:
     ValueError: A size is zero or more than the device allows.
     NotAvailableError: The device has no images.
+  info_logs.start: {ValueError: A record does not lie inside the bytes.}
   kernels.check_chain: {NotAvailableError: "There are several extension structs, on which an old driver would hang."}
   metrics.parameter_values: {ValueError: There is no such parameter.}
   modules.describe: {ValueError: The module has no constant with one of these IDs.}

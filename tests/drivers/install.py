@@ -141,6 +141,9 @@ def build_level_zero_driver() -> None:
     command += [f"-I{path}" for path in (folder, own, pocl / "include")]
     files = [folder / "entry_points.c", *own.glob("*.c"), pocl / "lib/libOpenCL.so.1"]
     subprocess.run([*command, "-Wl,-z,nodelete", "-o", ZE_DRIVER, *files], check=True)
+    # It has no code. A look-up in it finds the loader's functions, and then the driver's own.
+    needed = ["-Wl,--no-as-needed", DRIVERS / "level-zero/lib/libze_loader.so.1", ZE_DRIVER]
+    subprocess.run(["cc", "-shared", "-o", folder / "libze_newer_loader.so", *needed], check=True)
     stamp.write_text(wanted)
 
 

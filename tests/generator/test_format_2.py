@@ -17,7 +17,8 @@ def released(tmp_path_factory):
 
 
 # These only describe, or are a Python annotation that has since been widened.
-PROSE = {"summary", "unit", "requires", "errors", "prevented", "causes", "python", "since"}
+PROSE = {"summary", "unit", "requires", "errors", "prevented", "causes", "python"}
+PROSE |= {"since", "deprecated"}
 # Today's spec leaves these out, since they no longer change anything.
 NEEDLESS = {("keep", "result"), ("result", "size_t[]"), ("result", "char[]")}
 
@@ -45,10 +46,10 @@ def test_each_opens_whole_with_all_the_rules_that_it_has_today(released, commit,
     # An export may be named by its module or by that module's package.
     assert [d for d in differences(old.definitions, new.definitions) if ".module" not in d[0]] == []
     if commit == FORMAT_2:
-        assert new.manifest.refusals.keys() == old.manifest.refusals.keys()
-        assert all(
-            old.manifest.refusals[k].keys() >= v.keys() for k, v in new.manifest.refusals.items()
-        )
+        # Only functions of later releases use the hooks of info_logs.
+        refusals = {k: v for k, v in new.manifest.refusals.items() if "info_logs" not in k}
+        assert refusals.keys() == old.manifest.refusals.keys()
+        assert all(old.manifest.refusals[k].keys() >= v.keys() for k, v in refusals.items())
 
 
 def with_own_hooks(released, folder, package="from kernelbind.hooks.cl import *"):

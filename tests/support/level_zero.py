@@ -9,6 +9,8 @@ from support.spirv import compile_spirv
 
 CHECKS = {"ZE_ENABLE_VALIDATION_LAYER": "1", "ZE_ENABLE_PARAMETER_VALIDATION": "1"}
 DRIVER = "own/libze_test_driver.so"
+# Intel's loader, and behind it the test driver's own exports for the functions that it lacks.
+NEWER_LOADER = "own/libze_newer_loader.so"
 SOURCE = """
 kernel void saxpy(global const float *x, global float *y, float a) {
     y[get_global_id(0)] += a * x[get_global_id(0)];
@@ -101,6 +103,7 @@ def run_recording(source, *arguments, **environment):
         source,
         *arguments,
         KERNELBIND_TEST_DRIVER="record",
+        KERNELBIND_ZE_LIBRARY=machine.driver_file(NEWER_LOADER),
         ZE_ENABLE_ALT_DRIVERS=driver,
         **environment,
     )

@@ -218,8 +218,10 @@ class Samples:
             raise UnreachableError("in null mode a map fails, and corrupts the driver's heap")
         if "UpdateMutable" in name:
             owner, kernel = self.changeable()
-            change = ze.MutableGroupCountExpDesc(command_id=1, group_count=ze.GroupCount())
-            special["desc"] = lambda: ze.MutableCommandsExpDesc(next=[change])
+            kind = name[-3:]
+            count = resolve(f"ze.MutableGroupCount{kind}Desc")
+            change = count(command_id=1, group_count=ze.GroupCount())
+            special["desc"] = lambda: resolve(f"ze.MutableCommands{kind}Desc")(next=[change])
             special["kernels"] = lambda: [kernel]
         elif plan.kind == "method":
             owner = self.owner_for(name, resolve(self.names.reference(plan.owner)))

@@ -54,7 +54,10 @@ class Sweep:
         outcomes = {}
         for name in dict.fromkeys([*first, *self.definitions.functions]):
             try:
-                self.check(name) if name in self.plans else self.check_destroy(name)
+                if self.definitions.functions[name].raw_only:
+                    self.check_visit(name)
+                else:
+                    self.check(name) if name in self.plans else self.check_destroy(name)
                 outcomes[name] = "ok"
             except Exception:
                 outcomes[name] = traceback.format_exc(limit=-3)
@@ -135,6 +138,7 @@ class Sweep:
             "ImageRegion": {"origin_x": 1, "origin_y": 2, "origin_z": 0, **BOX},
             "ImageDesc": {"type": ze.ImageType.TYPE_2D, "width": 8, "height": 4, "miplevels": 0},
             "EventPoolDesc": {"flags": ze.EventPoolFlags.KERNEL_TIMESTAMP},
+            "InfoLogInstanceExtDesc": {"buffer_size_in_kb": [64]},
             "DebugEvent": {"type": 1, "info": None},
         }.get(cls.__name__, {})
         if cls.__name__.startswith("Mutable") and "command_id" in cls._fields:
@@ -317,7 +321,7 @@ class Sweep:
             key
             for key, param in written_to.items()
             if (param.dir == "out" or param.len) and not param.hidden and param.memory == "host"
-            if str(param.type) != "void*"
+            if str(param.as_type or param.type) != "void*"
         ]
         if plan.kind == "constructor":
             assert int(result) in written.values()
@@ -336,6 +340,12 @@ class Sweep:
             assert written["pErrorStringSize"] and not results
         elif name == "zeEventQueryKernelTimestampsExt":
             assert len(results[0]) == written["pCount"] == len(written["pResults"])
+        elif name.endswith("WithMetadataExt"):
+            keys = "pBuffer", "pDescriptors", "pReadStatus"
+            for key, value in zip(keys, results[0], strict=True):
+                self.same(value, written[key], params[key])
+        elif name == "zesInfoLogDecoderContextDecodeStartExt":
+            assert not any(results)
         elif name == "zeKernelSuggestGroupSize":
             assert results[0] == tuple(written[f"groupSize{axis}"] for axis in "XYZ")
         elif isinstance(results[0], rt.Reference):
@@ -357,3 +367,12 @@ class Sweep:
         handle.close()
         calls = [call for call in self.recorder.calls() if call["function"] == name]
         assert [[*call["in"].values()][-1] for call in calls] == [address]
+
+    def check_visit(self, name):
+        """These have only a raw form."""
+        first = next(iter(self.definitions.functions[name].params.values())).type.base
+        handle, desc = self.handle(self.cls(first)), ze.raw.ffi.new("ze_command_visit_ext_desc_t *")
+        self.recorder.calls()
+        assert getattr(ze.raw.lib, name)(rt.resource(handle).pointer, desc) == 0
+        (call,) = self.recorder.calls()
+        assert (call["function"], next(iter(call["in"].values()))) == (name, int(handle))

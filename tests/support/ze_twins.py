@@ -43,6 +43,8 @@ class Twins:
                 if name in left_out:
                     raise UnreachableError(name)
                 getattr(lib, name)
+                if self.definitions.functions[name].raw_only:
+                    raise UnreachableError(name)
                 outcomes[name] = self.compare(name) if name in self.plans else self.destroy(name)
             except errors.MissingSymbolError:
                 outcomes[name] = "lacking"

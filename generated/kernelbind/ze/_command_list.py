@@ -31,6 +31,8 @@ class CommandListFlags(rt.OpenFlags):
             version 1.7.
         EXP_CLONEABLE: It can be cloned once its recording is closed. Added in version 1.9.
         COPY_OFFLOAD_HINT: Copies may move to a copy engine. Added in version 1.15.
+        ENABLE_COMMAND_VISIT: The raw zeCommandListVisitExt may walk its commands. Added in
+            version 1.20.
 
     In C: ze_command_list_flags_t. Added in version 1.0.
     """
@@ -41,6 +43,7 @@ class CommandListFlags(rt.OpenFlags):
     IN_ORDER = 0x8
     EXP_CLONEABLE = 0x10
     COPY_OFFLOAD_HINT = 0x20
+    ENABLE_COMMAND_VISIT = 0x40
 
 
 class MemoryAdvice(rt.OpenEnum):
@@ -2235,6 +2238,44 @@ class CommandList(rt.Handle):
                 c_command_list.unkeep(_added)
                 raise ze.Error._for(status, "zeCommandListAppendSignalEvent")
 
+    def append_signal_event_with_parameters(
+        self, event: ze.Event, *, next: Iterable[rt.Struct] = ()
+    ) -> None:
+        """Like append_signal_event, with a chain of extension structs.
+
+        Args:
+            event: The event to signal.
+            next: Extension structs, which become the chain.
+
+        Raises:
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
+            TypeError: The type of event or next is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.18.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendSignalEventWithParameters. Added in version 1.18.
+        """
+        c_command_list = self._use()
+        lib = c_command_list.lib
+        c_next = rt.chain(next, "next", "zeCommandListAppendSignalEventWithParameters", lib)
+        c_event = rt.use(event, ze.Event, "event", lib)
+        with c_command_list.lock:
+            rt.require_state(c_command_list, ze.CommandList, "", ("recording", "immediate"))
+            _added = api.pending.hold(c_command_list, c_next, c_event)
+            status = lib.zeCommandListAppendSignalEventWithParameters(
+                c_command_list.pointer, c_next.pointer, c_event.pointer
+            )
+            if status != ze.Result.SUCCESS:
+                c_command_list.unkeep(_added)
+                raise ze.Error._for(status, "zeCommandListAppendSignalEventWithParameters")
+
     def append_signal_external_semaphore_ext(
         self,
         semaphores: Iterable[ze.ExternalSemaphoreExt],
@@ -2418,6 +2459,47 @@ class CommandList(rt.Handle):
             if status != ze.Result.SUCCESS:
                 c_command_list.unkeep(_added)
                 raise ze.Error._for(status, "zeCommandListAppendWaitOnEvents")
+
+    def append_wait_on_events_with_parameters(
+        self, events: Iterable[ze.Event], *, next: Iterable[rt.Struct] = ()
+    ) -> None:
+        """Like append_wait_on_events, with a chain of extension structs.
+
+        Args:
+            events: The events to wait for.
+            next: Extension structs, which become the chain.
+
+        Raises:
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
+            TypeError: The type of events or next is wrong.
+            ValueError: This object is not recording or immediate. events is empty.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.18.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendWaitOnEventsWithParameters. Added in version 1.18.
+        """
+        c_command_list = self._use()
+        lib = c_command_list.lib
+        c_next = rt.chain(next, "next", "zeCommandListAppendWaitOnEventsWithParameters", lib)
+        events = rt.items(events, "events")
+        c_events = rt.use_all(events, ze.Event, "events", lib)
+        num_events = len(c_events)
+        with c_command_list.lock:
+            rt.require_state(c_command_list, ze.CommandList, "", ("recording", "immediate"))
+            rt.require_nonzero(num_events, "the length of events")
+            _added = api.pending.hold(c_command_list, c_next, c_events)
+            status = lib.zeCommandListAppendWaitOnEventsWithParameters(
+                c_command_list.pointer, c_next.pointer, num_events, rt.pointers(c_events)
+            )
+            if status != ze.Result.SUCCESS:
+                c_command_list.unkeep(_added)
+                raise ze.Error._for(status, "zeCommandListAppendWaitOnEventsWithParameters")
 
     def append_write_global_timestamp(
         self,
@@ -2787,6 +2869,49 @@ class CommandList(rt.Handle):
             hooks.mutable.note_id(self, int(c_command_id[0]))
             return int(c_command_id[0])
 
+    def get_next_command_id_ext(self, desc: ze.MutableCommandIdExtDesc) -> int:
+        """Get the ID by which the next launch can be changed later.
+
+        Args:
+            desc: How it is to be made.
+
+        Returns:
+            The ID of the command that is appended next.
+
+        Raises:
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
+            TypeError: The type of desc is wrong.
+            ValueError: desc has a field that is invalid. This object is not recording or
+                immediate. The list is not mutable.
+            OverflowError: A number in desc does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.20.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListGetNextCommandIdExt. Added in version 1.20.
+        """
+        c_command_list = self._use()
+        lib = c_command_list.lib
+        c_desc = rt.struct_pointer(desc, ze.MutableCommandIdExtDesc, "desc", lib)
+        with c_command_list.lock:
+            rt.require_state(c_command_list, ze.CommandList, "", ("recording", "immediate"))
+            hooks.mutable.require_mutable(self)
+            c_command_id = ffi.new("uint64_t *")
+            _added = api.pending.hold(c_command_list, c_desc)
+            status = lib.zeCommandListGetNextCommandIdExt(
+                c_command_list.pointer, c_desc.pointer, c_command_id
+            )
+            if status != ze.Result.SUCCESS:
+                c_command_list.unkeep(_added)
+                raise ze.Error._for(status, "zeCommandListGetNextCommandIdExt")
+            hooks.mutable.note_id(self, int(c_command_id[0]))
+            return int(c_command_id[0])
+
     def get_next_command_id_with_kernels_exp(
         self, desc: ze.MutableCommandIdExpDesc, *, kernels: Iterable[ze.Kernel] | None = None
     ) -> int:
@@ -2837,6 +2962,59 @@ class CommandList(rt.Handle):
             if status != ze.Result.SUCCESS:
                 c_command_list.unkeep(_added)
                 raise ze.Error._for(status, "zeCommandListGetNextCommandIdWithKernelsExp")
+            hooks.mutable.note_id(self, int(c_command_id[0]))
+            return int(c_command_id[0])
+
+    def get_next_command_id_with_kernels_ext(
+        self, desc: ze.MutableCommandIdExtDesc, *, kernels: Iterable[ze.Kernel] | None = None
+    ) -> int:
+        """Like get_next_command_id_ext, naming the kernels that the launch may switch to.
+
+        Args:
+            desc: How it is to be made.
+            kernels: The kernels that the command may later be changed to.
+
+        Returns:
+            The ID of the command that is appended next.
+
+        Raises:
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
+            TypeError: The type of desc or kernels is wrong.
+            ValueError: desc has a field that is invalid. This object is not recording or
+                immediate. The list is not mutable.
+            OverflowError: A number in desc does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.20.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListGetNextCommandIdWithKernelsExt. Added in version 1.20.
+        """
+        c_command_list = self._use()
+        lib = c_command_list.lib
+        c_desc = rt.struct_pointer(desc, ze.MutableCommandIdExtDesc, "desc", lib)
+        kernels = [] if kernels is None else rt.items(kernels, "kernels")
+        c_kernels = rt.use_all(kernels, ze.Kernel, "kernels", lib)
+        num_kernels = len(c_kernels)
+        with c_command_list.lock:
+            rt.require_state(c_command_list, ze.CommandList, "", ("recording", "immediate"))
+            hooks.mutable.require_mutable(self)
+            c_command_id = ffi.new("uint64_t *")
+            _added = api.pending.hold(c_command_list, c_desc, c_kernels)
+            status = lib.zeCommandListGetNextCommandIdWithKernelsExt(
+                c_command_list.pointer,
+                c_desc.pointer,
+                num_kernels,
+                rt.pointers(c_kernels),
+                c_command_id,
+            )
+            if status != ze.Result.SUCCESS:
+                c_command_list.unkeep(_added)
+                raise ze.Error._for(status, "zeCommandListGetNextCommandIdWithKernelsExt")
             hooks.mutable.note_id(self, int(c_command_id[0]))
             return int(c_command_id[0])
 
@@ -3219,6 +3397,31 @@ class CommandList(rt.Handle):
             raise ze.Error._for(status, "zeCommandListIsMutableExp")
         return bool(c_is_mutable[0])
 
+    def is_mutable_ext(self) -> bool:
+        """Tell whether the list was created as mutable.
+
+        Returns:
+            True if its recorded commands can be changed.
+
+        Raises:
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.20.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        In C: zeCommandListIsMutableExt. Added in version 1.20.
+        """
+        c_command_list = self._use()
+        lib = c_command_list.lib
+        c_is_mutable = ffi.new("ze_bool_t *")
+        status = lib.zeCommandListIsMutableExt(c_command_list.pointer, c_is_mutable)
+        if status != ze.Result.SUCCESS:
+            raise ze.Error._for(status, "zeCommandListIsMutableExt")
+        return bool(c_is_mutable[0])
+
     def reset(self) -> None:
         """Empty the list, and let go of what its commands used.
 
@@ -3298,6 +3501,59 @@ class CommandList(rt.Handle):
                 raise ze.Error._for(status, "zeCommandListUpdateMutableCommandKernelsExp")
             c_command_list.enter({"recorded": "changed"})
 
+    def update_mutable_command_kernels_ext(
+        self, command_id: Sequence[int], kernels: Iterable[ze.Kernel]
+    ) -> None:
+        """Change which kernels some launches run.
+
+        Unsafe: Nothing checks that each launch is given all of its arguments again.
+
+        Args:
+            command_id: The commands to change.
+            kernels: The new kernel of each.
+
+        Raises:
+            kernelbind.ze.InvalidKernelHandleError: That kernel can't be used here.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
+            TypeError: The type of command_id or kernels is wrong.
+            ValueError: command_id is empty. The list is not mutable, or a command ID is none of
+                its own.
+            OverflowError: A number in command_id does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.20.
+            kernelbind.errors.InUseError: The list may still be running.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListUpdateMutableCommandKernelsExt. Added in version 1.20.
+        """
+        c_command_list = self._use()
+        lib = c_command_list.lib
+        c_command_id = rt.items(command_id, "command_id", rt.uint64)
+        kernels = rt.items(kernels, "kernels")
+        c_kernels = rt.use_all(kernels, ze.Kernel, "kernels", lib)
+        num_kernels = len(c_command_id)
+        rt.same_length(c_kernels, "kernels", c_command_id, "command_id")
+        with c_command_list.lock:
+            rt.require_nonzero(num_kernels, "the length of command_id")
+            hooks.mutable.require_ids(self, c_command_id)
+            hooks.work.require_idle(self)
+            _added = api.pending.hold(c_command_list, c_kernels)
+            status = lib.zeCommandListUpdateMutableCommandKernelsExt(
+                c_command_list.pointer,
+                num_kernels,
+                c_command_id or ffi.NULL,
+                rt.pointers(c_kernels),
+            )
+            if status != ze.Result.SUCCESS:
+                c_command_list.unkeep(_added)
+                raise ze.Error._for(status, "zeCommandListUpdateMutableCommandKernelsExt")
+            c_command_list.enter({"recorded": "changed"})
+
     def update_mutable_command_signal_event_exp(
         self, command_id: int, *, signal_event: ze.Event | None = None
     ) -> None:
@@ -3342,6 +3598,52 @@ class CommandList(rt.Handle):
             if status != ze.Result.SUCCESS:
                 c_command_list.unkeep(_added)
                 raise ze.Error._for(status, "zeCommandListUpdateMutableCommandSignalEventExp")
+            c_command_list.enter({"recorded": "changed"})
+
+    def update_mutable_command_signal_event_ext(
+        self, command_id: int, *, signal_event: ze.Event | None = None
+    ) -> None:
+        """Change which event a launch signals.
+
+        Args:
+            command_id: The command's ID, from when it was recorded.
+            signal_event: The event to signal when the command has completed.
+
+        Raises:
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
+            TypeError: The type of command_id or signal_event is wrong.
+            ValueError: The list is not mutable, or a command ID is none of its own.
+            OverflowError: A number in command_id does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.20.
+            kernelbind.errors.InUseError: The list may still be running.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListUpdateMutableCommandSignalEventExt. Added in version 1.20.
+        """
+        c_command_list = self._use()
+        lib = c_command_list.lib
+        command_id = rt.uint64(command_id, "command_id")
+        c_signal_event = (
+            None if signal_event is None else rt.use(signal_event, ze.Event, "signal_event", lib)
+        )
+        with c_command_list.lock:
+            hooks.mutable.require_ids(self, command_id)
+            hooks.work.require_idle(self)
+            _added = api.pending.hold(c_command_list, c_signal_event)
+            status = lib.zeCommandListUpdateMutableCommandSignalEventExt(
+                c_command_list.pointer,
+                command_id,
+                ffi.NULL if c_signal_event is None else c_signal_event.pointer,
+            )
+            if status != ze.Result.SUCCESS:
+                c_command_list.unkeep(_added)
+                raise ze.Error._for(status, "zeCommandListUpdateMutableCommandSignalEventExt")
             c_command_list.enter({"recorded": "changed"})
 
     def update_mutable_command_wait_events_exp(
@@ -3390,6 +3692,52 @@ class CommandList(rt.Handle):
                 raise ze.Error._for(status, "zeCommandListUpdateMutableCommandWaitEventsExp")
             c_command_list.enter({"recorded": "changed"})
 
+    def update_mutable_command_wait_events_ext(
+        self, command_id: int, *, wait_events: Iterable[ze.Event] | None = None
+    ) -> None:
+        """Change which events a launch waits for.
+
+        Args:
+            command_id: The command's ID, from when it was recorded.
+            wait_events: Events to wait for first.
+
+        Raises:
+            kernelbind.ze.InvalidSizeError: The command was appended with another number of
+                events.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
+            TypeError: The type of command_id or wait_events is wrong.
+            ValueError: The list is not mutable, or a command ID is none of its own.
+            OverflowError: A number in command_id does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.20.
+            kernelbind.errors.InUseError: The list may still be running.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListUpdateMutableCommandWaitEventsExt. Added in version 1.20.
+        """
+        c_command_list = self._use()
+        lib = c_command_list.lib
+        command_id = rt.uint64(command_id, "command_id")
+        wait_events = [] if wait_events is None else rt.items(wait_events, "wait_events")
+        c_wait_events = rt.use_all(wait_events, ze.Event, "wait_events", lib)
+        num_wait_events = len(c_wait_events)
+        with c_command_list.lock:
+            hooks.mutable.require_ids(self, command_id)
+            hooks.work.require_idle(self)
+            _added = api.pending.hold(c_command_list, c_wait_events)
+            status = lib.zeCommandListUpdateMutableCommandWaitEventsExt(
+                c_command_list.pointer, command_id, num_wait_events, rt.pointers(c_wait_events)
+            )
+            if status != ze.Result.SUCCESS:
+                c_command_list.unkeep(_added)
+                raise ze.Error._for(status, "zeCommandListUpdateMutableCommandWaitEventsExt")
+            c_command_list.enter({"recorded": "changed"})
+
     def update_mutable_commands_exp(self, desc: ze.MutableCommandsExpDesc) -> None:
         """Apply the changes in the descriptor's chain. Call close_recording afterwards.
 
@@ -3428,6 +3776,46 @@ class CommandList(rt.Handle):
             if status != ze.Result.SUCCESS:
                 c_command_list.unkeep(_added)
                 raise ze.Error._for(status, "zeCommandListUpdateMutableCommandsExp")
+            c_command_list.enter({"recorded": "changed"})
+
+    def update_mutable_commands_ext(self, desc: ze.MutableCommandsExtDesc) -> None:
+        """Apply the changes in the descriptor's chain. Call close_recording afterwards.
+
+        Args:
+            desc: How it is to be made.
+
+        Raises:
+            kernelbind.ze.InvalidArgumentError: An argument does not suit its kernel, or the
+                command was not marked for that change.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of desc is wrong.
+            ValueError: desc has a field that is invalid. The list is not mutable, or a command
+                ID is none of its own.
+            OverflowError: A number in desc does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.20.
+            kernelbind.errors.InUseError: The list may still be running.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListUpdateMutableCommandsExt. Added in version 1.20.
+        """
+        c_command_list = self._use()
+        lib = c_command_list.lib
+        c_desc = rt.struct_pointer(desc, ze.MutableCommandsExtDesc, "desc", lib)
+        with c_command_list.lock:
+            hooks.mutable.require_changes(self, c_desc)
+            hooks.work.require_idle(self)
+            _added = api.pending.hold(c_command_list, c_desc)
+            status = lib.zeCommandListUpdateMutableCommandsExt(
+                c_command_list.pointer, c_desc.pointer
+            )
+            if status != ze.Result.SUCCESS:
+                c_command_list.unkeep(_added)
+                raise ze.Error._for(status, "zeCommandListUpdateMutableCommandsExt")
             c_command_list.enter({"recorded": "changed"})
 
 

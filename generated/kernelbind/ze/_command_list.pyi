@@ -27,6 +27,8 @@ class CommandListFlags(rt.OpenFlags):
     """It can be cloned once its recording is closed. Added in version 1.9."""
     COPY_OFFLOAD_HINT = 0x20
     """Copies may move to a copy engine. Added in version 1.15."""
+    ENABLE_COMMAND_VISIT = 0x40
+    """The raw zeCommandListVisitExt may walk its commands. Added in version 1.20."""
 
 class MemoryAdvice(rt.OpenEnum):
     """The hints on how shared memory will be used.
@@ -1297,6 +1299,31 @@ class CommandList(rt.Handle):
         In C: zeCommandListAppendSignalEvent. Added in version 1.0.
         """
 
+    def append_signal_event_with_parameters(
+        self, event: ze.Event, *, next: Iterable[rt.Struct] = ()
+    ) -> None:
+        """Like append_signal_event, with a chain of extension structs.
+
+        Args:
+            event: The event to signal.
+            next: Extension structs, which become the chain.
+
+        Raises:
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
+            TypeError: The type of event or next is wrong.
+            ValueError: This object is not recording or immediate.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.18.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendSignalEventWithParameters. Added in version 1.18.
+        """
+
     def append_signal_external_semaphore_ext(
         self,
         semaphores: Iterable[ze.ExternalSemaphoreExt],
@@ -1390,6 +1417,31 @@ class CommandList(rt.Handle):
         Ownership: What the command uses is kept alive for as long as it may run.
 
         In C: zeCommandListAppendWaitOnEvents. Added in version 1.0.
+        """
+
+    def append_wait_on_events_with_parameters(
+        self, events: Iterable[ze.Event], *, next: Iterable[rt.Struct] = ()
+    ) -> None:
+        """Like append_wait_on_events, with a chain of extension structs.
+
+        Args:
+            events: The events to wait for.
+            next: Extension structs, which become the chain.
+
+        Raises:
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
+            TypeError: The type of events or next is wrong.
+            ValueError: This object is not recording or immediate. events is empty.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.18.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListAppendWaitOnEventsWithParameters. Added in version 1.18.
         """
 
     def append_write_global_timestamp(
@@ -1643,6 +1695,33 @@ class CommandList(rt.Handle):
         In C: zeCommandListGetNextCommandIdExp. Added in version 1.9.
         """
 
+    def get_next_command_id_ext(self, desc: ze.MutableCommandIdExtDesc) -> int:
+        """Get the ID by which the next launch can be changed later.
+
+        Args:
+            desc: How it is to be made.
+
+        Returns:
+            The ID of the command that is appended next.
+
+        Raises:
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
+            TypeError: The type of desc is wrong.
+            ValueError: desc has a field that is invalid. This object is not recording or
+                immediate. The list is not mutable.
+            OverflowError: A number in desc does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.20.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListGetNextCommandIdExt. Added in version 1.20.
+        """
+
     def get_next_command_id_with_kernels_exp(
         self, desc: ze.MutableCommandIdExpDesc, *, kernels: Iterable[ze.Kernel] | None = None
     ) -> int:
@@ -1671,6 +1750,36 @@ class CommandList(rt.Handle):
         Ownership: What the command uses is kept alive for as long as it may run.
 
         In C: zeCommandListGetNextCommandIdWithKernelsExp. Added in version 1.10.
+        """
+
+    def get_next_command_id_with_kernels_ext(
+        self, desc: ze.MutableCommandIdExtDesc, *, kernels: Iterable[ze.Kernel] | None = None
+    ) -> int:
+        """Like get_next_command_id_ext, naming the kernels that the launch may switch to.
+
+        Args:
+            desc: How it is to be made.
+            kernels: The kernels that the command may later be changed to.
+
+        Returns:
+            The ID of the command that is appended next.
+
+        Raises:
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
+            TypeError: The type of desc or kernels is wrong.
+            ValueError: desc has a field that is invalid. This object is not recording or
+                immediate. The list is not mutable.
+            OverflowError: A number in desc does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.20.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListGetNextCommandIdWithKernelsExt. Added in version 1.20.
         """
 
     def get_ordinal(self) -> int:
@@ -1914,6 +2023,24 @@ class CommandList(rt.Handle):
         In C: zeCommandListIsMutableExp. Added in version 1.17.
         """
 
+    def is_mutable_ext(self) -> bool:
+        """Tell whether the list was created as mutable.
+
+        Returns:
+            True if its recorded commands can be changed.
+
+        Raises:
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.20.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        In C: zeCommandListIsMutableExt. Added in version 1.20.
+        """
+
     def reset(self) -> None:
         """Empty the list, and let go of what its commands used.
 
@@ -1962,6 +2089,37 @@ class CommandList(rt.Handle):
         In C: zeCommandListUpdateMutableCommandKernelsExp. Added in version 1.10.
         """
 
+    def update_mutable_command_kernels_ext(
+        self, command_id: Sequence[SupportsIndex], kernels: Iterable[ze.Kernel]
+    ) -> None:
+        """Change which kernels some launches run.
+
+        Unsafe: Nothing checks that each launch is given all of its arguments again.
+
+        Args:
+            command_id: The commands to change.
+            kernels: The new kernel of each.
+
+        Raises:
+            kernelbind.ze.InvalidKernelHandleError: That kernel can't be used here.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
+            TypeError: The type of command_id or kernels is wrong.
+            ValueError: command_id is empty. The list is not mutable, or a command ID is none of
+                its own.
+            OverflowError: A number in command_id does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.20.
+            kernelbind.errors.InUseError: The list may still be running.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListUpdateMutableCommandKernelsExt. Added in version 1.20.
+        """
+
     def update_mutable_command_signal_event_exp(
         self, command_id: SupportsIndex, *, signal_event: ze.Event | None = None
     ) -> None:
@@ -1987,6 +2145,33 @@ class CommandList(rt.Handle):
         Ownership: What the command uses is kept alive for as long as it may run.
 
         In C: zeCommandListUpdateMutableCommandSignalEventExp. Added in version 1.9.
+        """
+
+    def update_mutable_command_signal_event_ext(
+        self, command_id: SupportsIndex, *, signal_event: ze.Event | None = None
+    ) -> None:
+        """Change which event a launch signals.
+
+        Args:
+            command_id: The command's ID, from when it was recorded.
+            signal_event: The event to signal when the command has completed.
+
+        Raises:
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
+            TypeError: The type of command_id or signal_event is wrong.
+            ValueError: The list is not mutable, or a command ID is none of its own.
+            OverflowError: A number in command_id does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.20.
+            kernelbind.errors.InUseError: The list may still be running.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListUpdateMutableCommandSignalEventExt. Added in version 1.20.
         """
 
     def update_mutable_command_wait_events_exp(
@@ -2018,6 +2203,35 @@ class CommandList(rt.Handle):
         In C: zeCommandListUpdateMutableCommandWaitEventsExp. Added in version 1.9.
         """
 
+    def update_mutable_command_wait_events_ext(
+        self, command_id: SupportsIndex, *, wait_events: Iterable[ze.Event] | None = None
+    ) -> None:
+        """Change which events a launch waits for.
+
+        Args:
+            command_id: The command's ID, from when it was recorded.
+            wait_events: Events to wait for first.
+
+        Raises:
+            kernelbind.ze.InvalidSizeError: The command was appended with another number of
+                events.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
+            TypeError: The type of command_id or wait_events is wrong.
+            ValueError: The list is not mutable, or a command ID is none of its own.
+            OverflowError: A number in command_id does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.20.
+            kernelbind.errors.InUseError: The list may still be running.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListUpdateMutableCommandWaitEventsExt. Added in version 1.20.
+        """
+
     def update_mutable_commands_exp(self, desc: ze.MutableCommandsExpDesc) -> None:
         """Apply the changes in the descriptor's chain. Call close_recording afterwards.
 
@@ -2042,4 +2256,30 @@ class CommandList(rt.Handle):
         Ownership: What the command uses is kept alive for as long as it may run.
 
         In C: zeCommandListUpdateMutableCommandsExp. Added in version 1.9.
+        """
+
+    def update_mutable_commands_ext(self, desc: ze.MutableCommandsExtDesc) -> None:
+        """Apply the changes in the descriptor's chain. Call close_recording afterwards.
+
+        Args:
+            desc: How it is to be made.
+
+        Raises:
+            kernelbind.ze.InvalidArgumentError: An argument does not suit its kernel, or the
+                command was not marked for that change.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            TypeError: The type of desc is wrong.
+            ValueError: desc has a field that is invalid. The list is not mutable, or a command
+                ID is none of its own.
+            OverflowError: A number in desc does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.20.
+            kernelbind.errors.InUseError: The list may still be running.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        Ownership: What the command uses is kept alive for as long as it may run.
+
+        In C: zeCommandListUpdateMutableCommandsExt. Added in version 1.20.
         """

@@ -72,6 +72,28 @@ class FenceFlags(rt.OpenFlags):
     SIGNALED = 0x1
 
 
+class CommandQueueQosExt(rt.OpenEnum):
+    """The trades between speed and energy. Their numbers are in no order.
+
+    Members:
+        DEFAULT: Whatever the system chooses.
+        HIGH: For work that someone waits for.
+        MEDIUM: The usual level.
+        LOW: Saves some energy.
+        UTILITY: Saves more, and the work still advances.
+        ECO: Saves the most, and the work may stall.
+
+    In C: ze_command_queue_qos_ext_t. Added in version 1.19.
+    """
+
+    DEFAULT = 0
+    HIGH = 1
+    MEDIUM = 2
+    LOW = 3
+    UTILITY = 4
+    ECO = 5
+
+
 class CommandQueueDesc(rt.Struct):
     """How to create a queue or an immediate list.
 
@@ -166,6 +188,84 @@ class FenceDesc(rt.Struct):
 
     def _read(self, c: Any, lib: Any) -> None:
         self.flags = ze.FenceFlags.unchecked(c.flags)
+
+
+class CommandQueueQosExtDesc(rt.Struct):
+    """Asks for a queue's quality of service.
+
+    Fields:
+        qos: The level to run at.
+        next: Extension structs, which become the chain.
+
+    In C: ze_command_queue_qos_ext_desc_t. Added in version 1.19.
+    """
+
+    __slots__ = _fields = ("qos", "next")
+    _ffi = ffi
+    _c_type = "ze_command_queue_qos_ext_desc_t"
+    _link = "pNext"
+    _extends = ("ze_command_queue_desc_t",)
+    qos: ze.CommandQueueQosExt
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, qos: ze.CommandQueueQosExt | int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.qos = rt.as_member(qos, "qos", ze.CommandQueueQosExt, rt.uint32)
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x2004C  # ZE_STRUCTURE_TYPE_COMMAND_QUEUE_QOS_EXT_DESC
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.qos = rt.known_member(self.qos, f"{name}.qos", ze.CommandQueueQosExt, rt.uint32)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.qos = ze.CommandQueueQosExt.unchecked(c.qos)
+
+
+class CommandQueueQosExtProperties(rt.Struct):
+    """The quality of service that a queue has.
+
+    Fields:
+        qos: The level in force, which is never DEFAULT.
+        is_overridden: Whether the program chose it.
+        next: Extension structs, which become the chain.
+
+    In C: ze_command_queue_qos_ext_properties_t. Added in version 1.19.
+    """
+
+    __slots__ = _fields = ("qos", "is_overridden", "next")
+    _ffi = ffi
+    _c_type = "ze_command_queue_qos_ext_properties_t"
+    _link = "pNext"
+    qos: ze.CommandQueueQosExt
+    is_overridden: bool
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        qos: ze.CommandQueueQosExt | int = 0,
+        is_overridden: bool = False,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.qos = rt.as_member(qos, "qos", ze.CommandQueueQosExt, rt.uint32)
+        self.is_overridden = is_overridden
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x2004D  # ZE_STRUCTURE_TYPE_COMMAND_QUEUE_QOS_EXT_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.qos = rt.known_member(self.qos, f"{name}.qos", ze.CommandQueueQosExt, rt.uint32)
+        c.isOverridden = rt.boolean(self.is_overridden, f"{name}.is_overridden")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.qos = ze.CommandQueueQosExt.unchecked(c.qos)
+        self.is_overridden = bool(c.isOverridden)
 
 
 class CommandQueue(rt.Handle):
@@ -395,6 +495,90 @@ class CommandQueue(rt.Handle):
         if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeCommandQueueGetPriority")
         return ze.CommandQueuePriority.unchecked(c_priority[0])
+
+    def get_qos_ext(self, *, next: Iterable[rt.Struct] = ()) -> ze.CommandQueueQosExtProperties:
+        """Get the queue's quality of service.
+
+        Args:
+            next: Extension structs, which the call fills in too.
+
+        Returns:
+            The quality of service that a queue has.
+
+        Raises:
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
+            TypeError: The type of next is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.19.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        In C: zeCommandQueueGetQosExt. Added in version 1.19.
+        """
+        c_command_queue = self._use()
+        lib = c_command_queue.lib
+        c_properties = rt.StructOutput(ze.CommandQueueQosExtProperties, lib, next)
+        status = lib.zeCommandQueueGetQosExt(c_command_queue.pointer, c_properties.pointer)
+        if status != ze.Result.SUCCESS:
+            raise ze.Error._for(status, "zeCommandQueueGetQosExt")
+        return c_properties.read()[0]
+
+    def set_priority_ext(self, priority: ze.CommandQueuePriority | int) -> None:
+        """Change the queue's priority.
+
+        Args:
+            priority: How urgent its work is from now on.
+
+        Raises:
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
+            TypeError: The type of priority is wrong.
+            ValueError: priority is no member of ze.CommandQueuePriority.
+            OverflowError: A number in priority does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.18.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        In C: zeCommandQueueSetPriorityExt. Added in version 1.18.
+        """
+        c_command_queue = self._use()
+        lib = c_command_queue.lib
+        priority = rt.known_member(priority, "priority", ze.CommandQueuePriority, rt.uint32)
+        status = lib.zeCommandQueueSetPriorityExt(c_command_queue.pointer, priority)
+        if status != ze.Result.SUCCESS:
+            raise ze.Error._for(status, "zeCommandQueueSetPriorityExt")
+
+    def set_qos_ext(self, desc: ze.CommandQueueQosExtDesc | None = None) -> None:
+        """Change the queue's quality of service, which trades speed against energy.
+
+        Args:
+            desc: The new level. DEFAULT leaves it to the system again.
+
+        Raises:
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
+            TypeError: The type of desc is wrong.
+            ValueError: desc has a field that is invalid.
+            OverflowError: A number in desc does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.19.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        In C: zeCommandQueueSetQosExt. Added in version 1.19.
+        """
+        c_command_queue = self._use()
+        lib = c_command_queue.lib
+        desc = ze.CommandQueueQosExtDesc() if desc is None else desc
+        c_desc = rt.struct_pointer(desc, ze.CommandQueueQosExtDesc, "desc", lib)
+        status = lib.zeCommandQueueSetQosExt(c_command_queue.pointer, c_desc.pointer)
+        if status != ze.Result.SUCCESS:
+            raise ze.Error._for(status, "zeCommandQueueSetQosExt")
 
     def synchronize(self, timeout: int = 0xFFFFFFFFFFFFFFFF) -> ze.Result:
         """Wait for all that was submitted.

@@ -55,6 +55,25 @@ class FenceFlags(rt.OpenFlags):
     SIGNALED = 0x1
     """It starts signalled."""
 
+class CommandQueueQosExt(rt.OpenEnum):
+    """The trades between speed and energy. Their numbers are in no order.
+
+    In C: ze_command_queue_qos_ext_t. Added in version 1.19.
+    """
+
+    DEFAULT = 0
+    """Whatever the system chooses."""
+    HIGH = 1
+    """For work that someone waits for."""
+    MEDIUM = 2
+    """The usual level."""
+    LOW = 3
+    """Saves some energy."""
+    UTILITY = 4
+    """Saves more, and the work still advances."""
+    ECO = 5
+    """Saves the most, and the work may stall."""
+
 class CommandQueueDesc(rt.Struct):
     """How to create a queue or an immediate list.
 
@@ -113,6 +132,53 @@ class FenceDesc(rt.Struct):
 
     def __init__(
         self, *, flags: ze.FenceFlags | int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
+
+class CommandQueueQosExtDesc(rt.Struct):
+    """Asks for a queue's quality of service.
+
+    Fields:
+        qos: The level to run at.
+        next: Extension structs, which become the chain.
+
+    In C: ze_command_queue_qos_ext_desc_t. Added in version 1.19.
+    """
+
+    __slots__ = ("next", "qos")
+    qos: ze.CommandQueueQosExt
+    """The level to run at."""
+    next: list[rt.Struct]
+    """Extension structs, which become the chain."""
+
+    def __init__(
+        self, *, qos: ze.CommandQueueQosExt | int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
+
+class CommandQueueQosExtProperties(rt.Struct):
+    """The quality of service that a queue has.
+
+    Fields:
+        qos: The level in force, which is never DEFAULT.
+        is_overridden: Whether the program chose it.
+        next: Extension structs, which become the chain.
+
+    In C: ze_command_queue_qos_ext_properties_t. Added in version 1.19.
+    """
+
+    __slots__ = ("is_overridden", "next", "qos")
+    qos: ze.CommandQueueQosExt
+    """The level in force, which is never DEFAULT."""
+    is_overridden: bool
+    """Whether the program chose it."""
+    next: list[rt.Struct]
+    """Extension structs, which become the chain."""
+
+    def __init__(
+        self,
+        *,
+        qos: ze.CommandQueueQosExt | int = 0,
+        is_overridden: bool = False,
+        next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
 class CommandQueue(rt.Handle):
@@ -268,6 +334,70 @@ class CommandQueue(rt.Handle):
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeCommandQueueGetPriority. Added in version 1.17.
+        """
+
+    def get_qos_ext(self, *, next: Iterable[rt.Struct] = ()) -> ze.CommandQueueQosExtProperties:
+        """Get the queue's quality of service.
+
+        Args:
+            next: Extension structs, which the call fills in too.
+
+        Returns:
+            The quality of service that a queue has.
+
+        Raises:
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
+            TypeError: The type of next is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.19.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        In C: zeCommandQueueGetQosExt. Added in version 1.19.
+        """
+
+    def set_priority_ext(self, priority: ze.CommandQueuePriority | int) -> None:
+        """Change the queue's priority.
+
+        Args:
+            priority: How urgent its work is from now on.
+
+        Raises:
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
+            TypeError: The type of priority is wrong.
+            ValueError: priority is no member of ze.CommandQueuePriority.
+            OverflowError: A number in priority does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.18.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        In C: zeCommandQueueSetPriorityExt. Added in version 1.18.
+        """
+
+    def set_qos_ext(self, desc: ze.CommandQueueQosExtDesc | None = None) -> None:
+        """Change the queue's quality of service, which trades speed against energy.
+
+        Args:
+            desc: The new level. DEFAULT leaves it to the system again.
+
+        Raises:
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
+            TypeError: The type of desc is wrong.
+            ValueError: desc has a field that is invalid.
+            OverflowError: A number in desc does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.19.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        In C: zeCommandQueueSetQosExt. Added in version 1.19.
         """
 
     def synchronize(self, timeout: SupportsIndex = 0xFFFFFFFFFFFFFFFF) -> ze.Result:

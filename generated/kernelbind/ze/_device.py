@@ -425,6 +425,26 @@ class DeviceReadonlyMemoryCapability(rt.OpenEnum):
     ENFORCED = 2
 
 
+class DeviceCompilerInfo(rt.OpenEnum):
+    """The lists that a device's compiler can give.
+
+    Members:
+        SPIRV_CAPABILITIES: The numbers of the SPIR-V capabilities, each a uint32.
+        SPIRV_EXTENSIONS: The names of the SPIR-V extensions, each padded with zeros to a
+            length of 256.
+        COMPILER_OPTIONS: The compiler's options, with spaces between them and a zero at the
+            end.
+        DRIVER_OPTIONS: The driver's options, in the same form.
+
+    In C: ze_device_compiler_info_t. Added in version 1.18.
+    """
+
+    SPIRV_CAPABILITIES = 1
+    SPIRV_EXTENSIONS = 2
+    COMPILER_OPTIONS = 3
+    DRIVER_OPTIONS = 4
+
+
 class DeviceP2PBandwidthExpProperties(rt.Struct):
     """The bandwidth and latency between two devices.
 
@@ -2535,6 +2555,110 @@ class DeviceReadonlyMemoryExtProperties(rt.Struct):
         self.readonly_capability = ze.DeviceReadonlyMemoryCapability.unchecked(c.readonlyCapability)
 
 
+class DeviceNpuPropertiesExt(rt.Struct):
+    """What an NPU is made of.
+
+    Fields:
+        tile_count: How many tiles are switched on.
+        tile_enable_mask: One bit for each of those tiles.
+        total_shave_count: How many vector processors all tiles have.
+        int8x8_macs_per_tile: How many units of one tile multiply and add 8-bit integers.
+        total_dpu_macs: How many such units the whole NPU has.
+        num_compute_engines: How many engines compute.
+        num_copy_engines: How many engines copy.
+        dpu_clock_rate_hz: The clock of the units that multiply and add, in hertz.
+        timestamp_freq_hz: How fast its timestamps count, in hertz.
+        nn_sram_size_bytes: The fast memory on the chip, in bytes.
+        next: Extension structs, which become the chain.
+
+    In C: ze_device_npu_properties_ext_t. Added in version 1.18.
+    """
+
+    __slots__ = _fields = (
+        "tile_count",
+        "tile_enable_mask",
+        "total_shave_count",
+        "int8x8_macs_per_tile",
+        "total_dpu_macs",
+        "num_compute_engines",
+        "num_copy_engines",
+        "dpu_clock_rate_hz",
+        "timestamp_freq_hz",
+        "nn_sram_size_bytes",
+        "next",
+    )
+    _ffi = ffi
+    _c_type = "ze_device_npu_properties_ext_t"
+    _link = "pNext"
+    _extends = ("ze_device_properties_t",)
+    tile_count: int
+    tile_enable_mask: int
+    total_shave_count: int
+    int8x8_macs_per_tile: int
+    total_dpu_macs: int
+    num_compute_engines: int
+    num_copy_engines: int
+    dpu_clock_rate_hz: int
+    timestamp_freq_hz: int
+    nn_sram_size_bytes: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        tile_count: int = 0,
+        tile_enable_mask: int = 0,
+        total_shave_count: int = 0,
+        int8x8_macs_per_tile: int = 0,
+        total_dpu_macs: int = 0,
+        num_compute_engines: int = 0,
+        num_copy_engines: int = 0,
+        dpu_clock_rate_hz: int = 0,
+        timestamp_freq_hz: int = 0,
+        nn_sram_size_bytes: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.tile_count = tile_count
+        self.tile_enable_mask = tile_enable_mask
+        self.total_shave_count = total_shave_count
+        self.int8x8_macs_per_tile = int8x8_macs_per_tile
+        self.total_dpu_macs = total_dpu_macs
+        self.num_compute_engines = num_compute_engines
+        self.num_copy_engines = num_copy_engines
+        self.dpu_clock_rate_hz = dpu_clock_rate_hz
+        self.timestamp_freq_hz = timestamp_freq_hz
+        self.nn_sram_size_bytes = nn_sram_size_bytes
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20049  # ZE_STRUCTURE_TYPE_DEVICE_NPU_PROPERTIES_EXT
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.tileCount = rt.uint32(self.tile_count, f"{name}.tile_count")
+        c.tileEnableMask = rt.uint32(self.tile_enable_mask, f"{name}.tile_enable_mask")
+        c.totalShaveCount = rt.uint32(self.total_shave_count, f"{name}.total_shave_count")
+        c.int8x8MacsPerTile = rt.uint32(self.int8x8_macs_per_tile, f"{name}.int8x8_macs_per_tile")
+        c.totalDpuMacs = rt.uint32(self.total_dpu_macs, f"{name}.total_dpu_macs")
+        c.numComputeEngines = rt.uint32(self.num_compute_engines, f"{name}.num_compute_engines")
+        c.numCopyEngines = rt.uint32(self.num_copy_engines, f"{name}.num_copy_engines")
+        c.dpuClockRateHz = rt.uint64(self.dpu_clock_rate_hz, f"{name}.dpu_clock_rate_hz")
+        c.timestampFreqHz = rt.uint64(self.timestamp_freq_hz, f"{name}.timestamp_freq_hz")
+        c.nnSramSizeBytes = rt.uint64(self.nn_sram_size_bytes, f"{name}.nn_sram_size_bytes")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.tile_count = int(c.tileCount)
+        self.tile_enable_mask = int(c.tileEnableMask)
+        self.total_shave_count = int(c.totalShaveCount)
+        self.int8x8_macs_per_tile = int(c.int8x8MacsPerTile)
+        self.total_dpu_macs = int(c.totalDpuMacs)
+        self.num_compute_engines = int(c.numComputeEngines)
+        self.num_copy_engines = int(c.numCopyEngines)
+        self.dpu_clock_rate_hz = int(c.dpuClockRateHz)
+        self.timestamp_freq_hz = int(c.timestampFreqHz)
+        self.nn_sram_size_bytes = int(c.nnSramSizeBytes)
+
+
 class Device(rt.Handle):
     """A GPU or another accelerator, or a part of one.
 
@@ -2679,6 +2803,50 @@ class Device(rt.Handle):
             lambda count: rt.StructOutput(ze.CommandQueueGroupProperties, lib, next, count=count),
             asks_again=True,
         )
+
+    def get_compiler_info(
+        self, param_name: ze.DeviceCompilerInfo | int, *, next: Iterable[rt.Struct] = ()
+    ) -> bytes:
+        """Get one list of what the device's compiler supports.
+
+        Args:
+            param_name: Which list.
+            next: Extension structs, which become the chain.
+
+        Returns:
+            The list, laid out as its member of DeviceCompilerInfo says.
+
+        Raises:
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
+            TypeError: The type of param_name or next is wrong.
+            ValueError: param_name is no member of ze.DeviceCompilerInfo.
+            OverflowError: A number in param_name does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.18.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        In C: zeDeviceGetCompilerInfo. Added in version 1.18.
+        """
+        c_device = self._use()
+        lib = c_device.lib
+        param_name = rt.known_member(param_name, "param_name", ze.DeviceCompilerInfo, rt.uint32)
+        c_next = rt.chain(next, "next", "zeDeviceGetCompilerInfo", lib)
+
+        def call(c_count: Any, c_items: Any) -> int:
+            status = lib.zeDeviceGetCompilerInfo(
+                c_device.pointer, param_name, c_next.pointer, c_count, c_items
+            )
+            if status != ze.Result.SUCCESS:
+                raise ze.Error._for(status, "zeDeviceGetCompilerInfo")
+            return int(status)
+
+        c_data = rt.listing(
+            call, ffi.new("size_t *"), lambda count: rt.BytesOutput(ffi, "uint8_t", count)
+        )
+        return b"".join(c_data)
 
     def get_compute_properties(
         self, *, next: Iterable[rt.Struct] = ()

@@ -357,6 +357,21 @@ class DeviceReadonlyMemoryCapability(rt.OpenEnum):
     ENFORCED = 2
     """They fault."""
 
+class DeviceCompilerInfo(rt.OpenEnum):
+    """The lists that a device's compiler can give.
+
+    In C: ze_device_compiler_info_t. Added in version 1.18.
+    """
+
+    SPIRV_CAPABILITIES = 1
+    """The numbers of the SPIR-V capabilities, each a uint32."""
+    SPIRV_EXTENSIONS = 2
+    """The names of the SPIR-V extensions, each padded with zeros to a length of 256."""
+    COMPILER_OPTIONS = 3
+    """The compiler's options, with spaces between them and a zero at the end."""
+    DRIVER_OPTIONS = 4
+    """The driver's options, in the same form."""
+
 class DeviceP2PBandwidthExpProperties(rt.Struct):
     """The bandwidth and latency between two devices.
 
@@ -1596,6 +1611,77 @@ class DeviceReadonlyMemoryExtProperties(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
+class DeviceNpuPropertiesExt(rt.Struct):
+    """What an NPU is made of.
+
+    Fields:
+        tile_count: How many tiles are switched on.
+        tile_enable_mask: One bit for each of those tiles.
+        total_shave_count: How many vector processors all tiles have.
+        int8x8_macs_per_tile: How many units of one tile multiply and add 8-bit integers.
+        total_dpu_macs: How many such units the whole NPU has.
+        num_compute_engines: How many engines compute.
+        num_copy_engines: How many engines copy.
+        dpu_clock_rate_hz: The clock of the units that multiply and add, in hertz.
+        timestamp_freq_hz: How fast its timestamps count, in hertz.
+        nn_sram_size_bytes: The fast memory on the chip, in bytes.
+        next: Extension structs, which become the chain.
+
+    In C: ze_device_npu_properties_ext_t. Added in version 1.18.
+    """
+
+    __slots__ = (
+        "dpu_clock_rate_hz",
+        "int8x8_macs_per_tile",
+        "next",
+        "nn_sram_size_bytes",
+        "num_compute_engines",
+        "num_copy_engines",
+        "tile_count",
+        "tile_enable_mask",
+        "timestamp_freq_hz",
+        "total_dpu_macs",
+        "total_shave_count",
+    )
+    tile_count: int
+    """How many tiles are switched on."""
+    tile_enable_mask: int
+    """One bit for each of those tiles."""
+    total_shave_count: int
+    """How many vector processors all tiles have."""
+    int8x8_macs_per_tile: int
+    """How many units of one tile multiply and add 8-bit integers."""
+    total_dpu_macs: int
+    """How many such units the whole NPU has."""
+    num_compute_engines: int
+    """How many engines compute."""
+    num_copy_engines: int
+    """How many engines copy."""
+    dpu_clock_rate_hz: int
+    """The clock of the units that multiply and add, in hertz."""
+    timestamp_freq_hz: int
+    """How fast its timestamps count, in hertz."""
+    nn_sram_size_bytes: int
+    """The fast memory on the chip, in bytes."""
+    next: list[rt.Struct]
+    """Extension structs, which become the chain."""
+
+    def __init__(
+        self,
+        *,
+        tile_count: SupportsIndex = 0,
+        tile_enable_mask: SupportsIndex = 0,
+        total_shave_count: SupportsIndex = 0,
+        int8x8_macs_per_tile: SupportsIndex = 0,
+        total_dpu_macs: SupportsIndex = 0,
+        num_compute_engines: SupportsIndex = 0,
+        num_copy_engines: SupportsIndex = 0,
+        dpu_clock_rate_hz: SupportsIndex = 0,
+        timestamp_freq_hz: SupportsIndex = 0,
+        nn_sram_size_bytes: SupportsIndex = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
 class Device(rt.Handle):
     """A GPU or another accelerator, or a part of one.
 
@@ -1687,6 +1773,33 @@ class Device(rt.Handle):
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeDeviceGetCommandQueueGroupProperties. Added in version 1.0.
+        """
+
+    def get_compiler_info(
+        self, param_name: ze.DeviceCompilerInfo | int, *, next: Iterable[rt.Struct] = ()
+    ) -> bytes:
+        """Get one list of what the device's compiler supports.
+
+        Args:
+            param_name: Which list.
+            next: Extension structs, which become the chain.
+
+        Returns:
+            The list, laid out as its member of DeviceCompilerInfo says.
+
+        Raises:
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
+            TypeError: The type of param_name or next is wrong.
+            ValueError: param_name is no member of ze.DeviceCompilerInfo.
+            OverflowError: A number in param_name does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.18.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        In C: zeDeviceGetCompilerInfo. Added in version 1.18.
         """
 
     def get_compute_properties(

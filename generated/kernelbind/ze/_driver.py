@@ -110,6 +110,23 @@ class StructureType(rt.OpenEnum):
         RUNTIME_REQUIREMENTS_OUTPUT: Added in version 1.16.
         RECORD_REPLAY_GRAPH_EXT_PROPERTIES: Added in version 1.17.
         RECORD_REPLAY_GRAPH_EXT_DUMP_DESC: Added in version 1.17.
+        DEVICE_NPU_PROPERTIES_EXT: Added in version 1.18.
+        INIT_DRIVER_APP_VERSION_EXT_DESC: Added in version 1.18.
+        IPC_PHYS_MEM_HANDLE_RANGE_EXT_DESC: Added in version 1.18.
+        COMMAND_QUEUE_QOS_EXT_DESC: Added in version 1.19.
+        COMMAND_QUEUE_QOS_EXT_PROPERTIES: Added in version 1.19.
+        MUTABLE_COMMAND_LIST_EXT_PROPERTIES: Added in version 1.20.
+        MUTABLE_COMMAND_LIST_EXT_DESC: Added in version 1.20.
+        MUTABLE_COMMAND_ID_EXT_DESC: Added in version 1.20.
+        MUTABLE_COMMANDS_EXT_DESC: Added in version 1.20.
+        MUTABLE_KERNEL_ARGUMENT_EXT_DESC: Added in version 1.20.
+        MUTABLE_GROUP_COUNT_EXT_DESC: Added in version 1.20.
+        MUTABLE_GROUP_SIZE_EXT_DESC: Added in version 1.20.
+        MUTABLE_GLOBAL_OFFSET_EXT_DESC: Added in version 1.20.
+        MUTABLE_GRAPH_ARGUMENT_EXT_DESC: Added in version 1.20.
+        INIT_DRIVER_PROPERTIES_EXT_DESC: Added in version 1.20.
+        COMMAND_VISIT_EXT_DESC: Added in version 1.20.
+        CONCRETE_VISITOR_EXT_DESC: Added in version 1.20.
 
     In C: ze_structure_type_t. Added in version 1.0.
     """
@@ -237,6 +254,23 @@ class StructureType(rt.OpenEnum):
     RUNTIME_REQUIREMENTS_OUTPUT = 0x20046
     RECORD_REPLAY_GRAPH_EXT_PROPERTIES = 0x20047
     RECORD_REPLAY_GRAPH_EXT_DUMP_DESC = 0x20048
+    DEVICE_NPU_PROPERTIES_EXT = 0x20049
+    INIT_DRIVER_APP_VERSION_EXT_DESC = 0x2004A
+    IPC_PHYS_MEM_HANDLE_RANGE_EXT_DESC = 0x2004B
+    COMMAND_QUEUE_QOS_EXT_DESC = 0x2004C
+    COMMAND_QUEUE_QOS_EXT_PROPERTIES = 0x2004D
+    MUTABLE_COMMAND_LIST_EXT_PROPERTIES = 0x2004E
+    MUTABLE_COMMAND_LIST_EXT_DESC = 0x2004F
+    MUTABLE_COMMAND_ID_EXT_DESC = 0x20050
+    MUTABLE_COMMANDS_EXT_DESC = 0x20051
+    MUTABLE_KERNEL_ARGUMENT_EXT_DESC = 0x20052
+    MUTABLE_GROUP_COUNT_EXT_DESC = 0x20053
+    MUTABLE_GROUP_SIZE_EXT_DESC = 0x20054
+    MUTABLE_GLOBAL_OFFSET_EXT_DESC = 0x20055
+    MUTABLE_GRAPH_ARGUMENT_EXT_DESC = 0x20056
+    INIT_DRIVER_PROPERTIES_EXT_DESC = 0x20058
+    COMMAND_VISIT_EXT_DESC = 0x20059
+    CONCRETE_VISITOR_EXT_DESC = 0x2005A
 
 
 class InitFlags(rt.OpenFlags):
@@ -337,6 +371,20 @@ class DriverDdiHandleExtFlags(rt.OpenFlags):
     """
 
     DDI_HANDLE_EXT_SUPPORTED = 0x1
+
+
+class InitDriverPropertiesExtFlags(rt.OpenFlags):
+    """Whether a driver favours memory or speed.
+
+    Members:
+        OPTIMIZE_MEMORY: Use less memory, even if that is slower.
+        OPTIMIZE_PERFORMANCE: Run faster, even if that takes more memory.
+
+    In C: ze_init_driver_properties_ext_flags_t. Added in version 1.20.
+    """
+
+    OPTIMIZE_MEMORY = 0x1
+    OPTIMIZE_PERFORMANCE = 0x2
 
 
 class Uuid(rt.Struct):
@@ -564,6 +612,82 @@ class DriverDdiHandlesExtProperties(rt.Struct):
 
     def _read(self, c: Any, lib: Any) -> None:
         self.flags = ze.DriverDdiHandleExtFlags.unchecked(c.flags)
+
+
+class InitDriverAppVersionExtDesc(rt.Struct):
+    """Tells the drivers which version the program understands.
+
+    Fields:
+        api_version_hint: The newest version that it can handle.
+        next: Extension structs, which become the chain.
+
+    In C: ze_init_driver_app_version_ext_desc_t. Added in version 1.18.
+    """
+
+    __slots__ = _fields = ("api_version_hint", "next")
+    _ffi = ffi
+    _c_type = "ze_init_driver_app_version_ext_desc_t"
+    _link = "pNext"
+    _extends = ("ze_init_driver_type_desc_t",)
+    api_version_hint: ze.ApiVersion
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, api_version_hint: ze.ApiVersion | int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.api_version_hint = rt.as_member(
+            api_version_hint, "api_version_hint", ze.ApiVersion, rt.uint32
+        )
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x2004A  # ZE_STRUCTURE_TYPE_INIT_DRIVER_APP_VERSION_EXT_DESC
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.apiVersionHint = rt.member(
+            self.api_version_hint, f"{name}.api_version_hint", ze.ApiVersion, rt.uint32
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.api_version_hint = ze.ApiVersion.unchecked(c.apiVersionHint)
+
+
+class InitDriverPropertiesExtDesc(rt.Struct):
+    """Options for drivers that have not started yet.
+
+    Fields:
+        flags: What to favour. Give at most one.
+        next: Extension structs, which become the chain.
+
+    In C: ze_init_driver_properties_ext_desc_t. Added in version 1.20.
+    """
+
+    __slots__ = _fields = ("flags", "next")
+    _ffi = ffi
+    _c_type = "ze_init_driver_properties_ext_desc_t"
+    _link = "pNext"
+    _extends = ("ze_init_driver_type_desc_t",)
+    flags: ze.InitDriverPropertiesExtFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, flags: ze.InitDriverPropertiesExtFlags | int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.flags = rt.as_member(flags, "flags", ze.InitDriverPropertiesExtFlags, rt.uint32)
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20058  # ZE_STRUCTURE_TYPE_INIT_DRIVER_PROPERTIES_EXT_DESC
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.flags = rt.known_member(
+            self.flags, f"{name}.flags", ze.InitDriverPropertiesExtFlags, rt.uint32
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.flags = ze.InitDriverPropertiesExtFlags.unchecked(c.flags)
 
 
 def init(flags: ze.InitFlags | int = 0) -> None:

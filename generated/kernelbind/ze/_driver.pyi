@@ -227,6 +227,40 @@ class StructureType(rt.OpenEnum):
     """Added in version 1.17."""
     RECORD_REPLAY_GRAPH_EXT_DUMP_DESC = 0x20048
     """Added in version 1.17."""
+    DEVICE_NPU_PROPERTIES_EXT = 0x20049
+    """Added in version 1.18."""
+    INIT_DRIVER_APP_VERSION_EXT_DESC = 0x2004A
+    """Added in version 1.18."""
+    IPC_PHYS_MEM_HANDLE_RANGE_EXT_DESC = 0x2004B
+    """Added in version 1.18."""
+    COMMAND_QUEUE_QOS_EXT_DESC = 0x2004C
+    """Added in version 1.19."""
+    COMMAND_QUEUE_QOS_EXT_PROPERTIES = 0x2004D
+    """Added in version 1.19."""
+    MUTABLE_COMMAND_LIST_EXT_PROPERTIES = 0x2004E
+    """Added in version 1.20."""
+    MUTABLE_COMMAND_LIST_EXT_DESC = 0x2004F
+    """Added in version 1.20."""
+    MUTABLE_COMMAND_ID_EXT_DESC = 0x20050
+    """Added in version 1.20."""
+    MUTABLE_COMMANDS_EXT_DESC = 0x20051
+    """Added in version 1.20."""
+    MUTABLE_KERNEL_ARGUMENT_EXT_DESC = 0x20052
+    """Added in version 1.20."""
+    MUTABLE_GROUP_COUNT_EXT_DESC = 0x20053
+    """Added in version 1.20."""
+    MUTABLE_GROUP_SIZE_EXT_DESC = 0x20054
+    """Added in version 1.20."""
+    MUTABLE_GLOBAL_OFFSET_EXT_DESC = 0x20055
+    """Added in version 1.20."""
+    MUTABLE_GRAPH_ARGUMENT_EXT_DESC = 0x20056
+    """Added in version 1.20."""
+    INIT_DRIVER_PROPERTIES_EXT_DESC = 0x20058
+    """Added in version 1.20."""
+    COMMAND_VISIT_EXT_DESC = 0x20059
+    """Added in version 1.20."""
+    CONCRETE_VISITOR_EXT_DESC = 0x2005A
+    """Added in version 1.20."""
 
 class InitFlags(rt.OpenFlags):
     """Which kinds of device init() starts drivers for. Zero means all.
@@ -314,6 +348,17 @@ class DriverDdiHandleExtFlags(rt.OpenFlags):
 
     DDI_HANDLE_EXT_SUPPORTED = 0x1
     """The driver's handles lead to its functions, so the loader need not wrap them."""
+
+class InitDriverPropertiesExtFlags(rt.OpenFlags):
+    """Whether a driver favours memory or speed.
+
+    In C: ze_init_driver_properties_ext_flags_t. Added in version 1.20.
+    """
+
+    OPTIMIZE_MEMORY = 0x1
+    """Use less memory, even if that is slower."""
+    OPTIMIZE_PERFORMANCE = 0x2
+    """Run faster, even if that takes more memory."""
 
 class Uuid(rt.Struct):
     """Sixteen bytes that identify something.
@@ -450,6 +495,46 @@ class DriverDdiHandlesExtProperties(rt.Struct):
 
     def __init__(
         self, *, flags: ze.DriverDdiHandleExtFlags | int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
+
+class InitDriverAppVersionExtDesc(rt.Struct):
+    """Tells the drivers which version the program understands.
+
+    Fields:
+        api_version_hint: The newest version that it can handle.
+        next: Extension structs, which become the chain.
+
+    In C: ze_init_driver_app_version_ext_desc_t. Added in version 1.18.
+    """
+
+    __slots__ = ("api_version_hint", "next")
+    api_version_hint: ze.ApiVersion
+    """The newest version that it can handle."""
+    next: list[rt.Struct]
+    """Extension structs, which become the chain."""
+
+    def __init__(
+        self, *, api_version_hint: ze.ApiVersion | int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
+
+class InitDriverPropertiesExtDesc(rt.Struct):
+    """Options for drivers that have not started yet.
+
+    Fields:
+        flags: What to favour. Give at most one.
+        next: Extension structs, which become the chain.
+
+    In C: ze_init_driver_properties_ext_desc_t. Added in version 1.20.
+    """
+
+    __slots__ = ("flags", "next")
+    flags: ze.InitDriverPropertiesExtFlags
+    """What to favour. Give at most one."""
+    next: list[rt.Struct]
+    """Extension structs, which become the chain."""
+
+    def __init__(
+        self, *, flags: ze.InitDriverPropertiesExtFlags | int = 0, next: Iterable[rt.Struct] = ()
     ) -> None: ...
 
 def init(flags: ze.InitFlags | int = 0) -> None:

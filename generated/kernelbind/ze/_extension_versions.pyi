@@ -511,3 +511,75 @@ class CalculateMultipleMetricsExpVersion(rt.OpenEnum):
 
     VERSION_1_0 = 0x10000
     CURRENT = 0x10000
+
+class CommandQueueSetPriorityExtVersion(rt.OpenEnum):
+    """The versions of the extension for changing a queue's priority.
+
+    In C: ze_command_queue_set_priority_ext_version_t. Added in version 1.18.
+    """
+
+    VERSION_1_0 = 0x10000
+    CURRENT = 0x10000
+
+class CommandQueueQosExtVersion(rt.OpenEnum):
+    """The versions of the extension for a queue's quality of service.
+
+    In C: ze_command_queue_qos_ext_version_t. Added in version 1.19.
+    """
+
+    VERSION_1_0 = 0x10000
+    CURRENT = 0x10000
+
+class DeviceNpuPropertiesExtVersion(rt.OpenEnum):
+    """The versions of the extension for an NPU's properties.
+
+    In C: ze_device_npu_properties_ext_version_t. Added in version 1.18.
+    """
+
+    VERSION_1_0 = 0x10000
+    CURRENT = 0x10000
+
+class InitDriverAppVersionExtVersion(rt.OpenEnum):
+    """The versions of the extension for stating the program's version.
+
+    In C: ze_init_driver_app_version_ext_version_t. Added in version 1.18.
+    """
+
+    VERSION_1_0 = 0x10000
+    CURRENT = 0x10000
+
+class InitDriverPropertiesExtVersion(rt.OpenEnum):
+    """The versions of the extension for options at start-up.
+
+    In C: ze_init_driver_properties_ext_version_t. Added in version 1.20.
+    """
+
+    VERSION_1_0 = 0x10000
+    CURRENT = 0x10000
+
+class IpcPhysMemHandleRangeExtVersion(rt.OpenEnum):
+    """The versions of the extension for tokens for virtual memory.
+
+    In C: ze_ipc_phys_mem_handle_range_ext_version_t. Added in version 1.18.
+    """
+
+    VERSION_1_0 = 0x10000
+    CURRENT = 0x10000
+
+class CommandVisitExtVersion(rt.OpenEnum):
+    """The versions of the extension for visiting recorded commands.
+
+    In C: ze_command_visit_ext_version_t. Added in version 1.20.
+    """
+
+    VERSION_1_0 = 0x10000
+    CURRENT = 0x10000
+
+class MutableCommandListExtVersion(rt.OpenEnum):
+    """The versions of the extension for mutable commands in their standard form.
+
+    In C: ze_mutable_command_list_ext_version_t. Added in version 1.20.
+    """
+
+    VERSION_1_0 = 0x10000
+    CURRENT = 0x10000

@@ -7,6 +7,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import Any
 
+import kernelbind.hooks.ze as hooks
 from kernelbind import runtime as rt
 from kernelbind import ze
 from kernelbind.native.plans import accelerate as _accelerate
@@ -42,6 +43,20 @@ class RecordReplayGraphExtDumpMode(rt.OpenEnum):
 
     DETAILED = 0
     SIMPLE = 1
+
+
+class CommandVisitExtDefaultOp(rt.OpenEnum):
+    """What a visit does with a command that has no callback.
+
+    Members:
+        IGNORE: Nothing.
+        REAPPEND: Appends it to the target list.
+
+    In C: ze_command_visit_ext_default_op_t. Added in version 1.20.
+    """
+
+    IGNORE = 0
+    REAPPEND = 1
 
 
 class RecordReplayGraphExtProperties(rt.Struct):
@@ -191,6 +206,31 @@ class Graph(rt.Handle):
         if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zeGraphDumpContentsExt")
 
+    def get_id_ext(self) -> int:
+        """Get the graph's number.
+
+        Returns:
+            A number that no other graph of the process has.
+
+        Raises:
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.18.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        In C: zeGraphGetIdExt. Added in version 1.18.
+        """
+        c_graph = self._use()
+        lib = c_graph.lib
+        c_graph_id = ffi.new("uint64_t *")
+        status = lib.zeGraphGetIdExt(c_graph.pointer, c_graph_id)
+        if status != ze.Result.SUCCESS:
+            raise ze.Error._for(status, "zeGraphGetIdExt")
+        return int(c_graph_id[0])
+
     def get_primary_command_list_ext(self) -> ze.CommandList:
         """Get the list on which the graph's capture began.
 
@@ -279,6 +319,48 @@ class Graph(rt.Handle):
         ):
             raise ze.Error._for(status, "zeGraphIsEmptyExt")
         return int(status) in (ze.Result.QUERY_TRUE, Lib.ZE_INTEL_QUERY_TRUE)
+
+    def pause_capture_ext(self) -> None:
+        """Interrupt the graph's capture. Meanwhile its lists run their commands as usual.
+
+        Raises:
+            kernelbind.ze.InvalidArgumentError: Nothing is being captured into the graph.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.18.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        In C: zeGraphPauseCaptureExt. Added in version 1.18.
+        """
+        c_graph = self._use()
+        lib = c_graph.lib
+        status = lib.zeGraphPauseCaptureExt(c_graph.pointer)
+        if status != ze.Result.SUCCESS:
+            raise ze.Error._for(status, "zeGraphPauseCaptureExt")
+        hooks.graphs.pause(self)
+
+    def resume_capture_ext(self) -> None:
+        """Go on with a capture that was paused.
+
+        Raises:
+            kernelbind.ze.InvalidArgumentError: The capture is not paused.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.18.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        In C: zeGraphResumeCaptureExt. Added in version 1.18.
+        """
+        c_graph = self._use()
+        lib = c_graph.lib
+        status = lib.zeGraphResumeCaptureExt(c_graph.pointer)
+        if status != ze.Result.SUCCESS:
+            raise ze.Error._for(status, "zeGraphResumeCaptureExt")
+        hooks.graphs.resume(self)
 
     def set_destruction_callback_ext(
         self, callback: Callable[[], object], *, next: Iterable[rt.Struct] = ()

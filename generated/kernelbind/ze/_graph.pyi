@@ -33,6 +33,17 @@ class RecordReplayGraphExtDumpMode(rt.OpenEnum):
     DETAILED = 0
     SIMPLE = 1
 
+class CommandVisitExtDefaultOp(rt.OpenEnum):
+    """What a visit does with a command that has no callback.
+
+    In C: ze_command_visit_ext_default_op_t. Added in version 1.20.
+    """
+
+    IGNORE = 0
+    """Nothing."""
+    REAPPEND = 1
+    """Appends it to the target list."""
+
 class RecordReplayGraphExtProperties(rt.Struct):
     """Which kinds of graph a device has.
 
@@ -124,6 +135,24 @@ class Graph(rt.Handle):
         In C: zeGraphDumpContentsExt. Added in version 1.17.
         """
 
+    def get_id_ext(self) -> int:
+        """Get the graph's number.
+
+        Returns:
+            A number that no other graph of the process has.
+
+        Raises:
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.18.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        In C: zeGraphGetIdExt. Added in version 1.18.
+        """
+
     def get_primary_command_list_ext(self) -> ze.CommandList:
         """Get the list on which the graph's capture began.
 
@@ -184,6 +213,36 @@ class Graph(rt.Handle):
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zeGraphIsEmptyExt. Added in version 1.17.
+        """
+
+    def pause_capture_ext(self) -> None:
+        """Interrupt the graph's capture. Meanwhile its lists run their commands as usual.
+
+        Raises:
+            kernelbind.ze.InvalidArgumentError: Nothing is being captured into the graph.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.18.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        In C: zeGraphPauseCaptureExt. Added in version 1.18.
+        """
+
+    def resume_capture_ext(self) -> None:
+        """Go on with a capture that was paused.
+
+        Raises:
+            kernelbind.ze.InvalidArgumentError: The capture is not paused.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError: As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.18.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        In C: zeGraphResumeCaptureExt. Added in version 1.18.
         """
 
     def set_destruction_callback_ext(

@@ -968,4 +968,38 @@ class MemorySubAllocationsExpProperties(rt.Struct):
         ]
 
 
+class IpcPhysMemHandleRangeExtDesc(rt.Struct):
+    """Makes one token of a mapped range of virtual memory.
+
+    Fields:
+        size: How long the range is, in bytes. All of it must be mapped.
+        next: Extension structs, which become the chain.
+
+    In C: ze_ipc_phys_mem_handle_range_ext_desc_t. Added in version 1.18.
+    """
+
+    __slots__ = _fields = ("size", "next")
+    _ffi = ffi
+    _c_type = "ze_ipc_phys_mem_handle_range_ext_desc_t"
+    _link = "pNext"
+    _extends = ("zeMemGetIpcHandleWithProperties",)
+    size: int
+    next: list[rt.Struct]
+
+    def __init__(self, *, size: int = 0, next: Iterable[rt.Struct] = ()) -> None:
+        self.next = rt.items(next, "next")
+        self.size = size
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x2004B  # ZE_STRUCTURE_TYPE_IPC_PHYS_MEM_HANDLE_RANGE_EXT_DESC
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.size = rt.size(self.size, f"{name}.size")
+        rt.require_nonzero(c.size, f"{name}.size")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.size = int(c.size)
+
+
 _accelerate(__name__)

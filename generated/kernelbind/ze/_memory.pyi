@@ -581,3 +581,21 @@ class MemorySubAllocationsExpProperties(rt.Struct):
     def __init__(
         self, *, sub_allocations: Iterable[ze.SubAllocation] = (), next: Iterable[rt.Struct] = ()
     ) -> None: ...
+
+class IpcPhysMemHandleRangeExtDesc(rt.Struct):
+    """Makes one token of a mapped range of virtual memory.
+
+    Fields:
+        size: How long the range is, in bytes. All of it must be mapped.
+        next: Extension structs, which become the chain.
+
+    In C: ze_ipc_phys_mem_handle_range_ext_desc_t. Added in version 1.18.
+    """
+
+    __slots__ = ("next", "size")
+    size: int
+    """How long the range is, in bytes. All of it must be mapped."""
+    next: list[rt.Struct]
+    """Extension structs, which become the chain."""
+
+    def __init__(self, *, size: SupportsIndex = 0, next: Iterable[rt.Struct] = ()) -> None: ...

@@ -476,6 +476,33 @@ class Module(rt.Handle):
         hooks.modules.note_created(self, c_desc, build_log)
         hooks.pointer_probe.learn(self, context, device, c_desc)
 
+    def get_device_handle(self) -> ze.Device:
+        """Get the device that the module was built for.
+
+        Returns:
+            The device.
+
+        Raises:
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.18.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        Ownership: The result refers to an object that exists already.
+
+        In C: zeModuleGetDeviceHandle. Added in version 1.18.
+        """
+        c_module = self._use()
+        lib = c_module.lib
+        c_device = ffi.new("ze_device_handle_t *")
+        status = lib.zeModuleGetDeviceHandle(c_module.pointer, c_device)
+        if status != ze.Result.SUCCESS:
+            raise ze.Error._for(status, "zeModuleGetDeviceHandle")
+        return ze.Device._borrow(c_device[0], lib)
+
     def get_function_pointer(self, function_name: str) -> int:
         """Get a function's address on the device.
 

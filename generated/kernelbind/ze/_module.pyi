@@ -268,6 +268,26 @@ class Module(rt.Handle):
         In C: zeModuleCreate. Added in version 1.0.
         """
 
+    def get_device_handle(self) -> ze.Device:
+        """Get the device that the module was built for.
+
+        Returns:
+            The device.
+
+        Raises:
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.18.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        Ownership: The result refers to an object that exists already.
+
+        In C: zeModuleGetDeviceHandle. Added in version 1.18.
+        """
+
     def get_function_pointer(self, function_name: str) -> int:
         """Get a function's address on the device.
 

@@ -50,6 +50,38 @@ class MutableCommandListExpFlags(rt.OpenFlags):
     RESERVED = 0x1
 
 
+class MutableCommandExtFlags(rt.OpenFlags):
+    """The parts of a launch that can change.
+
+    Members:
+        KERNEL_INSTRUCTION: Which kernel it launches.
+        GRAPH_ARGUMENTS: The arguments of a graph that the list runs, as on an NPU.
+
+    In C: ze_mutable_command_ext_flags_t. Added in version 1.20.
+    """
+
+    KERNEL_ARGUMENTS = 0x1
+    GROUP_COUNT = 0x2
+    GROUP_SIZE = 0x4
+    GLOBAL_OFFSET = 0x8
+    SIGNAL_EVENT = 0x10
+    WAIT_EVENTS = 0x20
+    KERNEL_INSTRUCTION = 0x40
+    GRAPH_ARGUMENTS = 0x80
+
+
+class MutableCommandListExtFlags(rt.OpenFlags):
+    """Options for a mutable list. None has a meaning yet.
+
+    Members:
+        RESERVED: A placeholder, with no effect.
+
+    In C: ze_mutable_command_list_ext_flags_t. Added in version 1.20.
+    """
+
+    RESERVED = 0x1
+
+
 class MutableCommandIdExpDesc(rt.Struct):
     """What may be changed about a launch.
 
@@ -468,6 +500,437 @@ class MutableGraphArgumentExpDesc(rt.Struct):
     @staticmethod
     def _tag(c: Any) -> None:
         c.stype = 0x20020  # ZE_STRUCTURE_TYPE_MUTABLE_GRAPH_ARGUMENT_EXP_DESC
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.commandId = rt.uint64(self.command_id, f"{name}.command_id")
+        c.argIndex = rt.uint32(self.arg_index, f"{name}.arg_index")
+        c.pArgValue = rt.held_pointer(
+            held, rt.device_span(self.arg_value, f"{name}.arg_value", lib, rt.readable)
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.command_id = int(c.commandId)
+        self.arg_index = int(c.argIndex)
+
+
+class MutableCommandListExtProperties(rt.Struct):
+    """What a device can change in a recorded list.
+
+    Fields:
+        mutable_command_list_flags: None is in use yet.
+        mutable_command_flags: What the device lets you change of a recorded command.
+        next: Extension structs, which become the chain.
+
+    In C: ze_mutable_command_list_ext_properties_t. Added in version 1.20.
+    """
+
+    __slots__ = _fields = ("mutable_command_list_flags", "mutable_command_flags", "next")
+    _ffi = ffi
+    _c_type = "ze_mutable_command_list_ext_properties_t"
+    _link = "pNext"
+    _extends = ("ze_device_properties_t",)
+    mutable_command_list_flags: ze.MutableCommandListExtFlags
+    mutable_command_flags: ze.MutableCommandExtFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        mutable_command_list_flags: ze.MutableCommandListExtFlags | int = 0,
+        mutable_command_flags: ze.MutableCommandExtFlags | int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.mutable_command_list_flags = rt.as_member(
+            mutable_command_list_flags,
+            "mutable_command_list_flags",
+            ze.MutableCommandListExtFlags,
+            rt.uint32,
+        )
+        self.mutable_command_flags = rt.as_member(
+            mutable_command_flags, "mutable_command_flags", ze.MutableCommandExtFlags, rt.uint32
+        )
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x2004E  # ZE_STRUCTURE_TYPE_MUTABLE_COMMAND_LIST_EXT_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.mutableCommandListFlags = rt.known_member(
+            self.mutable_command_list_flags,
+            f"{name}.mutable_command_list_flags",
+            ze.MutableCommandListExtFlags,
+            rt.uint32,
+        )
+        c.mutableCommandFlags = rt.known_member(
+            self.mutable_command_flags,
+            f"{name}.mutable_command_flags",
+            ze.MutableCommandExtFlags,
+            rt.uint32,
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.mutable_command_list_flags = ze.MutableCommandListExtFlags.unchecked(
+            c.mutableCommandListFlags
+        )
+        self.mutable_command_flags = ze.MutableCommandExtFlags.unchecked(c.mutableCommandFlags)
+
+
+class MutableCommandListExtDesc(rt.Struct):
+    """Makes a list mutable.
+
+    Fields:
+        flags: None is in use yet.
+        next: Extension structs, which become the chain.
+
+    In C: ze_mutable_command_list_ext_desc_t. Added in version 1.20.
+    """
+
+    __slots__ = _fields = ("flags", "next")
+    _ffi = ffi
+    _c_type = "ze_mutable_command_list_ext_desc_t"
+    _link = "pNext"
+    _extends = ("ze_command_list_desc_t",)
+    flags: ze.MutableCommandListExtFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, flags: ze.MutableCommandListExtFlags | int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.flags = rt.as_member(flags, "flags", ze.MutableCommandListExtFlags, rt.uint32)
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x2004F  # ZE_STRUCTURE_TYPE_MUTABLE_COMMAND_LIST_EXT_DESC
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.flags = rt.known_member(
+            self.flags, f"{name}.flags", ze.MutableCommandListExtFlags, rt.uint32
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.flags = ze.MutableCommandListExtFlags.unchecked(c.flags)
+
+
+class MutableCommandIdExtDesc(rt.Struct):
+    """What may be changed about a launch.
+
+    Fields:
+        flags: What may later be changed of the command. With none, all but its kernel.
+        next: Extension structs, which become the chain.
+
+    In C: ze_mutable_command_id_ext_desc_t. Added in version 1.20.
+    """
+
+    __slots__ = _fields = ("flags", "next")
+    _ffi = ffi
+    _c_type = "ze_mutable_command_id_ext_desc_t"
+    _link = "pNext"
+    flags: ze.MutableCommandExtFlags
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, flags: ze.MutableCommandExtFlags | int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.flags = rt.as_member(flags, "flags", ze.MutableCommandExtFlags, rt.uint32)
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20050  # ZE_STRUCTURE_TYPE_MUTABLE_COMMAND_ID_EXT_DESC
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.flags = rt.known_member(self.flags, f"{name}.flags", ze.MutableCommandExtFlags, rt.uint32)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.flags = ze.MutableCommandExtFlags.unchecked(c.flags)
+
+
+class MutableCommandsExtDesc(rt.Struct):
+    """Carries changes in its chain.
+
+    Fields:
+        flags: None is in use yet.
+        next: Extension structs, which become the chain.
+
+    In C: ze_mutable_commands_ext_desc_t. Added in version 1.20.
+    """
+
+    __slots__ = _fields = ("flags", "next")
+    _ffi = ffi
+    _c_type = "ze_mutable_commands_ext_desc_t"
+    _link = "pNext"
+    flags: int
+    next: list[rt.Struct]
+
+    def __init__(self, *, flags: int = 0, next: Iterable[rt.Struct] = ()) -> None:
+        self.next = rt.items(next, "next")
+        self.flags = flags
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20051  # ZE_STRUCTURE_TYPE_MUTABLE_COMMANDS_EXT_DESC
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.flags = rt.uint32(self.flags, f"{name}.flags")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.flags = int(c.flags)
+
+
+class MutableKernelArgumentExtDesc(rt.Struct):
+    """A new value for one argument of a launch.
+
+    Unsafe: Nothing checks that the value is of the argument's kind or size.
+
+    Fields:
+        command_id: The command to change, as get_next_command_id_ext() gave it.
+        arg_index: The argument's position, from 0.
+        arg_value: Its new value.
+        next: Extension structs, which become the chain.
+
+    In C: ze_mutable_kernel_argument_ext_desc_t. Added in version 1.20.
+    """
+
+    __slots__ = _fields = ("command_id", "arg_index", "arg_value", "next")
+    _ffi = ffi
+    _c_type = "ze_mutable_kernel_argument_ext_desc_t"
+    _link = "pNext"
+    _extends = ("ze_mutable_commands_ext_desc_t",)
+    command_id: int
+    arg_index: int
+    arg_value: ze.Allocation | ze.LocalMemory | Buffer | None
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        command_id: int = 0,
+        arg_index: int = 0,
+        arg_value: ze.Allocation | ze.LocalMemory | Buffer | None = None,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.command_id = command_id
+        self.arg_index = arg_index
+        self.arg_value = arg_value
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20052  # ZE_STRUCTURE_TYPE_MUTABLE_KERNEL_ARGUMENT_EXT_DESC
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.commandId = rt.uint64(self.command_id, f"{name}.command_id")
+        c.argIndex = rt.uint32(self.arg_index, f"{name}.arg_index")
+        c.pArgValue = rt.held_pointer(
+            held, hooks.arguments.unchecked(self.arg_value, f"{name}.arg_value", lib)
+        )
+        c.argSize = held[-1].nbytes if c.pArgValue else 0
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.command_id = int(c.commandId)
+        self.arg_index = int(c.argIndex)
+
+
+class MutableGroupCountExtDesc(rt.Struct):
+    """A new group count for a launch.
+
+    Fields:
+        command_id: The command to change, as get_next_command_id_ext() gave it.
+        group_count: How many groups the launch is to have.
+        next: Extension structs, which become the chain.
+
+    In C: ze_mutable_group_count_ext_desc_t. Added in version 1.20.
+    """
+
+    __slots__ = _fields = ("command_id", "group_count", "next")
+    _ffi = ffi
+    _c_type = "ze_mutable_group_count_ext_desc_t"
+    _link = "pNext"
+    _extends = ("ze_mutable_commands_ext_desc_t",)
+    command_id: int
+    group_count: ze.GroupCount | None
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        command_id: int = 0,
+        group_count: ze.GroupCount | None = None,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.command_id = command_id
+        self.group_count = group_count
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20053  # ZE_STRUCTURE_TYPE_MUTABLE_GROUP_COUNT_EXT_DESC
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.commandId = rt.uint64(self.command_id, f"{name}.command_id")
+        c.pGroupCount = rt.held_pointer(
+            held, rt.struct_pointer(self.group_count, ze.GroupCount, f"{name}.group_count", lib)
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.command_id = int(c.commandId)
+        self.group_count = ze.GroupCount._from_c(c.pGroupCount[0], lib) if c.pGroupCount else None
+
+
+class MutableGroupSizeExtDesc(rt.Struct):
+    """A new group size for a launch.
+
+    Fields:
+        command_id: The command to change, as get_next_command_id_ext() gave it.
+        group_size_x: The work-items of a group along x.
+        group_size_y: The work-items of a group along y.
+        group_size_z: The work-items of a group along z.
+        next: Extension structs, which become the chain.
+
+    In C: ze_mutable_group_size_ext_desc_t. Added in version 1.20.
+    """
+
+    __slots__ = _fields = ("command_id", "group_size_x", "group_size_y", "group_size_z", "next")
+    _ffi = ffi
+    _c_type = "ze_mutable_group_size_ext_desc_t"
+    _link = "pNext"
+    _extends = ("ze_mutable_commands_ext_desc_t",)
+    command_id: int
+    group_size_x: int
+    group_size_y: int
+    group_size_z: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        command_id: int = 0,
+        group_size_x: int = 0,
+        group_size_y: int = 0,
+        group_size_z: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.command_id = command_id
+        self.group_size_x = group_size_x
+        self.group_size_y = group_size_y
+        self.group_size_z = group_size_z
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20054  # ZE_STRUCTURE_TYPE_MUTABLE_GROUP_SIZE_EXT_DESC
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.commandId = rt.uint64(self.command_id, f"{name}.command_id")
+        c.groupSizeX = rt.uint32(self.group_size_x, f"{name}.group_size_x")
+        c.groupSizeY = rt.uint32(self.group_size_y, f"{name}.group_size_y")
+        c.groupSizeZ = rt.uint32(self.group_size_z, f"{name}.group_size_z")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.command_id = int(c.commandId)
+        self.group_size_x = int(c.groupSizeX)
+        self.group_size_y = int(c.groupSizeY)
+        self.group_size_z = int(c.groupSizeZ)
+
+
+class MutableGlobalOffsetExtDesc(rt.Struct):
+    """A new first work-item for a launch.
+
+    Fields:
+        command_id: The command to change, as get_next_command_id_ext() gave it.
+        offset_x: The first work-item's ID along x.
+        offset_y: The first work-item's ID along y.
+        offset_z: The first work-item's ID along z.
+        next: Extension structs, which become the chain.
+
+    In C: ze_mutable_global_offset_ext_desc_t. Added in version 1.20.
+    """
+
+    __slots__ = _fields = ("command_id", "offset_x", "offset_y", "offset_z", "next")
+    _ffi = ffi
+    _c_type = "ze_mutable_global_offset_ext_desc_t"
+    _link = "pNext"
+    _extends = ("ze_mutable_commands_ext_desc_t",)
+    command_id: int
+    offset_x: int
+    offset_y: int
+    offset_z: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        command_id: int = 0,
+        offset_x: int = 0,
+        offset_y: int = 0,
+        offset_z: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.command_id = command_id
+        self.offset_x = offset_x
+        self.offset_y = offset_y
+        self.offset_z = offset_z
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20055  # ZE_STRUCTURE_TYPE_MUTABLE_GLOBAL_OFFSET_EXT_DESC
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.commandId = rt.uint64(self.command_id, f"{name}.command_id")
+        c.offsetX = rt.uint32(self.offset_x, f"{name}.offset_x")
+        c.offsetY = rt.uint32(self.offset_y, f"{name}.offset_y")
+        c.offsetZ = rt.uint32(self.offset_z, f"{name}.offset_z")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.command_id = int(c.commandId)
+        self.offset_x = int(c.offsetX)
+        self.offset_y = int(c.offsetY)
+        self.offset_z = int(c.offsetZ)
+
+
+class MutableGraphArgumentExtDesc(rt.Struct):
+    """A new value for one argument of a graph.
+
+    Unsafe: Nothing checks that the value is of the argument's kind or size.
+
+    Fields:
+        command_id: The command to change, as get_next_command_id_ext() gave it.
+        arg_index: The argument's position, from 0.
+        arg_value: Its new value.
+        next: Extension structs, which become the chain.
+
+    In C: ze_mutable_graph_argument_ext_desc_t. Added in version 1.20.
+    """
+
+    __slots__ = _fields = ("command_id", "arg_index", "arg_value", "next")
+    _ffi = ffi
+    _c_type = "ze_mutable_graph_argument_ext_desc_t"
+    _link = "pNext"
+    _extends = ("ze_mutable_commands_ext_desc_t",)
+    command_id: int
+    arg_index: int
+    arg_value: ze.Allocation | Buffer | None
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        command_id: int = 0,
+        arg_index: int = 0,
+        arg_value: ze.Allocation | Buffer | None = None,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.command_id = command_id
+        self.arg_index = arg_index
+        self.arg_value = arg_value
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20056  # ZE_STRUCTURE_TYPE_MUTABLE_GRAPH_ARGUMENT_EXT_DESC
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
         c.commandId = rt.uint64(self.command_id, f"{name}.command_id")

@@ -35,6 +35,32 @@ class MutableCommandListExpFlags(rt.OpenFlags):
     RESERVED = 0x1
     """A placeholder, with no effect."""
 
+class MutableCommandExtFlags(rt.OpenFlags):
+    """The parts of a launch that can change.
+
+    In C: ze_mutable_command_ext_flags_t. Added in version 1.20.
+    """
+
+    KERNEL_ARGUMENTS = 0x1
+    GROUP_COUNT = 0x2
+    GROUP_SIZE = 0x4
+    GLOBAL_OFFSET = 0x8
+    SIGNAL_EVENT = 0x10
+    WAIT_EVENTS = 0x20
+    KERNEL_INSTRUCTION = 0x40
+    """Which kernel it launches."""
+    GRAPH_ARGUMENTS = 0x80
+    """The arguments of a graph that the list runs, as on an NPU."""
+
+class MutableCommandListExtFlags(rt.OpenFlags):
+    """Options for a mutable list. None has a meaning yet.
+
+    In C: ze_mutable_command_list_ext_flags_t. Added in version 1.20.
+    """
+
+    RESERVED = 0x1
+    """A placeholder, with no effect."""
+
 class MutableCommandIdExpDesc(rt.Struct):
     """What may be changed about a launch.
 
@@ -267,6 +293,254 @@ class MutableGraphArgumentExpDesc(rt.Struct):
     __slots__ = ("arg_index", "arg_value", "command_id", "next")
     command_id: int
     """The command to change, as get_next_command_id_exp() gave it."""
+    arg_index: int
+    """The argument's position, from 0."""
+    arg_value: ze.Allocation | Buffer | None
+    """Its new value."""
+    next: list[rt.Struct]
+    """Extension structs, which become the chain."""
+
+    def __init__(
+        self,
+        *,
+        command_id: SupportsIndex = 0,
+        arg_index: SupportsIndex = 0,
+        arg_value: ze.Allocation | Buffer | None = None,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class MutableCommandListExtProperties(rt.Struct):
+    """What a device can change in a recorded list.
+
+    Fields:
+        mutable_command_list_flags: None is in use yet.
+        mutable_command_flags: What the device lets you change of a recorded command.
+        next: Extension structs, which become the chain.
+
+    In C: ze_mutable_command_list_ext_properties_t. Added in version 1.20.
+    """
+
+    __slots__ = ("mutable_command_flags", "mutable_command_list_flags", "next")
+    mutable_command_list_flags: ze.MutableCommandListExtFlags
+    """None is in use yet."""
+    mutable_command_flags: ze.MutableCommandExtFlags
+    """What the device lets you change of a recorded command."""
+    next: list[rt.Struct]
+    """Extension structs, which become the chain."""
+
+    def __init__(
+        self,
+        *,
+        mutable_command_list_flags: ze.MutableCommandListExtFlags | int = 0,
+        mutable_command_flags: ze.MutableCommandExtFlags | int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class MutableCommandListExtDesc(rt.Struct):
+    """Makes a list mutable.
+
+    Fields:
+        flags: None is in use yet.
+        next: Extension structs, which become the chain.
+
+    In C: ze_mutable_command_list_ext_desc_t. Added in version 1.20.
+    """
+
+    __slots__ = ("flags", "next")
+    flags: ze.MutableCommandListExtFlags
+    """None is in use yet."""
+    next: list[rt.Struct]
+    """Extension structs, which become the chain."""
+
+    def __init__(
+        self, *, flags: ze.MutableCommandListExtFlags | int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
+
+class MutableCommandIdExtDesc(rt.Struct):
+    """What may be changed about a launch.
+
+    Fields:
+        flags: What may later be changed of the command. With none, all but its kernel.
+        next: Extension structs, which become the chain.
+
+    In C: ze_mutable_command_id_ext_desc_t. Added in version 1.20.
+    """
+
+    __slots__ = ("flags", "next")
+    flags: ze.MutableCommandExtFlags
+    """What may later be changed of the command. With none, all but its kernel."""
+    next: list[rt.Struct]
+    """Extension structs, which become the chain."""
+
+    def __init__(
+        self, *, flags: ze.MutableCommandExtFlags | int = 0, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
+
+class MutableCommandsExtDesc(rt.Struct):
+    """Carries changes in its chain.
+
+    Fields:
+        flags: None is in use yet.
+        next: Extension structs, which become the chain.
+
+    In C: ze_mutable_commands_ext_desc_t. Added in version 1.20.
+    """
+
+    __slots__ = ("flags", "next")
+    flags: int
+    """None is in use yet."""
+    next: list[rt.Struct]
+    """Extension structs, which become the chain."""
+
+    def __init__(self, *, flags: SupportsIndex = 0, next: Iterable[rt.Struct] = ()) -> None: ...
+
+class MutableKernelArgumentExtDesc(rt.Struct):
+    """A new value for one argument of a launch.
+
+    Unsafe: Nothing checks that the value is of the argument's kind or size.
+
+    Fields:
+        command_id: The command to change, as get_next_command_id_ext() gave it.
+        arg_index: The argument's position, from 0.
+        arg_value: Its new value.
+        next: Extension structs, which become the chain.
+
+    In C: ze_mutable_kernel_argument_ext_desc_t. Added in version 1.20.
+    """
+
+    __slots__ = ("arg_index", "arg_value", "command_id", "next")
+    command_id: int
+    """The command to change, as get_next_command_id_ext() gave it."""
+    arg_index: int
+    """The argument's position, from 0."""
+    arg_value: ze.Allocation | ze.LocalMemory | Buffer | None
+    """Its new value."""
+    next: list[rt.Struct]
+    """Extension structs, which become the chain."""
+
+    def __init__(
+        self,
+        *,
+        command_id: SupportsIndex = 0,
+        arg_index: SupportsIndex = 0,
+        arg_value: ze.Allocation | ze.LocalMemory | Buffer | None = None,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class MutableGroupCountExtDesc(rt.Struct):
+    """A new group count for a launch.
+
+    Fields:
+        command_id: The command to change, as get_next_command_id_ext() gave it.
+        group_count: How many groups the launch is to have.
+        next: Extension structs, which become the chain.
+
+    In C: ze_mutable_group_count_ext_desc_t. Added in version 1.20.
+    """
+
+    __slots__ = ("command_id", "group_count", "next")
+    command_id: int
+    """The command to change, as get_next_command_id_ext() gave it."""
+    group_count: ze.GroupCount | None
+    """How many groups the launch is to have."""
+    next: list[rt.Struct]
+    """Extension structs, which become the chain."""
+
+    def __init__(
+        self,
+        *,
+        command_id: SupportsIndex = 0,
+        group_count: ze.GroupCount | None = None,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class MutableGroupSizeExtDesc(rt.Struct):
+    """A new group size for a launch.
+
+    Fields:
+        command_id: The command to change, as get_next_command_id_ext() gave it.
+        group_size_x: The work-items of a group along x.
+        group_size_y: The work-items of a group along y.
+        group_size_z: The work-items of a group along z.
+        next: Extension structs, which become the chain.
+
+    In C: ze_mutable_group_size_ext_desc_t. Added in version 1.20.
+    """
+
+    __slots__ = ("command_id", "group_size_x", "group_size_y", "group_size_z", "next")
+    command_id: int
+    """The command to change, as get_next_command_id_ext() gave it."""
+    group_size_x: int
+    """The work-items of a group along x."""
+    group_size_y: int
+    """The work-items of a group along y."""
+    group_size_z: int
+    """The work-items of a group along z."""
+    next: list[rt.Struct]
+    """Extension structs, which become the chain."""
+
+    def __init__(
+        self,
+        *,
+        command_id: SupportsIndex = 0,
+        group_size_x: SupportsIndex = 0,
+        group_size_y: SupportsIndex = 0,
+        group_size_z: SupportsIndex = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class MutableGlobalOffsetExtDesc(rt.Struct):
+    """A new first work-item for a launch.
+
+    Fields:
+        command_id: The command to change, as get_next_command_id_ext() gave it.
+        offset_x: The first work-item's ID along x.
+        offset_y: The first work-item's ID along y.
+        offset_z: The first work-item's ID along z.
+        next: Extension structs, which become the chain.
+
+    In C: ze_mutable_global_offset_ext_desc_t. Added in version 1.20.
+    """
+
+    __slots__ = ("command_id", "next", "offset_x", "offset_y", "offset_z")
+    command_id: int
+    """The command to change, as get_next_command_id_ext() gave it."""
+    offset_x: int
+    """The first work-item's ID along x."""
+    offset_y: int
+    """The first work-item's ID along y."""
+    offset_z: int
+    """The first work-item's ID along z."""
+    next: list[rt.Struct]
+    """Extension structs, which become the chain."""
+
+    def __init__(
+        self,
+        *,
+        command_id: SupportsIndex = 0,
+        offset_x: SupportsIndex = 0,
+        offset_y: SupportsIndex = 0,
+        offset_z: SupportsIndex = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class MutableGraphArgumentExtDesc(rt.Struct):
+    """A new value for one argument of a graph.
+
+    Unsafe: Nothing checks that the value is of the argument's kind or size.
+
+    Fields:
+        command_id: The command to change, as get_next_command_id_ext() gave it.
+        arg_index: The argument's position, from 0.
+        arg_value: Its new value.
+        next: Extension structs, which become the chain.
+
+    In C: ze_mutable_graph_argument_ext_desc_t. Added in version 1.20.
+    """
+
+    __slots__ = ("arg_index", "arg_value", "command_id", "next")
+    command_id: int
+    """The command to change, as get_next_command_id_ext() gave it."""
     arg_index: int
     """The argument's position, from 0."""
     arg_value: ze.Allocation | Buffer | None

@@ -335,12 +335,27 @@ PLANS: dict[str, dict[str, Any]] = {
             ('OneHandle', 'event', 'ze.Event', 'lib', False),
             ('Locked', False, ('c_command_list',), (('InState', 'c_command_list', 'ze.CommandList', '', ('recording', 'immediate')), ('Hold', '<added>', 'c_command_list', ('c_event',)), ('Call', '<status>', 'zeCommandListAppendSignalEvent', ('c_command_list', 'c_event'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendSignalEvent'), ('value', ())), ('Raise', '<error>'))))),
         ),
+        "CommandList.append_signal_event_with_parameters": (
+            ('call', 'zeCommandListAppendSignalEventWithParameters', '', ('hCommandList', 'pNext', 'hEvent'), (), ()),
+            ('Self', 'command_list'),
+            ('Extensions', 'next', 'zeCommandListAppendSignalEventWithParameters'),
+            ('OneHandle', 'event', 'ze.Event', 'lib', False),
+            ('Locked', False, ('c_command_list',), (('InState', 'c_command_list', 'ze.CommandList', '', ('recording', 'immediate')), ('Hold', '<added>', 'c_command_list', ('c_next', 'c_event')), ('Call', '<status>', 'zeCommandListAppendSignalEventWithParameters', ('c_command_list', 'c_next', 'c_event'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendSignalEventWithParameters'), ('value', ())), ('Raise', '<error>'))))),
+        ),
         "CommandList.append_wait_on_events": (
             ('call', 'zeCommandListAppendWaitOnEvents', '', ('hCommandList', 'numEvents', 'phEvents'), (), ()),
             ('Self', 'command_list'),
             ('Handles', 'events', 'ze.Event', False, False, None, False),
             ('Count', 'num_events', 'numEvents', 'items', False, ('events', False)),
             ('Locked', False, ('c_command_list',), (('InState', 'c_command_list', 'ze.CommandList', '', ('recording', 'immediate')), ('Apply', None, 'rt.require_nonzero', 'num_events', ('value', 'the length of events')), ('Hold', '<added>', 'c_command_list', ('c_events',)), ('Call', '<status>', 'zeCommandListAppendWaitOnEvents', ('c_command_list', 'num_events', 'c_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendWaitOnEvents'), ('value', ())), ('Raise', '<error>'))))),
+        ),
+        "CommandList.append_wait_on_events_with_parameters": (
+            ('call', 'zeCommandListAppendWaitOnEventsWithParameters', '', ('hCommandList', 'pNext', 'numEvents', 'phEvents'), (), ()),
+            ('Self', 'command_list'),
+            ('Extensions', 'next', 'zeCommandListAppendWaitOnEventsWithParameters'),
+            ('Handles', 'events', 'ze.Event', False, False, None, False),
+            ('Count', 'num_events', 'numEvents', 'items', False, ('events', False)),
+            ('Locked', False, ('c_command_list',), (('InState', 'c_command_list', 'ze.CommandList', '', ('recording', 'immediate')), ('Apply', None, 'rt.require_nonzero', 'num_events', ('value', 'the length of events')), ('Hold', '<added>', 'c_command_list', ('c_next', 'c_events')), ('Call', '<status>', 'zeCommandListAppendWaitOnEventsWithParameters', ('c_command_list', 'c_next', 'num_events', 'c_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListAppendWaitOnEventsWithParameters'), ('value', ())), ('Raise', '<error>'))))),
         ),
         "CommandList.append_write_global_timestamp": (
             ('call', 'zeCommandListAppendWriteGlobalTimestamp', '', ('hCommandList', 'dstptr', 'hSignalEvent', 'numWaitEvents', 'phWaitEvents'), (), ()),
@@ -424,6 +439,12 @@ PLANS: dict[str, dict[str, Any]] = {
             ('OneStruct', 'desc', 'ze.MutableCommandIdExpDesc', False, False),
             ('Locked', False, ('c_command_list',), (('InState', 'c_command_list', 'ze.CommandList', '', ('recording', 'immediate')), ('Apply', None, 'hooks.mutable.require_mutable', 'self'), ('Room', 'c_command_id', 'uint64'), ('Hold', '<added>', 'c_command_list', ('c_desc',)), ('Call', '<status>', 'zeCommandListGetNextCommandIdExp', ('c_command_list', 'c_desc', 'c_command_id'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListGetNextCommandIdExp'), ('value', ())), ('Raise', '<error>'))), ('Read', 'command_id out', 'c_command_id', 'one', 'uint64'), ('Apply', None, 'hooks.mutable.note_id', 'self', 'command_id out'))),
         ),
+        "CommandList.get_next_command_id_ext": (
+            ('call', 'zeCommandListGetNextCommandIdExt', '', ('hCommandList', 'desc', 'pCommandId'), (), ('command_id out',)),
+            ('Self', 'command_list'),
+            ('OneStruct', 'desc', 'ze.MutableCommandIdExtDesc', False, False),
+            ('Locked', False, ('c_command_list',), (('InState', 'c_command_list', 'ze.CommandList', '', ('recording', 'immediate')), ('Apply', None, 'hooks.mutable.require_mutable', 'self'), ('Room', 'c_command_id', 'uint64'), ('Hold', '<added>', 'c_command_list', ('c_desc',)), ('Call', '<status>', 'zeCommandListGetNextCommandIdExt', ('c_command_list', 'c_desc', 'c_command_id'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListGetNextCommandIdExt'), ('value', ())), ('Raise', '<error>'))), ('Read', 'command_id out', 'c_command_id', 'one', 'uint64'), ('Apply', None, 'hooks.mutable.note_id', 'self', 'command_id out'))),
+        ),
         "CommandList.get_next_command_id_with_kernels_exp": (
             ('call', 'zeCommandListGetNextCommandIdWithKernelsExp', '', ('hCommandList', 'desc', 'numKernels', 'phKernels', 'pCommandId'), (), ('command_id out',)),
             ('Self', 'command_list'),
@@ -431,6 +452,14 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Handles', 'kernels', 'ze.Kernel', False, True, None, False),
             ('Count', 'num_kernels', 'numKernels', 'items', False, ('kernels', False)),
             ('Locked', False, ('c_command_list',), (('InState', 'c_command_list', 'ze.CommandList', '', ('recording', 'immediate')), ('Apply', None, 'hooks.mutable.require_mutable', 'self'), ('Room', 'c_command_id', 'uint64'), ('Hold', '<added>', 'c_command_list', ('c_desc', 'c_kernels')), ('Call', '<status>', 'zeCommandListGetNextCommandIdWithKernelsExp', ('c_command_list', 'c_desc', 'num_kernels', 'c_kernels', 'c_command_id'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListGetNextCommandIdWithKernelsExp'), ('value', ())), ('Raise', '<error>'))), ('Read', 'command_id out', 'c_command_id', 'one', 'uint64'), ('Apply', None, 'hooks.mutable.note_id', 'self', 'command_id out'))),
+        ),
+        "CommandList.get_next_command_id_with_kernels_ext": (
+            ('call', 'zeCommandListGetNextCommandIdWithKernelsExt', '', ('hCommandList', 'desc', 'numKernels', 'phKernels', 'pCommandId'), (), ('command_id out',)),
+            ('Self', 'command_list'),
+            ('OneStruct', 'desc', 'ze.MutableCommandIdExtDesc', False, False),
+            ('Handles', 'kernels', 'ze.Kernel', False, True, None, False),
+            ('Count', 'num_kernels', 'numKernels', 'items', False, ('kernels', False)),
+            ('Locked', False, ('c_command_list',), (('InState', 'c_command_list', 'ze.CommandList', '', ('recording', 'immediate')), ('Apply', None, 'hooks.mutable.require_mutable', 'self'), ('Room', 'c_command_id', 'uint64'), ('Hold', '<added>', 'c_command_list', ('c_desc', 'c_kernels')), ('Call', '<status>', 'zeCommandListGetNextCommandIdWithKernelsExt', ('c_command_list', 'c_desc', 'num_kernels', 'c_kernels', 'c_command_id'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListGetNextCommandIdWithKernelsExt'), ('value', ())), ('Raise', '<error>'))), ('Read', 'command_id out', 'c_command_id', 'one', 'uint64'), ('Apply', None, 'hooks.mutable.note_id', 'self', 'command_id out'))),
         ),
         "CommandList.get_ordinal": (
             ('call', 'zeCommandListGetOrdinal', '', ('hCommandList', 'pOrdinal'), (), ('ordinal out',)),
@@ -523,6 +552,14 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListIsMutableExp'), ('value', ())), ('Raise', '<error>'))),
             ('Read', 'is_mutable out', 'c_is_mutable', 'one', ('boolean', 'uint8')),
         ),
+        "CommandList.is_mutable_ext": (
+            ('call', 'zeCommandListIsMutableExt', '', ('hCommandList', 'pIsMutable'), (), ('is_mutable out',)),
+            ('Self', 'command_list'),
+            ('Room', 'c_is_mutable', ('boolean', 'uint8')),
+            ('Call', '<status>', 'zeCommandListIsMutableExt', ('c_command_list', 'c_is_mutable'), True, False),
+            ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListIsMutableExt'), ('value', ())), ('Raise', '<error>'))),
+            ('Read', 'is_mutable out', 'c_is_mutable', 'one', ('boolean', 'uint8')),
+        ),
         "CommandList.reset": (
             ('call', 'zeCommandListReset', '', ('hCommandList',), (), ()),
             ('Self', 'command_list'),
@@ -536,12 +573,27 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Count', 'num_kernels', 'numKernels', 'items', False, ('command_id', False), ('kernels', False)),
             ('Locked', False, ('c_command_list',), (('Apply', None, 'rt.require_nonzero', 'num_kernels', ('value', 'the length of command_id')), ('Apply', None, 'hooks.mutable.require_ids', 'self', 'c_command_id'), ('Apply', None, 'hooks.work.require_idle', 'self'), ('Hold', '<added>', 'c_command_list', ('c_kernels',)), ('Call', '<status>', 'zeCommandListUpdateMutableCommandKernelsExp', ('c_command_list', 'num_kernels', 'c_command_id', 'c_kernels'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListUpdateMutableCommandKernelsExp'), ('value', ())), ('Raise', '<error>'))), ('Apply', None, 'c_command_list.enter', ('value', {'recorded': 'changed'})))),
         ),
+        "CommandList.update_mutable_command_kernels_ext": (
+            ('call', 'zeCommandListUpdateMutableCommandKernelsExt', '', ('hCommandList', 'numKernels', 'pCommandId', 'phKernels'), (), ()),
+            ('Self', 'command_list'),
+            ('Values', 'command_id', 'uint64', False, None, None, False),
+            ('Handles', 'kernels', 'ze.Kernel', False, False, None, False),
+            ('Count', 'num_kernels', 'numKernels', 'items', False, ('command_id', False), ('kernels', False)),
+            ('Locked', False, ('c_command_list',), (('Apply', None, 'rt.require_nonzero', 'num_kernels', ('value', 'the length of command_id')), ('Apply', None, 'hooks.mutable.require_ids', 'self', 'c_command_id'), ('Apply', None, 'hooks.work.require_idle', 'self'), ('Hold', '<added>', 'c_command_list', ('c_kernels',)), ('Call', '<status>', 'zeCommandListUpdateMutableCommandKernelsExt', ('c_command_list', 'num_kernels', 'c_command_id', 'c_kernels'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListUpdateMutableCommandKernelsExt'), ('value', ())), ('Raise', '<error>'))), ('Apply', None, 'c_command_list.enter', ('value', {'recorded': 'changed'})))),
+        ),
         "CommandList.update_mutable_command_signal_event_exp": (
             ('call', 'zeCommandListUpdateMutableCommandSignalEventExp', '', ('hCommandList', 'commandId', 'hSignalEvent'), (), ()),
             ('Self', 'command_list'),
             ('Scalar', 'command_id', 'uint64'),
             ('OneHandle', 'signal_event', 'ze.Event', 'lib', True),
             ('Locked', False, ('c_command_list',), (('Apply', None, 'hooks.mutable.require_ids', 'self', 'command_id'), ('Apply', None, 'hooks.work.require_idle', 'self'), ('Hold', '<added>', 'c_command_list', ('c_signal_event',)), ('Call', '<status>', 'zeCommandListUpdateMutableCommandSignalEventExp', ('c_command_list', 'command_id', 'c_signal_event'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListUpdateMutableCommandSignalEventExp'), ('value', ())), ('Raise', '<error>'))), ('Apply', None, 'c_command_list.enter', ('value', {'recorded': 'changed'})))),
+        ),
+        "CommandList.update_mutable_command_signal_event_ext": (
+            ('call', 'zeCommandListUpdateMutableCommandSignalEventExt', '', ('hCommandList', 'commandId', 'hSignalEvent'), (), ()),
+            ('Self', 'command_list'),
+            ('Scalar', 'command_id', 'uint64'),
+            ('OneHandle', 'signal_event', 'ze.Event', 'lib', True),
+            ('Locked', False, ('c_command_list',), (('Apply', None, 'hooks.mutable.require_ids', 'self', 'command_id'), ('Apply', None, 'hooks.work.require_idle', 'self'), ('Hold', '<added>', 'c_command_list', ('c_signal_event',)), ('Call', '<status>', 'zeCommandListUpdateMutableCommandSignalEventExt', ('c_command_list', 'command_id', 'c_signal_event'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListUpdateMutableCommandSignalEventExt'), ('value', ())), ('Raise', '<error>'))), ('Apply', None, 'c_command_list.enter', ('value', {'recorded': 'changed'})))),
         ),
         "CommandList.update_mutable_command_wait_events_exp": (
             ('call', 'zeCommandListUpdateMutableCommandWaitEventsExp', '', ('hCommandList', 'commandId', 'numWaitEvents', 'phWaitEvents'), (), ()),
@@ -551,11 +603,25 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Count', 'num_wait_events', 'numWaitEvents', 'items', False, ('wait_events', False)),
             ('Locked', False, ('c_command_list',), (('Apply', None, 'hooks.mutable.require_ids', 'self', 'command_id'), ('Apply', None, 'hooks.work.require_idle', 'self'), ('Hold', '<added>', 'c_command_list', ('c_wait_events',)), ('Call', '<status>', 'zeCommandListUpdateMutableCommandWaitEventsExp', ('c_command_list', 'command_id', 'num_wait_events', 'c_wait_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListUpdateMutableCommandWaitEventsExp'), ('value', ())), ('Raise', '<error>'))), ('Apply', None, 'c_command_list.enter', ('value', {'recorded': 'changed'})))),
         ),
+        "CommandList.update_mutable_command_wait_events_ext": (
+            ('call', 'zeCommandListUpdateMutableCommandWaitEventsExt', '', ('hCommandList', 'commandId', 'numWaitEvents', 'phWaitEvents'), (), ()),
+            ('Self', 'command_list'),
+            ('Scalar', 'command_id', 'uint64'),
+            ('Handles', 'wait_events', 'ze.Event', False, True, None, False),
+            ('Count', 'num_wait_events', 'numWaitEvents', 'items', False, ('wait_events', False)),
+            ('Locked', False, ('c_command_list',), (('Apply', None, 'hooks.mutable.require_ids', 'self', 'command_id'), ('Apply', None, 'hooks.work.require_idle', 'self'), ('Hold', '<added>', 'c_command_list', ('c_wait_events',)), ('Call', '<status>', 'zeCommandListUpdateMutableCommandWaitEventsExt', ('c_command_list', 'command_id', 'num_wait_events', 'c_wait_events'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListUpdateMutableCommandWaitEventsExt'), ('value', ())), ('Raise', '<error>'))), ('Apply', None, 'c_command_list.enter', ('value', {'recorded': 'changed'})))),
+        ),
         "CommandList.update_mutable_commands_exp": (
             ('call', 'zeCommandListUpdateMutableCommandsExp', '', ('hCommandList', 'desc'), (), ()),
             ('Self', 'command_list'),
             ('OneStruct', 'desc', 'ze.MutableCommandsExpDesc', False, False),
             ('Locked', False, ('c_command_list',), (('Apply', None, 'hooks.mutable.require_changes', 'self', 'c_desc'), ('Apply', None, 'hooks.work.require_idle', 'self'), ('Hold', '<added>', 'c_command_list', ('c_desc',)), ('Call', '<status>', 'zeCommandListUpdateMutableCommandsExp', ('c_command_list', 'c_desc'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListUpdateMutableCommandsExp'), ('value', ())), ('Raise', '<error>'))), ('Apply', None, 'c_command_list.enter', ('value', {'recorded': 'changed'})))),
+        ),
+        "CommandList.update_mutable_commands_ext": (
+            ('call', 'zeCommandListUpdateMutableCommandsExt', '', ('hCommandList', 'desc'), (), ()),
+            ('Self', 'command_list'),
+            ('OneStruct', 'desc', 'ze.MutableCommandsExtDesc', False, False),
+            ('Locked', False, ('c_command_list',), (('Apply', None, 'hooks.mutable.require_changes', 'self', 'c_desc'), ('Apply', None, 'hooks.work.require_idle', 'self'), ('Hold', '<added>', 'c_command_list', ('c_desc',)), ('Call', '<status>', 'zeCommandListUpdateMutableCommandsExt', ('c_command_list', 'c_desc'), True, False), ('Check', (0,), (('Apply', None, 'c_command_list.unkeep', '<added>'), ('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandListUpdateMutableCommandsExt'), ('value', ())), ('Raise', '<error>'))), ('Apply', None, 'c_command_list.enter', ('value', {'recorded': 'changed'})))),
         ),
     },
     "_command_queue": {
@@ -568,6 +634,13 @@ PLANS: dict[str, dict[str, Any]] = {
         ),
         "FenceDesc": (
             ('value', 'flags', 'flags', ('enum', 'ze.FenceFlags', 'uint32', True, True)),
+        ),
+        "CommandQueueQosExtDesc": (
+            ('value', 'qos', 'qos', ('enum', 'ze.CommandQueueQosExt', 'uint32', True, True)),
+        ),
+        "CommandQueueQosExtProperties": (
+            ('value', 'qos', 'qos', ('enum', 'ze.CommandQueueQosExt', 'uint32', True, True)),
+            ('value', 'is_overridden', 'isOverridden', ('boolean', 'uint8')),
         ),
         "CommandQueue.__init__": (
             ('constructor', 'zeCommandQueueCreate', '', ('hContext', 'hDevice', 'desc', 'phCommandQueue'), (), ()),
@@ -627,6 +700,30 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Call', '<status>', 'zeCommandQueueGetPriority', ('c_cmd_queue', 'c_priority'), True, False),
             ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandQueueGetPriority'), ('value', ())), ('Raise', '<error>'))),
             ('Read', 'priority out', 'c_priority', 'one', ('enum', 'ze.CommandQueuePriority', 'uint32', True, True)),
+        ),
+        "CommandQueue.get_qos_ext": (
+            ('call', 'zeCommandQueueGetQosExt', '', ('hCommandQueue', 'pProperties'), (), ('properties out',)),
+            ('Self', 'command_queue'),
+            ('Room', 'c_properties', ('struct', 'ze.CommandQueueQosExtProperties')),
+            ('Extend', 'c_properties', 'next', 'ze.CommandQueueQosExtProperties'),
+            ('Call', '<status>', 'zeCommandQueueGetQosExt', ('c_command_queue', 'c_properties'), True, False),
+            ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandQueueGetQosExt'), ('value', ())), ('Raise', '<error>'))),
+            ('Read', 'properties out', 'c_properties', 'one', ('struct', 'ze.CommandQueueQosExtProperties')),
+            ('Extend', 'c_properties', 'next', 'ze.CommandQueueQosExtProperties', 'properties out'),
+        ),
+        "CommandQueue.set_priority_ext": (
+            ('call', 'zeCommandQueueSetPriorityExt', '', ('hCommandQueue', 'priority'), (), ()),
+            ('Self', 'command_queue'),
+            ('Scalar', 'priority', ('enum', 'ze.CommandQueuePriority', 'uint32', True, True)),
+            ('Call', '<status>', 'zeCommandQueueSetPriorityExt', ('c_command_queue', 'priority'), True, False),
+            ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandQueueSetPriorityExt'), ('value', ())), ('Raise', '<error>'))),
+        ),
+        "CommandQueue.set_qos_ext": (
+            ('call', 'zeCommandQueueSetQosExt', '', ('hCommandQueue', 'desc'), (), ()),
+            ('Self', 'command_queue'),
+            ('OneStruct', 'desc', 'ze.CommandQueueQosExtDesc', False, True),
+            ('Call', '<status>', 'zeCommandQueueSetQosExt', ('c_command_queue', 'c_desc'), True, False),
+            ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeCommandQueueSetQosExt'), ('value', ())), ('Raise', '<error>'))),
         ),
         "CommandQueue.synchronize": (
             ('call', 'zeCommandQueueSynchronize', '', ('hCommandQueue', 'timeout'), (), ('<answer>',)),
@@ -1317,6 +1414,18 @@ PLANS: dict[str, dict[str, Any]] = {
         "DeviceReadonlyMemoryExtProperties": (
             ('value', 'readonly_capability', 'readonlyCapability', ('enum', 'ze.DeviceReadonlyMemoryCapability', 'uint32', True, True)),
         ),
+        "DeviceNpuPropertiesExt": (
+            ('value', 'tile_count', 'tileCount', 'uint32'),
+            ('value', 'tile_enable_mask', 'tileEnableMask', 'uint32'),
+            ('value', 'total_shave_count', 'totalShaveCount', 'uint32'),
+            ('value', 'int8x8_macs_per_tile', 'int8x8MacsPerTile', 'uint32'),
+            ('value', 'total_dpu_macs', 'totalDpuMacs', 'uint32'),
+            ('value', 'num_compute_engines', 'numComputeEngines', 'uint32'),
+            ('value', 'num_copy_engines', 'numCopyEngines', 'uint32'),
+            ('value', 'dpu_clock_rate_hz', 'dpuClockRateHz', 'uint64'),
+            ('value', 'timestamp_freq_hz', 'timestampFreqHz', 'uint64'),
+            ('value', 'nn_sram_size_bytes', 'nnSramSizeBytes', 'uint64'),
+        ),
         "Device.can_access_peer": (
             ('call', 'zeDeviceCanAccessPeer', '', ('hDevice', 'hPeerDevice', 'value'), (), ('value out',)),
             ('Self', 'device'),
@@ -1345,6 +1454,14 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Self', 'device'),
             ('Listing', 'c_command_queue_group_properties', ('struct', 'ze.CommandQueueGroupProperties'), ('c', 'uint32_t'), (('Call', '<status>', 'zeDeviceGetCommandQueueGroupProperties', ('c_device', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeDeviceGetCommandQueueGroupProperties'), ('value', ())), ('Raise', '<error>')))), True, True, False),
             ('Read', 'command_queue_group_properties out', 'c_command_queue_group_properties', 'all', ('struct', 'ze.CommandQueueGroupProperties')),
+        ),
+        "Device.get_compiler_info": (
+            ('call', 'zeDeviceGetCompilerInfo', '', ('hDevice', 'paramName', 'pNext', 'pSize', 'pData'), (), ('data out',)),
+            ('Self', 'device'),
+            ('Scalar', 'param_name', ('enum', 'ze.DeviceCompilerInfo', 'uint32', True, True)),
+            ('Extensions', 'next', 'zeDeviceGetCompilerInfo'),
+            ('Listing', 'c_data', 'uint8', ('c', 'size_t'), (('Call', '<status>', 'zeDeviceGetCompilerInfo', ('c_device', 'param_name', 'c_next', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeDeviceGetCompilerInfo'), ('value', ())), ('Raise', '<error>')))), False, True, False),
+            ('Read', 'data out', 'c_data', 'bytes', None),
         ),
         "Device.get_compute_properties": (
             ('call', 'zeDeviceGetComputeProperties', '', ('hDevice', 'pComputeProperties'), (), ('compute_properties out',)),
@@ -1570,6 +1687,12 @@ PLANS: dict[str, dict[str, Any]] = {
         ),
         "DriverDdiHandlesExtProperties": (
             ('value', 'flags', 'flags', ('enum', 'ze.DriverDdiHandleExtFlags', 'uint32', True, True)),
+        ),
+        "InitDriverAppVersionExtDesc": (
+            ('value', 'api_version_hint', 'apiVersionHint', ('enum', 'ze.ApiVersion', 'uint32', True, False)),
+        ),
+        "InitDriverPropertiesExtDesc": (
+            ('value', 'flags', 'flags', ('enum', 'ze.InitDriverPropertiesExtFlags', 'uint32', True, True)),
         ),
         "init": (
             ('call', 'zeInit', '', ('flags',), (), ()),
@@ -1975,6 +2098,14 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Call', '<status>', 'zeGraphDumpContentsExt', ('c_graph', 'c_file_path', 'c_next'), True, False),
             ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeGraphDumpContentsExt'), ('value', ())), ('Raise', '<error>'))),
         ),
+        "Graph.get_id_ext": (
+            ('call', 'zeGraphGetIdExt', '', ('hGraph', 'pGraphId'), (), ('graph_id out',)),
+            ('Self', 'graph'),
+            ('Room', 'c_graph_id', 'uint64'),
+            ('Call', '<status>', 'zeGraphGetIdExt', ('c_graph', 'c_graph_id'), True, False),
+            ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeGraphGetIdExt'), ('value', ())), ('Raise', '<error>'))),
+            ('Read', 'graph_id out', 'c_graph_id', 'one', 'uint64'),
+        ),
         "Graph.get_primary_command_list_ext": (
             ('call', 'zeGraphGetPrimaryCommandListExt', '', ('hGraph', 'phCommandList'), (), ('command_list out',)),
             ('Self', 'graph'),
@@ -1999,6 +2130,20 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Check', (0, 2013265954, 2013265955, 2147418112, 2147418113), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeGraphIsEmptyExt'), ('value', ())), ('Raise', '<error>'))),
             ('Set', '<truths>', ('value', (2013265954, 2147418112))),
             ('Apply', '<answer>', '<truths>.__contains__', '<status>'),
+        ),
+        "Graph.pause_capture_ext": (
+            ('call', 'zeGraphPauseCaptureExt', '', ('hGraph',), (), ()),
+            ('Self', 'graph'),
+            ('Call', '<status>', 'zeGraphPauseCaptureExt', ('c_graph',), True, False),
+            ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeGraphPauseCaptureExt'), ('value', ())), ('Raise', '<error>'))),
+            ('Apply', None, 'hooks.graphs.pause', 'self'),
+        ),
+        "Graph.resume_capture_ext": (
+            ('call', 'zeGraphResumeCaptureExt', '', ('hGraph',), (), ()),
+            ('Self', 'graph'),
+            ('Call', '<status>', 'zeGraphResumeCaptureExt', ('c_graph',), True, False),
+            ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeGraphResumeCaptureExt'), ('value', ())), ('Raise', '<error>'))),
+            ('Apply', None, 'hooks.graphs.resume', 'self'),
         ),
         "ExecutableGraph.get_source_graph_ext": (
             ('call', 'zeExecutableGraphGetSourceGraphExt', '', ('hGraph', 'phSourceGraph'), (), ('source_graph out',)),
@@ -2360,6 +2505,10 @@ PLANS: dict[str, dict[str, Any]] = {
             ('value', 'base', 'base', 'size'),
             ('value', 'size', 'size', 'size'),
         ),
+        "IpcPhysMemHandleRangeExtDesc": (
+            ('value', 'size', 'size', 'size'),
+            ('limit', 'size', 1, 18446744073709551615),
+        ),
     },
     "_module": {
         "LinkageInspectionExtDesc": (
@@ -2404,6 +2553,14 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Read', 'build_log out', 'c_build_log', 'one', ('handle', 'ze.ModuleBuildLog', 'owned', ('c_context', 'c_device'), True, '')),
             ('Apply', None, 'hooks.modules.note_created', 'module out', 'c_desc', 'build_log out'),
             ('Apply', None, 'hooks.pointer_probe.learn', 'module out', 'context', 'device', 'c_desc'),
+        ),
+        "Module.get_device_handle": (
+            ('call', 'zeModuleGetDeviceHandle', '', ('hModule', 'phDevice'), (), ('device out',)),
+            ('Self', 'module'),
+            ('Room', 'c_device', ('c', 'ze_device_handle_t')),
+            ('Call', '<status>', 'zeModuleGetDeviceHandle', ('c_module', 'c_device'), True, False),
+            ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zeModuleGetDeviceHandle'), ('value', ())), ('Raise', '<error>'))),
+            ('Read', 'device out', 'c_device', 'one', ('handle', 'ze.Device', 'borrowed', (), False)),
         ),
         "Module.get_function_pointer": (
             ('call', 'zeModuleGetFunctionPointer', '', ('hModule', 'pFunctionName', 'pfnFunction'), (), ('function out',)),
@@ -2482,6 +2639,36 @@ PLANS: dict[str, dict[str, Any]] = {
             ('value', 'offset_z', 'offsetZ', 'uint32'),
         ),
         "MutableGraphArgumentExpDesc": (
+            ('value', 'command_id', 'commandId', 'uint64'),
+            ('value', 'arg_index', 'argIndex', 'uint32'),
+            ('memory', 'arg_value', 'pArgValue', 'any', False, False, None),
+        ),
+        "MutableCommandListExtProperties": (
+            ('value', 'mutable_command_list_flags', 'mutableCommandListFlags', ('enum', 'ze.MutableCommandListExtFlags', 'uint32', True, True)),
+            ('value', 'mutable_command_flags', 'mutableCommandFlags', ('enum', 'ze.MutableCommandExtFlags', 'uint32', True, True)),
+        ),
+        "MutableCommandListExtDesc": (
+            ('value', 'flags', 'flags', ('enum', 'ze.MutableCommandListExtFlags', 'uint32', True, True)),
+        ),
+        "MutableCommandIdExtDesc": (
+            ('value', 'flags', 'flags', ('enum', 'ze.MutableCommandExtFlags', 'uint32', True, True)),
+        ),
+        "MutableCommandsExtDesc": (
+            ('value', 'flags', 'flags', 'uint32'),
+        ),
+        "MutableGroupSizeExtDesc": (
+            ('value', 'command_id', 'commandId', 'uint64'),
+            ('value', 'group_size_x', 'groupSizeX', 'uint32'),
+            ('value', 'group_size_y', 'groupSizeY', 'uint32'),
+            ('value', 'group_size_z', 'groupSizeZ', 'uint32'),
+        ),
+        "MutableGlobalOffsetExtDesc": (
+            ('value', 'command_id', 'commandId', 'uint64'),
+            ('value', 'offset_x', 'offsetX', 'uint32'),
+            ('value', 'offset_y', 'offsetY', 'uint32'),
+            ('value', 'offset_z', 'offsetZ', 'uint32'),
+        ),
+        "MutableGraphArgumentExtDesc": (
             ('value', 'command_id', 'commandId', 'uint64'),
             ('value', 'arg_index', 'argIndex', 'uint32'),
             ('memory', 'arg_value', 'pArgValue', 'any', False, False, None),

@@ -1485,8 +1485,123 @@ class Lib(rt.Functions):
     zetTracerExpSetEnabled = rt.Symbol(
         "ze_result_t (*)(zet_tracer_exp_handle_t, ze_bool_t)", since="1.0"
     )
+    zeCommandQueueSetPriorityExt = rt.Symbol(
+        "ze_result_t (*)(ze_command_queue_handle_t, ze_command_queue_priority_t)", since="1.18"
+    )
+    zeCommandQueueSetQosExt = rt.Symbol(
+        "ze_result_t (*)(ze_command_queue_handle_t, const ze_command_queue_qos_ext_desc_t*)",
+        since="1.19",
+    )
+    zeCommandQueueGetQosExt = rt.Symbol(
+        "ze_result_t (*)(ze_command_queue_handle_t, ze_command_queue_qos_ext_properties_t*)",
+        since="1.19",
+    )
+    zeDeviceGetCompilerInfo = rt.Symbol(
+        "ze_result_t (*)(ze_device_handle_t, ze_device_compiler_info_t, const void*, size_t*, void*)",
+        since="1.18",
+    )
+    zeCommandListAppendSignalEventWithParameters = rt.Symbol(
+        "ze_result_t (*)(ze_command_list_handle_t, const void*, ze_event_handle_t)", since="1.18"
+    )
+    zeCommandListAppendWaitOnEventsWithParameters = rt.Symbol(
+        "ze_result_t (*)(ze_command_list_handle_t, const void*, uint32_t, ze_event_handle_t*)",
+        since="1.18",
+    )
+    zeGraphPauseCaptureExt = rt.Symbol("ze_result_t (*)(ze_graph_handle_t)", since="1.18")
+    zeGraphResumeCaptureExt = rt.Symbol("ze_result_t (*)(ze_graph_handle_t)", since="1.18")
+    zeGraphGetIdExt = rt.Symbol("ze_result_t (*)(ze_graph_handle_t, uint64_t*)", since="1.18")
+    zeGraphVisitExt = rt.Symbol(
+        "ze_result_t (*)(ze_graph_handle_t, const ze_command_visit_ext_desc_t*)", since="1.20"
+    )
+    zeCommandListVisitExt = rt.Symbol(
+        "ze_result_t (*)(ze_command_list_handle_t, const ze_command_visit_ext_desc_t*)",
+        since="1.20",
+    )
     zeKernelGetModuleHandle = rt.Symbol(
         "ze_result_t (*)(ze_kernel_handle_t, ze_module_handle_t*)", since="1.18"
+    )
+    zeModuleGetDeviceHandle = rt.Symbol(
+        "ze_result_t (*)(ze_module_handle_t, ze_device_handle_t*)", since="1.18"
+    )
+    zeCommandListGetNextCommandIdExt = rt.Symbol(
+        "ze_result_t (*)(ze_command_list_handle_t, const ze_mutable_command_id_ext_desc_t*, uint64_t*)",
+        since="1.20",
+    )
+    zeCommandListGetNextCommandIdWithKernelsExt = rt.Symbol(
+        "ze_result_t (*)(ze_command_list_handle_t, const ze_mutable_command_id_ext_desc_t*, uint32_t, ze_kernel_handle_t*, uint64_t*)",
+        since="1.20",
+    )
+    zeCommandListUpdateMutableCommandsExt = rt.Symbol(
+        "ze_result_t (*)(ze_command_list_handle_t, const ze_mutable_commands_ext_desc_t*)",
+        since="1.20",
+    )
+    zeCommandListIsMutableExt = rt.Symbol(
+        "ze_result_t (*)(ze_command_list_handle_t, ze_bool_t*)", since="1.20"
+    )
+    zeCommandListUpdateMutableCommandSignalEventExt = rt.Symbol(
+        "ze_result_t (*)(ze_command_list_handle_t, uint64_t, ze_event_handle_t)", since="1.20"
+    )
+    zeCommandListUpdateMutableCommandWaitEventsExt = rt.Symbol(
+        "ze_result_t (*)(ze_command_list_handle_t, uint64_t, uint32_t, ze_event_handle_t*)",
+        since="1.20",
+    )
+    zeCommandListUpdateMutableCommandKernelsExt = rt.Symbol(
+        "ze_result_t (*)(ze_command_list_handle_t, uint32_t, uint64_t*, ze_kernel_handle_t*)",
+        since="1.20",
+    )
+    zesDeviceGetHealthStatusExt = rt.Symbol(
+        "ze_result_t (*)(zes_device_handle_t, zes_device_health_status_ext_t*)", since="1.18"
+    )
+    zesDeviceSetHealthStatusExt = rt.Symbol(
+        "ze_result_t (*)(zes_device_handle_t, zes_device_health_status_ext_t)", since="1.18"
+    )
+    zesDriverEnumInfoLogsExt = rt.Symbol(
+        "ze_result_t (*)(zes_driver_handle_t, uint32_t*, zes_info_log_handle_t*)", since="1.19"
+    )
+    zesInfoLogGetPropertiesExt = rt.Symbol(
+        "ze_result_t (*)(zes_info_log_handle_t, zes_info_log_ext_properties_t*)", since="1.19"
+    )
+    zesInfoLogCreateInstanceExt = rt.Symbol(
+        "ze_result_t (*)(zes_info_log_handle_t, const char*, zes_info_log_instance_ext_desc_t*, zes_info_log_instance_handle_t*)",
+        since="1.19",
+    )
+    zesInfoLogInstanceReadWithMetadataExt = rt.Symbol(
+        "ze_result_t (*)(zes_info_log_instance_handle_t, uint64_t, uint32_t*, uint8_t*, uint32_t*, zes_info_log_metadata_ext_t*, zes_info_log_read_status_ext_t*)",
+        since="1.19",
+    )
+    zesInfoLogInstancePeekWithMetadataExt = rt.Symbol(
+        "ze_result_t (*)(zes_info_log_instance_handle_t, uint64_t, uint32_t*, uint8_t*, uint32_t*, zes_info_log_metadata_ext_t*, zes_info_log_read_status_ext_t*)",
+        since="1.19",
+    )
+    zesInfoLogInstanceDeleteExt = rt.Symbol(
+        "ze_result_t (*)(zes_info_log_instance_handle_t)", since="1.19"
+    )
+    zesInfoLogDecoderContextCreateExt = rt.Symbol(
+        "ze_result_t (*)(zes_info_log_handle_t, zes_info_log_decoder_context_handle_t*)",
+        since="1.21",
+    )
+    zesInfoLogDecoderContextGetFieldInfoExt = rt.Symbol(
+        "ze_result_t (*)(zes_info_log_decoder_context_handle_t, uint32_t*, zes_info_log_decodable_field_info_ext_t*)",
+        since="1.21",
+    )
+    zesInfoLogDecoderContextDecodeStartExt = rt.Symbol(
+        "ze_result_t (*)(zes_info_log_decoder_context_handle_t, uint32_t, const uint8_t*, uint32_t, const zes_info_log_metadata_ext_t*)",
+        since="1.21",
+    )
+    zesInfoLogDecoderContextReadFieldExt = rt.Symbol(
+        "ze_result_t (*)(zes_info_log_decoder_context_handle_t, uint32_t, uint32_t, void*, size_t, size_t*)",
+        since="1.21",
+    )
+    zesInfoLogDecoderContextDecodeStopExt = rt.Symbol(
+        "ze_result_t (*)(zes_info_log_decoder_context_handle_t)", since="1.21"
+    )
+    zesInfoLogDecoderContextDeleteExt = rt.Symbol(
+        "ze_result_t (*)(zes_info_log_handle_t, zes_info_log_decoder_context_handle_t)",
+        since="1.21",
+    )
+    zesDriverGetPciDeviceProperties = rt.Symbol(
+        "ze_result_t (*)(zes_driver_handle_t, uint32_t*, zes_driver_pci_device_properties_t*)",
+        since="1.20",
     )
 
     ZES_CONTROL_STATE_STATE_ACTIVE = 2
@@ -1505,10 +1620,23 @@ class Lib(rt.Functions):
     ZES_DEVICE_EXT_STATE_NAME = "ZES_extension_device_state"
     ZES_DEVICE_EXT_STATE_VERSION_1_0 = 0x10000
     ZES_DEVICE_EXT_STATE_VERSION_CURRENT = 0x10000
+    ZES_DEVICE_GPU_TOPOLOGY_EXT_NAME = "ZES_extension_device_gpu_topology"
+    ZES_DEVICE_GPU_TOPOLOGY_EXT_VERSION_1_0 = 0x10000
+    ZES_DEVICE_GPU_TOPOLOGY_EXT_VERSION_CURRENT = 0x10000
+    ZES_DEVICE_HEALTH_EXT_NAME = "ZES_extension_device_health"
+    ZES_DEVICE_HEALTH_EXT_VERSION_1_0 = 0x10000
+    ZES_DEVICE_HEALTH_EXT_VERSION_CURRENT = 0x10000
+    ZES_DEVICE_HEALTH_STATUS_EXT_CRITICAL = 2
+    ZES_DEVICE_HEALTH_STATUS_EXT_FAILED = 3
+    ZES_DEVICE_HEALTH_STATUS_EXT_OK = 0
+    ZES_DEVICE_HEALTH_STATUS_EXT_WARNING = 1
     ZES_DEVICE_PROPERTY_FLAG_ECC = 4
     ZES_DEVICE_PROPERTY_FLAG_INTEGRATED = 1
     ZES_DEVICE_PROPERTY_FLAG_ONDEMANDPAGING = 8
     ZES_DEVICE_PROPERTY_FLAG_SUBDEVICE = 2
+    ZES_DEVICE_SOC_UID_EXT_NAME = "ZES_extension_device_soc_uid"
+    ZES_DEVICE_SOC_UID_EXT_VERSION_1_0 = 0x10000
+    ZES_DEVICE_SOC_UID_EXT_VERSION_CURRENT = 0x10000
     ZES_DEVICE_STATE_EXT_FLAG_FLASH_OVERRIDE = 8
     ZES_DEVICE_STATE_EXT_FLAG_NORMAL = 1
     ZES_DEVICE_STATE_EXT_FLAG_SURVIVABILITY = 4
@@ -1596,6 +1724,23 @@ class Lib(rt.Functions):
     ZES_FREQ_THROTTLE_REASON_FLAG_THERMAL = 0x100
     ZES_FREQ_THROTTLE_REASON_FLAG_THERMAL_LIMIT = 8
     ZES_FREQ_THROTTLE_REASON_FLAG_VOLTAGE = 128
+    ZES_INFO_LOGS_EXT_NAME = "ZES_extension_info_logs"
+    ZES_INFO_LOGS_EXT_VERSION_1_0 = 0x10000
+    ZES_INFO_LOGS_EXT_VERSION_1_1 = 0x10001
+    ZES_INFO_LOGS_EXT_VERSION_CURRENT = 0x10001
+    ZES_INFO_LOG_FIELD_DESC_SIZE = 0x100
+    ZES_INFO_LOG_FIELD_TYPE_EXT_DOUBLE = 2
+    ZES_INFO_LOG_FIELD_TYPE_EXT_INT64 = 1
+    ZES_INFO_LOG_FIELD_TYPE_EXT_RAW_BYTES = 4
+    ZES_INFO_LOG_FIELD_TYPE_EXT_STRING = 3
+    ZES_INFO_LOG_FIELD_TYPE_EXT_UINT32 = 0
+    ZES_INFO_LOG_FORMAT_EXT_CPER = 0
+    ZES_INFO_LOG_RECORD_TYPE_EXT_ERROR_CORRECTED = 2
+    ZES_INFO_LOG_RECORD_TYPE_EXT_ERROR_FATAL = 4
+    ZES_INFO_LOG_RECORD_TYPE_EXT_ERROR_RECOVERABLE = 3
+    ZES_INFO_LOG_RECORD_TYPE_EXT_INFORMATIONAL = 1
+    ZES_INFO_LOG_RECORD_TYPE_EXT_UNKNOWN = 0
+    ZES_INFO_LOG_TYPE_EXT_DEVICE = 0
     ZES_INIT_FLAG_PLACEHOLDER = 1
     ZES_LIMIT_UNIT_CURRENT = 1
     ZES_LIMIT_UNIT_POWER = 2
@@ -1608,6 +1753,10 @@ class Lib(rt.Functions):
     ZES_MEMORY_BANDWIDTH_COUNTER_BITS_EXP_PROPERTIES_NAME = (
         "ZES_extension_mem_bandwidth_counter_bits_properties"
     )
+    ZES_MEMORY_VENDOR_INFO_EXT_NAME = "ZES_extension_memory_vendor_info"
+    ZES_MEMORY_VENDOR_INFO_EXT_VERSION_1_0 = 0x10000
+    ZES_MEMORY_VENDOR_INFO_EXT_VERSION_CURRENT = 0x10000
+    ZES_MEMORY_VENDOR_NAME_EXT_SIZE = 0x100
     ZES_MEM_BANDWIDTH_COUNTER_BITS_EXP_VERSION_1_0 = 0x10000
     ZES_MEM_BANDWIDTH_COUNTER_BITS_EXP_VERSION_CURRENT = 0x10000
     ZES_MEM_HEALTH_CRITICAL = 3
@@ -1690,6 +1839,13 @@ class Lib(rt.Functions):
     ZES_PCI_LINK_SPEED_DOWNGRADE_EXT_NAME = "ZES_extension_pci_link_speed_downgrade"
     ZES_PCI_LINK_SPEED_DOWNGRADE_EXT_VERSION_1_0 = 0x10000
     ZES_PCI_LINK_SPEED_DOWNGRADE_EXT_VERSION_CURRENT = 0x10000
+    ZES_PCI_LINK_SPEED_FLAG_GEN1 = 1
+    ZES_PCI_LINK_SPEED_FLAG_GEN2 = 2
+    ZES_PCI_LINK_SPEED_FLAG_GEN3 = 4
+    ZES_PCI_LINK_SPEED_FLAG_GEN4 = 8
+    ZES_PCI_LINK_SPEED_FLAG_GEN5 = 16
+    ZES_PCI_LINK_SPEED_FLAG_GEN6 = 32
+    ZES_PCI_LINK_SPEED_FLAG_GEN7 = 64
     ZES_PCI_LINK_STAB_ISSUE_FLAG_RETRAINING = 1
     ZES_PCI_LINK_STATUS_GOOD = 1
     ZES_PCI_LINK_STATUS_QUALITY_ISSUES = 2
@@ -1772,10 +1928,13 @@ class Lib(rt.Functions):
     ZES_STRUCTURE_TYPE_DEVICE_ECC_PROPERTIES = 38
     ZES_STRUCTURE_TYPE_DEVICE_EXT_PROPERTIES = 45
     ZES_STRUCTURE_TYPE_DEVICE_EXT_STATE = 0x20018
+    ZES_STRUCTURE_TYPE_DEVICE_GPU_TOPOLOGY_EXT_PROPERTIES = 0x20027
     ZES_STRUCTURE_TYPE_DEVICE_PROPERTIES = 1
+    ZES_STRUCTURE_TYPE_DEVICE_SOC_UID_EXT_PROPERTIES = 0x20028
     ZES_STRUCTURE_TYPE_DEVICE_STATE = 21
     ZES_STRUCTURE_TYPE_DEVICE_UUID = 46
     ZES_STRUCTURE_TYPE_DIAG_PROPERTIES = 4
+    ZES_STRUCTURE_TYPE_DRIVER_PCI_DEVICE_PROPERTIES = 0x20025
     ZES_STRUCTURE_TYPE_ENGINE_EXT_PROPERTIES = 43
     ZES_STRUCTURE_TYPE_ENGINE_PROPERTIES = 5
     ZES_STRUCTURE_TYPE_FABRIC_PORT_CONFIG = 24
@@ -1787,9 +1946,15 @@ class Lib(rt.Functions):
     ZES_STRUCTURE_TYPE_FIRMWARE_PROPERTIES = 8
     ZES_STRUCTURE_TYPE_FREQ_PROPERTIES = 9
     ZES_STRUCTURE_TYPE_FREQ_STATE = 27
+    ZES_STRUCTURE_TYPE_INFO_LOG_DECODABLE_FIELD_INFO_EXT = 0x20029
+    ZES_STRUCTURE_TYPE_INFO_LOG_EXT_PROPERTIES = 0x20020
+    ZES_STRUCTURE_TYPE_INFO_LOG_INSTANCE_EXT_DESC = 0x20021
+    ZES_STRUCTURE_TYPE_INFO_LOG_METADATA_EXT = 0x20022
+    ZES_STRUCTURE_TYPE_INFO_LOG_READ_STATUS_EXT = 0x20023
     ZES_STRUCTURE_TYPE_LED_PROPERTIES = 10
     ZES_STRUCTURE_TYPE_LED_STATE = 29
     ZES_STRUCTURE_TYPE_MEMORY_PAGE_OFFLINE_STATE_EXP = 0x20003
+    ZES_STRUCTURE_TYPE_MEMORY_VENDOR_INFO_EXT_PROPERTIES = 0x20019
     ZES_STRUCTURE_TYPE_MEM_BANDWIDTH_COUNTER_BITS_EXP_PROPERTIES = 0x20002
     ZES_STRUCTURE_TYPE_MEM_PROPERTIES = 11
     ZES_STRUCTURE_TYPE_MEM_STATE = 30
@@ -1798,6 +1963,7 @@ class Lib(rt.Functions):
     ZES_STRUCTURE_TYPE_OVERCLOCK_PROPERTIES = 41
     ZES_STRUCTURE_TYPE_PCI_BAR_PROPERTIES = 3
     ZES_STRUCTURE_TYPE_PCI_BAR_PROPERTIES_1_2 = 36
+    ZES_STRUCTURE_TYPE_PCI_CONFIG_PROPERTIES = 0x20024
     ZES_STRUCTURE_TYPE_PCI_LINK_SPEED_DOWNGRADE_EXT_PROPERTIES = 0x20014
     ZES_STRUCTURE_TYPE_PCI_LINK_SPEED_DOWNGRADE_EXT_STATE = 0x20013
     ZES_STRUCTURE_TYPE_PCI_PROPERTIES = 2
@@ -2049,6 +2215,7 @@ class Lib(rt.Functions):
     ZE_COMMAND_LIST_CLONE_EXP_VERSION_1_0 = 0x10000
     ZE_COMMAND_LIST_CLONE_EXP_VERSION_CURRENT = 0x10000
     ZE_COMMAND_LIST_FLAG_COPY_OFFLOAD_HINT = 32
+    ZE_COMMAND_LIST_FLAG_ENABLE_COMMAND_VISIT = 64
     ZE_COMMAND_LIST_FLAG_EXPLICIT_ONLY = 4
     ZE_COMMAND_LIST_FLAG_EXP_CLONEABLE = 16
     ZE_COMMAND_LIST_FLAG_IN_ORDER = 8
@@ -2067,11 +2234,32 @@ class Lib(rt.Functions):
     ZE_COMMAND_QUEUE_PRIORITY_NORMAL = 0
     ZE_COMMAND_QUEUE_PRIORITY_PRIORITY_HIGH = 2
     ZE_COMMAND_QUEUE_PRIORITY_PRIORITY_LOW = 1
+    ZE_COMMAND_QUEUE_QOS_EXT_DEFAULT = 0
+    ZE_COMMAND_QUEUE_QOS_EXT_ECO = 5
+    ZE_COMMAND_QUEUE_QOS_EXT_HIGH = 1
+    ZE_COMMAND_QUEUE_QOS_EXT_LOW = 3
+    ZE_COMMAND_QUEUE_QOS_EXT_MEDIUM = 2
+    ZE_COMMAND_QUEUE_QOS_EXT_NAME = "ZE_extension_command_queue_qos"
+    ZE_COMMAND_QUEUE_QOS_EXT_UTILITY = 4
+    ZE_COMMAND_QUEUE_QOS_EXT_VERSION_1_0 = 0x10000
+    ZE_COMMAND_QUEUE_QOS_EXT_VERSION_CURRENT = 0x10000
+    ZE_COMMAND_QUEUE_SET_PRIORITY_EXT_NAME = "ZE_extension_command_queue_set_priority"
+    ZE_COMMAND_QUEUE_SET_PRIORITY_EXT_VERSION_1_0 = 0x10000
+    ZE_COMMAND_QUEUE_SET_PRIORITY_EXT_VERSION_CURRENT = 0x10000
+    ZE_COMMAND_VISIT_EXT_DEFAULT_OP_IGNORE = 0
+    ZE_COMMAND_VISIT_EXT_DEFAULT_OP_REAPPEND = 1
+    ZE_COMMAND_VISIT_EXT_NAME = "ZE_extension_command_visit"
+    ZE_COMMAND_VISIT_EXT_VERSION_1_0 = 0x10000
+    ZE_COMMAND_VISIT_EXT_VERSION_CURRENT = 0x10000
     ZE_CONTEXT_FLAG_TBD = 1
     ZE_CONTEXT_POWER_SAVING_HINT_EXP_NAME = "ZE_experimental_power_saving_hint"
     ZE_DEVICE_CACHE_LINE_SIZE_EXT_VERSION_1_0 = 0x10000
     ZE_DEVICE_CACHE_LINE_SIZE_EXT_VERSION_CURRENT = 0x10000
     ZE_DEVICE_CACHE_PROPERTY_FLAG_USER_CONTROL = 1
+    ZE_DEVICE_COMPILER_INFO_COMPILER_OPTIONS = 3
+    ZE_DEVICE_COMPILER_INFO_DRIVER_OPTIONS = 4
+    ZE_DEVICE_COMPILER_INFO_SPIRV_CAPABILITIES = 1
+    ZE_DEVICE_COMPILER_INFO_SPIRV_EXTENSIONS = 2
     ZE_DEVICE_COMPUTE_DOTPRODUCT_PROPERTIES_EXT_NAME = (
         "ZE_extension_device_compute_dotproduct_ext_properties"
     )
@@ -2164,6 +2352,9 @@ class Lib(rt.Functions):
     ZE_DEVICE_MODULE_FLAG_FP16 = 1
     ZE_DEVICE_MODULE_FLAG_FP64 = 2
     ZE_DEVICE_MODULE_FLAG_INT64_ATOMICS = 4
+    ZE_DEVICE_NPU_PROPERTIES_EXT_NAME = "ZE_extension_device_npu_properties"
+    ZE_DEVICE_NPU_PROPERTIES_EXT_VERSION_1_0 = 0x10000
+    ZE_DEVICE_NPU_PROPERTIES_EXT_VERSION_CURRENT = 0x10000
     ZE_DEVICE_OUTPUT_DATA_TYPE_FLAG_DEVICE_OUTPUT_DATA_BF16 = 8
     ZE_DEVICE_OUTPUT_DATA_TYPE_FLAG_DEVICE_OUTPUT_DATA_FP16 = 4
     ZE_DEVICE_OUTPUT_DATA_TYPE_FLAG_DEVICE_OUTPUT_DATA_FP32 = 2
@@ -2374,6 +2565,14 @@ class Lib(rt.Functions):
     ZE_IMMEDIATE_COMMAND_LIST_APPEND_EXP_NAME = "ZE_experimental_immediate_command_list_append"
     ZE_IMMEDIATE_COMMAND_LIST_APPEND_EXP_VERSION_1_0 = 0x10000
     ZE_IMMEDIATE_COMMAND_LIST_APPEND_EXP_VERSION_CURRENT = 0x10000
+    ZE_INIT_DRIVER_APP_VERSION_EXT_NAME = "ZE_extension_init_driver_app_version"
+    ZE_INIT_DRIVER_APP_VERSION_EXT_VERSION_1_0 = 0x10000
+    ZE_INIT_DRIVER_APP_VERSION_EXT_VERSION_CURRENT = 0x10000
+    ZE_INIT_DRIVER_PROPERTIES_EXT_FLAG_OPTIMIZE_MEMORY = 1
+    ZE_INIT_DRIVER_PROPERTIES_EXT_FLAG_OPTIMIZE_PERFORMANCE = 2
+    ZE_INIT_DRIVER_PROPERTIES_EXT_NAME = "ZE_extension_init_driver_properties"
+    ZE_INIT_DRIVER_PROPERTIES_EXT_VERSION_1_0 = 0x10000
+    ZE_INIT_DRIVER_PROPERTIES_EXT_VERSION_CURRENT = 0x10000
     ZE_INIT_DRIVER_TYPE_FLAG_GPU = 1
     ZE_INIT_DRIVER_TYPE_FLAG_NPU = 2
     ZE_INIT_FLAG_GPU_ONLY = 1
@@ -2387,6 +2586,9 @@ class Lib(rt.Functions):
     ZE_IPC_MEM_HANDLE_TYPE_EXT_VERSION_CURRENT = 0x10000
     ZE_IPC_MEM_HANDLE_TYPE_FLAG_DEFAULT = 1
     ZE_IPC_MEM_HANDLE_TYPE_FLAG_FABRIC_ACCESSIBLE = 2
+    ZE_IPC_PHYS_MEM_HANDLE_RANGE_EXT_NAME = "ZE_extension_ipc_phys_mem_handle_range"
+    ZE_IPC_PHYS_MEM_HANDLE_RANGE_EXT_VERSION_1_0 = 0x10000
+    ZE_IPC_PHYS_MEM_HANDLE_RANGE_EXT_VERSION_CURRENT = 0x10000
     ZE_IPC_PROPERTY_FLAG_EVENT_POOL = 2
     ZE_IPC_PROPERTY_FLAG_FABRIC_ACCESSIBLE = 4
     ZE_IPC_PROPERTY_FLAG_MEMORY = 1
@@ -2482,11 +2684,23 @@ class Lib(rt.Functions):
     ZE_MUTABLE_COMMAND_EXP_FLAG_KERNEL_INSTRUCTION = 64
     ZE_MUTABLE_COMMAND_EXP_FLAG_SIGNAL_EVENT = 16
     ZE_MUTABLE_COMMAND_EXP_FLAG_WAIT_EVENTS = 32
+    ZE_MUTABLE_COMMAND_EXT_FLAG_GLOBAL_OFFSET = 8
+    ZE_MUTABLE_COMMAND_EXT_FLAG_GRAPH_ARGUMENTS = 128
+    ZE_MUTABLE_COMMAND_EXT_FLAG_GROUP_COUNT = 2
+    ZE_MUTABLE_COMMAND_EXT_FLAG_GROUP_SIZE = 4
+    ZE_MUTABLE_COMMAND_EXT_FLAG_KERNEL_ARGUMENTS = 1
+    ZE_MUTABLE_COMMAND_EXT_FLAG_KERNEL_INSTRUCTION = 64
+    ZE_MUTABLE_COMMAND_EXT_FLAG_SIGNAL_EVENT = 16
+    ZE_MUTABLE_COMMAND_EXT_FLAG_WAIT_EVENTS = 32
     ZE_MUTABLE_COMMAND_LIST_EXP_FLAG_RESERVED = 1
     ZE_MUTABLE_COMMAND_LIST_EXP_NAME = "ZE_experimental_mutable_command_list"
     ZE_MUTABLE_COMMAND_LIST_EXP_VERSION_1_0 = 0x10000
     ZE_MUTABLE_COMMAND_LIST_EXP_VERSION_1_1 = 0x10001
     ZE_MUTABLE_COMMAND_LIST_EXP_VERSION_CURRENT = 0x10001
+    ZE_MUTABLE_COMMAND_LIST_EXT_FLAG_RESERVED = 1
+    ZE_MUTABLE_COMMAND_LIST_EXT_NAME = "ZE_extension_mutable_command_list"
+    ZE_MUTABLE_COMMAND_LIST_EXT_VERSION_1_0 = 0x10000
+    ZE_MUTABLE_COMMAND_LIST_EXT_VERSION_CURRENT = 0x10000
     ZE_PCI_PROPERTIES_EXT_NAME = "ZE_extension_pci_properties"
     ZE_PCI_PROPERTIES_EXT_VERSION_1_0 = 0x10000
     ZE_PCI_PROPERTIES_EXT_VERSION_CURRENT = 0x10000
@@ -2659,6 +2873,10 @@ class Lib(rt.Functions):
     ZE_STRUCTURE_TYPE_COMMAND_LIST_DESC = 15
     ZE_STRUCTURE_TYPE_COMMAND_QUEUE_DESC = 14
     ZE_STRUCTURE_TYPE_COMMAND_QUEUE_GROUP_PROPERTIES = 6
+    ZE_STRUCTURE_TYPE_COMMAND_QUEUE_QOS_EXT_DESC = 0x2004C
+    ZE_STRUCTURE_TYPE_COMMAND_QUEUE_QOS_EXT_PROPERTIES = 0x2004D
+    ZE_STRUCTURE_TYPE_COMMAND_VISIT_EXT_DESC = 0x20059
+    ZE_STRUCTURE_TYPE_CONCRETE_VISITOR_EXT_DESC = 0x2005A
     ZE_STRUCTURE_TYPE_CONTEXT_DESC = 13
     ZE_STRUCTURE_TYPE_COPY_BANDWIDTH_EXP_PROPERTIES = 0x20009
     ZE_STRUCTURE_TYPE_COUNTER_BASED_EVENT_POOL_EXP_DESC = 0x20014
@@ -2677,6 +2895,7 @@ class Lib(rt.Functions):
     ZE_STRUCTURE_TYPE_DEVICE_MEMORY_PROPERTIES = 7
     ZE_STRUCTURE_TYPE_DEVICE_MEM_ALLOC_DESC = 21
     ZE_STRUCTURE_TYPE_DEVICE_MODULE_PROPERTIES = 5
+    ZE_STRUCTURE_TYPE_DEVICE_NPU_PROPERTIES_EXT = 0x20049
     ZE_STRUCTURE_TYPE_DEVICE_P2P_BANDWIDTH_EXP_PROPERTIES = 0x2000A
     ZE_STRUCTURE_TYPE_DEVICE_P2P_PROPERTIES = 11
     ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES = 3
@@ -2721,8 +2940,11 @@ class Lib(rt.Functions):
     ZE_STRUCTURE_TYPE_IMAGE_PROPERTIES = 20
     ZE_STRUCTURE_TYPE_IMAGE_VIEW_PLANAR_EXP_DESC = 0x20005
     ZE_STRUCTURE_TYPE_IMAGE_VIEW_PLANAR_EXT_DESC = 0x10010
+    ZE_STRUCTURE_TYPE_INIT_DRIVER_APP_VERSION_EXT_DESC = 0x2004A
+    ZE_STRUCTURE_TYPE_INIT_DRIVER_PROPERTIES_EXT_DESC = 0x20058
     ZE_STRUCTURE_TYPE_INIT_DRIVER_TYPE_DESC = 0x20021
     ZE_STRUCTURE_TYPE_IPC_MEM_HANDLE_TYPE_EXT_DESC = 0x2003D
+    ZE_STRUCTURE_TYPE_IPC_PHYS_MEM_HANDLE_RANGE_EXT_DESC = 0x2004B
     ZE_STRUCTURE_TYPE_KERNEL_ALLOCATION_PROPERTIES = 0x20039
     ZE_STRUCTURE_TYPE_KERNEL_DESC = 29
     ZE_STRUCTURE_TYPE_KERNEL_MAX_GROUP_SIZE_EXT_PROPERTIES = 0x10013
@@ -2737,14 +2959,23 @@ class Lib(rt.Functions):
     ZE_STRUCTURE_TYPE_MODULE_PROGRAM_EXP_DESC = 0x20002
     ZE_STRUCTURE_TYPE_MODULE_PROPERTIES = 28
     ZE_STRUCTURE_TYPE_MUTABLE_COMMANDS_EXP_DESC = 0x20018
+    ZE_STRUCTURE_TYPE_MUTABLE_COMMANDS_EXT_DESC = 0x20051
     ZE_STRUCTURE_TYPE_MUTABLE_COMMAND_ID_EXP_DESC = 0x20017
+    ZE_STRUCTURE_TYPE_MUTABLE_COMMAND_ID_EXT_DESC = 0x20050
     ZE_STRUCTURE_TYPE_MUTABLE_COMMAND_LIST_EXP_DESC = 0x20016
     ZE_STRUCTURE_TYPE_MUTABLE_COMMAND_LIST_EXP_PROPERTIES = 0x20015
+    ZE_STRUCTURE_TYPE_MUTABLE_COMMAND_LIST_EXT_DESC = 0x2004F
+    ZE_STRUCTURE_TYPE_MUTABLE_COMMAND_LIST_EXT_PROPERTIES = 0x2004E
     ZE_STRUCTURE_TYPE_MUTABLE_GLOBAL_OFFSET_EXP_DESC = 0x2001C
+    ZE_STRUCTURE_TYPE_MUTABLE_GLOBAL_OFFSET_EXT_DESC = 0x20055
     ZE_STRUCTURE_TYPE_MUTABLE_GRAPH_ARGUMENT_EXP_DESC = 0x20020
+    ZE_STRUCTURE_TYPE_MUTABLE_GRAPH_ARGUMENT_EXT_DESC = 0x20056
     ZE_STRUCTURE_TYPE_MUTABLE_GROUP_COUNT_EXP_DESC = 0x2001A
+    ZE_STRUCTURE_TYPE_MUTABLE_GROUP_COUNT_EXT_DESC = 0x20053
     ZE_STRUCTURE_TYPE_MUTABLE_GROUP_SIZE_EXP_DESC = 0x2001B
+    ZE_STRUCTURE_TYPE_MUTABLE_GROUP_SIZE_EXT_DESC = 0x20054
     ZE_STRUCTURE_TYPE_MUTABLE_KERNEL_ARGUMENT_EXP_DESC = 0x20019
+    ZE_STRUCTURE_TYPE_MUTABLE_KERNEL_ARGUMENT_EXT_DESC = 0x20052
     ZE_STRUCTURE_TYPE_PCI_EXT_PROPERTIES = 0x10008
     ZE_STRUCTURE_TYPE_PHYSICAL_MEM_DESC = 32
     ZE_STRUCTURE_TYPE_PHYSICAL_MEM_PROPERTIES = 0x20040

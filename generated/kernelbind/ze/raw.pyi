@@ -971,8 +971,76 @@ class Lib(rt.Functions):
     """ze_result_t zetTracerExpSetEpilogues(zet_tracer_exp_handle_t hTracer, zet_core_callbacks_t* pCoreCbs)"""
     zetTracerExpSetEnabled: Any
     """ze_result_t zetTracerExpSetEnabled(zet_tracer_exp_handle_t hTracer, ze_bool_t enable)"""
+    zeCommandQueueSetPriorityExt: Any
+    """ze_result_t zeCommandQueueSetPriorityExt(ze_command_queue_handle_t hCommandQueue, ze_command_queue_priority_t priority)"""
+    zeCommandQueueSetQosExt: Any
+    """ze_result_t zeCommandQueueSetQosExt(ze_command_queue_handle_t hCommandQueue, const ze_command_queue_qos_ext_desc_t* desc)"""
+    zeCommandQueueGetQosExt: Any
+    """ze_result_t zeCommandQueueGetQosExt(ze_command_queue_handle_t hCommandQueue, ze_command_queue_qos_ext_properties_t* pProperties)"""
+    zeDeviceGetCompilerInfo: Any
+    """ze_result_t zeDeviceGetCompilerInfo(ze_device_handle_t hDevice, ze_device_compiler_info_t paramName, const void* pNext, size_t* pSize, void* pData)"""
+    zeCommandListAppendSignalEventWithParameters: Any
+    """ze_result_t zeCommandListAppendSignalEventWithParameters(ze_command_list_handle_t hCommandList, const void* pNext, ze_event_handle_t hEvent)"""
+    zeCommandListAppendWaitOnEventsWithParameters: Any
+    """ze_result_t zeCommandListAppendWaitOnEventsWithParameters(ze_command_list_handle_t hCommandList, const void* pNext, uint32_t numEvents, ze_event_handle_t* phEvents)"""
+    zeGraphPauseCaptureExt: Any
+    """ze_result_t zeGraphPauseCaptureExt(ze_graph_handle_t hGraph)"""
+    zeGraphResumeCaptureExt: Any
+    """ze_result_t zeGraphResumeCaptureExt(ze_graph_handle_t hGraph)"""
+    zeGraphGetIdExt: Any
+    """ze_result_t zeGraphGetIdExt(ze_graph_handle_t hGraph, uint64_t* pGraphId)"""
+    zeGraphVisitExt: Any
+    """ze_result_t zeGraphVisitExt(ze_graph_handle_t hGraph, const ze_command_visit_ext_desc_t* pDesc)"""
+    zeCommandListVisitExt: Any
+    """ze_result_t zeCommandListVisitExt(ze_command_list_handle_t hCommandList, const ze_command_visit_ext_desc_t* pDesc)"""
     zeKernelGetModuleHandle: Any
     """ze_result_t zeKernelGetModuleHandle(ze_kernel_handle_t hKernel, ze_module_handle_t* phModule)"""
+    zeModuleGetDeviceHandle: Any
+    """ze_result_t zeModuleGetDeviceHandle(ze_module_handle_t hModule, ze_device_handle_t* phDevice)"""
+    zeCommandListGetNextCommandIdExt: Any
+    """ze_result_t zeCommandListGetNextCommandIdExt(ze_command_list_handle_t hCommandList, const ze_mutable_command_id_ext_desc_t* desc, uint64_t* pCommandId)"""
+    zeCommandListGetNextCommandIdWithKernelsExt: Any
+    """ze_result_t zeCommandListGetNextCommandIdWithKernelsExt(ze_command_list_handle_t hCommandList, const ze_mutable_command_id_ext_desc_t* desc, uint32_t numKernels, ze_kernel_handle_t* phKernels, uint64_t* pCommandId)"""
+    zeCommandListUpdateMutableCommandsExt: Any
+    """ze_result_t zeCommandListUpdateMutableCommandsExt(ze_command_list_handle_t hCommandList, const ze_mutable_commands_ext_desc_t* desc)"""
+    zeCommandListIsMutableExt: Any
+    """ze_result_t zeCommandListIsMutableExt(ze_command_list_handle_t hCommandList, ze_bool_t* pIsMutable)"""
+    zeCommandListUpdateMutableCommandSignalEventExt: Any
+    """ze_result_t zeCommandListUpdateMutableCommandSignalEventExt(ze_command_list_handle_t hCommandList, uint64_t commandId, ze_event_handle_t hSignalEvent)"""
+    zeCommandListUpdateMutableCommandWaitEventsExt: Any
+    """ze_result_t zeCommandListUpdateMutableCommandWaitEventsExt(ze_command_list_handle_t hCommandList, uint64_t commandId, uint32_t numWaitEvents, ze_event_handle_t* phWaitEvents)"""
+    zeCommandListUpdateMutableCommandKernelsExt: Any
+    """ze_result_t zeCommandListUpdateMutableCommandKernelsExt(ze_command_list_handle_t hCommandList, uint32_t numKernels, uint64_t* pCommandId, ze_kernel_handle_t* phKernels)"""
+    zesDeviceGetHealthStatusExt: Any
+    """ze_result_t zesDeviceGetHealthStatusExt(zes_device_handle_t hDevice, zes_device_health_status_ext_t* pHealth)"""
+    zesDeviceSetHealthStatusExt: Any
+    """ze_result_t zesDeviceSetHealthStatusExt(zes_device_handle_t hDevice, zes_device_health_status_ext_t health)"""
+    zesDriverEnumInfoLogsExt: Any
+    """ze_result_t zesDriverEnumInfoLogsExt(zes_driver_handle_t hDriver, uint32_t* pCount, zes_info_log_handle_t* phInfoLogs)"""
+    zesInfoLogGetPropertiesExt: Any
+    """ze_result_t zesInfoLogGetPropertiesExt(zes_info_log_handle_t hInfoLog, zes_info_log_ext_properties_t* pProperties)"""
+    zesInfoLogCreateInstanceExt: Any
+    """ze_result_t zesInfoLogCreateInstanceExt(zes_info_log_handle_t hInfoLog, const char* pInstanceName, zes_info_log_instance_ext_desc_t* pDesc, zes_info_log_instance_handle_t* phInfoLogInstance)"""
+    zesInfoLogInstanceReadWithMetadataExt: Any
+    """ze_result_t zesInfoLogInstanceReadWithMetadataExt(zes_info_log_instance_handle_t hInfoLogInstance, uint64_t timeout, uint32_t* pSize, uint8_t* pBuffer, uint32_t* pRecordCount, zes_info_log_metadata_ext_t* pDescriptors, zes_info_log_read_status_ext_t* pReadStatus)"""
+    zesInfoLogInstancePeekWithMetadataExt: Any
+    """ze_result_t zesInfoLogInstancePeekWithMetadataExt(zes_info_log_instance_handle_t hInfoLogInstance, uint64_t timeout, uint32_t* pSize, uint8_t* pBuffer, uint32_t* pRecordCount, zes_info_log_metadata_ext_t* pDescriptors, zes_info_log_read_status_ext_t* pReadStatus)"""
+    zesInfoLogInstanceDeleteExt: Any
+    """ze_result_t zesInfoLogInstanceDeleteExt(zes_info_log_instance_handle_t hInfoLogInstance)"""
+    zesInfoLogDecoderContextCreateExt: Any
+    """ze_result_t zesInfoLogDecoderContextCreateExt(zes_info_log_handle_t hInfoLog, zes_info_log_decoder_context_handle_t* phDecoderContext)"""
+    zesInfoLogDecoderContextGetFieldInfoExt: Any
+    """ze_result_t zesInfoLogDecoderContextGetFieldInfoExt(zes_info_log_decoder_context_handle_t hDecoderContext, uint32_t* pCount, zes_info_log_decodable_field_info_ext_t* pFieldInfos)"""
+    zesInfoLogDecoderContextDecodeStartExt: Any
+    """ze_result_t zesInfoLogDecoderContextDecodeStartExt(zes_info_log_decoder_context_handle_t hDecoderContext, uint32_t size, const uint8_t* pBuffer, uint32_t recordCount, const zes_info_log_metadata_ext_t* pDescriptors)"""
+    zesInfoLogDecoderContextReadFieldExt: Any
+    """ze_result_t zesInfoLogDecoderContextReadFieldExt(zes_info_log_decoder_context_handle_t hDecoderContext, uint32_t fieldId, uint32_t recordId, void* pOutBuffer, size_t bufferLen, size_t* pBytesCopied)"""
+    zesInfoLogDecoderContextDecodeStopExt: Any
+    """ze_result_t zesInfoLogDecoderContextDecodeStopExt(zes_info_log_decoder_context_handle_t hDecoderContext)"""
+    zesInfoLogDecoderContextDeleteExt: Any
+    """ze_result_t zesInfoLogDecoderContextDeleteExt(zes_info_log_handle_t hInfoLog, zes_info_log_decoder_context_handle_t hDecoderContext)"""
+    zesDriverGetPciDeviceProperties: Any
+    """ze_result_t zesDriverGetPciDeviceProperties(zes_driver_handle_t hDriver, uint32_t* pCount, zes_driver_pci_device_properties_t* pProperties)"""
 
     ZES_CONTROL_STATE_STATE_ACTIVE: int
     ZES_CONTROL_STATE_STATE_DISABLED: int
@@ -990,10 +1058,23 @@ class Lib(rt.Functions):
     ZES_DEVICE_EXT_STATE_NAME: str
     ZES_DEVICE_EXT_STATE_VERSION_1_0: int
     ZES_DEVICE_EXT_STATE_VERSION_CURRENT: int
+    ZES_DEVICE_GPU_TOPOLOGY_EXT_NAME: str
+    ZES_DEVICE_GPU_TOPOLOGY_EXT_VERSION_1_0: int
+    ZES_DEVICE_GPU_TOPOLOGY_EXT_VERSION_CURRENT: int
+    ZES_DEVICE_HEALTH_EXT_NAME: str
+    ZES_DEVICE_HEALTH_EXT_VERSION_1_0: int
+    ZES_DEVICE_HEALTH_EXT_VERSION_CURRENT: int
+    ZES_DEVICE_HEALTH_STATUS_EXT_CRITICAL: int
+    ZES_DEVICE_HEALTH_STATUS_EXT_FAILED: int
+    ZES_DEVICE_HEALTH_STATUS_EXT_OK: int
+    ZES_DEVICE_HEALTH_STATUS_EXT_WARNING: int
     ZES_DEVICE_PROPERTY_FLAG_ECC: int
     ZES_DEVICE_PROPERTY_FLAG_INTEGRATED: int
     ZES_DEVICE_PROPERTY_FLAG_ONDEMANDPAGING: int
     ZES_DEVICE_PROPERTY_FLAG_SUBDEVICE: int
+    ZES_DEVICE_SOC_UID_EXT_NAME: str
+    ZES_DEVICE_SOC_UID_EXT_VERSION_1_0: int
+    ZES_DEVICE_SOC_UID_EXT_VERSION_CURRENT: int
     ZES_DEVICE_STATE_EXT_FLAG_FLASH_OVERRIDE: int
     ZES_DEVICE_STATE_EXT_FLAG_NORMAL: int
     ZES_DEVICE_STATE_EXT_FLAG_SURVIVABILITY: int
@@ -1081,6 +1162,23 @@ class Lib(rt.Functions):
     ZES_FREQ_THROTTLE_REASON_FLAG_THERMAL: int
     ZES_FREQ_THROTTLE_REASON_FLAG_THERMAL_LIMIT: int
     ZES_FREQ_THROTTLE_REASON_FLAG_VOLTAGE: int
+    ZES_INFO_LOGS_EXT_NAME: str
+    ZES_INFO_LOGS_EXT_VERSION_1_0: int
+    ZES_INFO_LOGS_EXT_VERSION_1_1: int
+    ZES_INFO_LOGS_EXT_VERSION_CURRENT: int
+    ZES_INFO_LOG_FIELD_DESC_SIZE: int
+    ZES_INFO_LOG_FIELD_TYPE_EXT_DOUBLE: int
+    ZES_INFO_LOG_FIELD_TYPE_EXT_INT64: int
+    ZES_INFO_LOG_FIELD_TYPE_EXT_RAW_BYTES: int
+    ZES_INFO_LOG_FIELD_TYPE_EXT_STRING: int
+    ZES_INFO_LOG_FIELD_TYPE_EXT_UINT32: int
+    ZES_INFO_LOG_FORMAT_EXT_CPER: int
+    ZES_INFO_LOG_RECORD_TYPE_EXT_ERROR_CORRECTED: int
+    ZES_INFO_LOG_RECORD_TYPE_EXT_ERROR_FATAL: int
+    ZES_INFO_LOG_RECORD_TYPE_EXT_ERROR_RECOVERABLE: int
+    ZES_INFO_LOG_RECORD_TYPE_EXT_INFORMATIONAL: int
+    ZES_INFO_LOG_RECORD_TYPE_EXT_UNKNOWN: int
+    ZES_INFO_LOG_TYPE_EXT_DEVICE: int
     ZES_INIT_FLAG_PLACEHOLDER: int
     ZES_LIMIT_UNIT_CURRENT: int
     ZES_LIMIT_UNIT_POWER: int
@@ -1091,6 +1189,10 @@ class Lib(rt.Functions):
     ZES_MAX_RAS_ERROR_CATEGORY_COUNT: int
     ZES_MAX_UUID_SIZE: int
     ZES_MEMORY_BANDWIDTH_COUNTER_BITS_EXP_PROPERTIES_NAME: str
+    ZES_MEMORY_VENDOR_INFO_EXT_NAME: str
+    ZES_MEMORY_VENDOR_INFO_EXT_VERSION_1_0: int
+    ZES_MEMORY_VENDOR_INFO_EXT_VERSION_CURRENT: int
+    ZES_MEMORY_VENDOR_NAME_EXT_SIZE: int
     ZES_MEM_BANDWIDTH_COUNTER_BITS_EXP_VERSION_1_0: int
     ZES_MEM_BANDWIDTH_COUNTER_BITS_EXP_VERSION_CURRENT: int
     ZES_MEM_HEALTH_CRITICAL: int
@@ -1173,6 +1275,13 @@ class Lib(rt.Functions):
     ZES_PCI_LINK_SPEED_DOWNGRADE_EXT_NAME: str
     ZES_PCI_LINK_SPEED_DOWNGRADE_EXT_VERSION_1_0: int
     ZES_PCI_LINK_SPEED_DOWNGRADE_EXT_VERSION_CURRENT: int
+    ZES_PCI_LINK_SPEED_FLAG_GEN1: int
+    ZES_PCI_LINK_SPEED_FLAG_GEN2: int
+    ZES_PCI_LINK_SPEED_FLAG_GEN3: int
+    ZES_PCI_LINK_SPEED_FLAG_GEN4: int
+    ZES_PCI_LINK_SPEED_FLAG_GEN5: int
+    ZES_PCI_LINK_SPEED_FLAG_GEN6: int
+    ZES_PCI_LINK_SPEED_FLAG_GEN7: int
     ZES_PCI_LINK_STAB_ISSUE_FLAG_RETRAINING: int
     ZES_PCI_LINK_STATUS_GOOD: int
     ZES_PCI_LINK_STATUS_QUALITY_ISSUES: int
@@ -1255,10 +1364,13 @@ class Lib(rt.Functions):
     ZES_STRUCTURE_TYPE_DEVICE_ECC_PROPERTIES: int
     ZES_STRUCTURE_TYPE_DEVICE_EXT_PROPERTIES: int
     ZES_STRUCTURE_TYPE_DEVICE_EXT_STATE: int
+    ZES_STRUCTURE_TYPE_DEVICE_GPU_TOPOLOGY_EXT_PROPERTIES: int
     ZES_STRUCTURE_TYPE_DEVICE_PROPERTIES: int
+    ZES_STRUCTURE_TYPE_DEVICE_SOC_UID_EXT_PROPERTIES: int
     ZES_STRUCTURE_TYPE_DEVICE_STATE: int
     ZES_STRUCTURE_TYPE_DEVICE_UUID: int
     ZES_STRUCTURE_TYPE_DIAG_PROPERTIES: int
+    ZES_STRUCTURE_TYPE_DRIVER_PCI_DEVICE_PROPERTIES: int
     ZES_STRUCTURE_TYPE_ENGINE_EXT_PROPERTIES: int
     ZES_STRUCTURE_TYPE_ENGINE_PROPERTIES: int
     ZES_STRUCTURE_TYPE_FABRIC_PORT_CONFIG: int
@@ -1270,9 +1382,15 @@ class Lib(rt.Functions):
     ZES_STRUCTURE_TYPE_FIRMWARE_PROPERTIES: int
     ZES_STRUCTURE_TYPE_FREQ_PROPERTIES: int
     ZES_STRUCTURE_TYPE_FREQ_STATE: int
+    ZES_STRUCTURE_TYPE_INFO_LOG_DECODABLE_FIELD_INFO_EXT: int
+    ZES_STRUCTURE_TYPE_INFO_LOG_EXT_PROPERTIES: int
+    ZES_STRUCTURE_TYPE_INFO_LOG_INSTANCE_EXT_DESC: int
+    ZES_STRUCTURE_TYPE_INFO_LOG_METADATA_EXT: int
+    ZES_STRUCTURE_TYPE_INFO_LOG_READ_STATUS_EXT: int
     ZES_STRUCTURE_TYPE_LED_PROPERTIES: int
     ZES_STRUCTURE_TYPE_LED_STATE: int
     ZES_STRUCTURE_TYPE_MEMORY_PAGE_OFFLINE_STATE_EXP: int
+    ZES_STRUCTURE_TYPE_MEMORY_VENDOR_INFO_EXT_PROPERTIES: int
     ZES_STRUCTURE_TYPE_MEM_BANDWIDTH_COUNTER_BITS_EXP_PROPERTIES: int
     ZES_STRUCTURE_TYPE_MEM_PROPERTIES: int
     ZES_STRUCTURE_TYPE_MEM_STATE: int
@@ -1281,6 +1399,7 @@ class Lib(rt.Functions):
     ZES_STRUCTURE_TYPE_OVERCLOCK_PROPERTIES: int
     ZES_STRUCTURE_TYPE_PCI_BAR_PROPERTIES: int
     ZES_STRUCTURE_TYPE_PCI_BAR_PROPERTIES_1_2: int
+    ZES_STRUCTURE_TYPE_PCI_CONFIG_PROPERTIES: int
     ZES_STRUCTURE_TYPE_PCI_LINK_SPEED_DOWNGRADE_EXT_PROPERTIES: int
     ZES_STRUCTURE_TYPE_PCI_LINK_SPEED_DOWNGRADE_EXT_STATE: int
     ZES_STRUCTURE_TYPE_PCI_PROPERTIES: int
@@ -1532,6 +1651,7 @@ class Lib(rt.Functions):
     ZE_COMMAND_LIST_CLONE_EXP_VERSION_1_0: int
     ZE_COMMAND_LIST_CLONE_EXP_VERSION_CURRENT: int
     ZE_COMMAND_LIST_FLAG_COPY_OFFLOAD_HINT: int
+    ZE_COMMAND_LIST_FLAG_ENABLE_COMMAND_VISIT: int
     ZE_COMMAND_LIST_FLAG_EXPLICIT_ONLY: int
     ZE_COMMAND_LIST_FLAG_EXP_CLONEABLE: int
     ZE_COMMAND_LIST_FLAG_IN_ORDER: int
@@ -1550,11 +1670,32 @@ class Lib(rt.Functions):
     ZE_COMMAND_QUEUE_PRIORITY_NORMAL: int
     ZE_COMMAND_QUEUE_PRIORITY_PRIORITY_HIGH: int
     ZE_COMMAND_QUEUE_PRIORITY_PRIORITY_LOW: int
+    ZE_COMMAND_QUEUE_QOS_EXT_DEFAULT: int
+    ZE_COMMAND_QUEUE_QOS_EXT_ECO: int
+    ZE_COMMAND_QUEUE_QOS_EXT_HIGH: int
+    ZE_COMMAND_QUEUE_QOS_EXT_LOW: int
+    ZE_COMMAND_QUEUE_QOS_EXT_MEDIUM: int
+    ZE_COMMAND_QUEUE_QOS_EXT_NAME: str
+    ZE_COMMAND_QUEUE_QOS_EXT_UTILITY: int
+    ZE_COMMAND_QUEUE_QOS_EXT_VERSION_1_0: int
+    ZE_COMMAND_QUEUE_QOS_EXT_VERSION_CURRENT: int
+    ZE_COMMAND_QUEUE_SET_PRIORITY_EXT_NAME: str
+    ZE_COMMAND_QUEUE_SET_PRIORITY_EXT_VERSION_1_0: int
+    ZE_COMMAND_QUEUE_SET_PRIORITY_EXT_VERSION_CURRENT: int
+    ZE_COMMAND_VISIT_EXT_DEFAULT_OP_IGNORE: int
+    ZE_COMMAND_VISIT_EXT_DEFAULT_OP_REAPPEND: int
+    ZE_COMMAND_VISIT_EXT_NAME: str
+    ZE_COMMAND_VISIT_EXT_VERSION_1_0: int
+    ZE_COMMAND_VISIT_EXT_VERSION_CURRENT: int
     ZE_CONTEXT_FLAG_TBD: int
     ZE_CONTEXT_POWER_SAVING_HINT_EXP_NAME: str
     ZE_DEVICE_CACHE_LINE_SIZE_EXT_VERSION_1_0: int
     ZE_DEVICE_CACHE_LINE_SIZE_EXT_VERSION_CURRENT: int
     ZE_DEVICE_CACHE_PROPERTY_FLAG_USER_CONTROL: int
+    ZE_DEVICE_COMPILER_INFO_COMPILER_OPTIONS: int
+    ZE_DEVICE_COMPILER_INFO_DRIVER_OPTIONS: int
+    ZE_DEVICE_COMPILER_INFO_SPIRV_CAPABILITIES: int
+    ZE_DEVICE_COMPILER_INFO_SPIRV_EXTENSIONS: int
     ZE_DEVICE_COMPUTE_DOTPRODUCT_PROPERTIES_EXT_NAME: str
     ZE_DEVICE_COMPUTE_DOTPRODUCT_PROPERTIES_EXT_VERSION_1_0: int
     ZE_DEVICE_COMPUTE_DOTPRODUCT_PROPERTIES_EXT_VERSION_CURRENT: int
@@ -1645,6 +1786,9 @@ class Lib(rt.Functions):
     ZE_DEVICE_MODULE_FLAG_FP16: int
     ZE_DEVICE_MODULE_FLAG_FP64: int
     ZE_DEVICE_MODULE_FLAG_INT64_ATOMICS: int
+    ZE_DEVICE_NPU_PROPERTIES_EXT_NAME: str
+    ZE_DEVICE_NPU_PROPERTIES_EXT_VERSION_1_0: int
+    ZE_DEVICE_NPU_PROPERTIES_EXT_VERSION_CURRENT: int
     ZE_DEVICE_OUTPUT_DATA_TYPE_FLAG_DEVICE_OUTPUT_DATA_BF16: int
     ZE_DEVICE_OUTPUT_DATA_TYPE_FLAG_DEVICE_OUTPUT_DATA_FP16: int
     ZE_DEVICE_OUTPUT_DATA_TYPE_FLAG_DEVICE_OUTPUT_DATA_FP32: int
@@ -1855,6 +1999,14 @@ class Lib(rt.Functions):
     ZE_IMMEDIATE_COMMAND_LIST_APPEND_EXP_NAME: str
     ZE_IMMEDIATE_COMMAND_LIST_APPEND_EXP_VERSION_1_0: int
     ZE_IMMEDIATE_COMMAND_LIST_APPEND_EXP_VERSION_CURRENT: int
+    ZE_INIT_DRIVER_APP_VERSION_EXT_NAME: str
+    ZE_INIT_DRIVER_APP_VERSION_EXT_VERSION_1_0: int
+    ZE_INIT_DRIVER_APP_VERSION_EXT_VERSION_CURRENT: int
+    ZE_INIT_DRIVER_PROPERTIES_EXT_FLAG_OPTIMIZE_MEMORY: int
+    ZE_INIT_DRIVER_PROPERTIES_EXT_FLAG_OPTIMIZE_PERFORMANCE: int
+    ZE_INIT_DRIVER_PROPERTIES_EXT_NAME: str
+    ZE_INIT_DRIVER_PROPERTIES_EXT_VERSION_1_0: int
+    ZE_INIT_DRIVER_PROPERTIES_EXT_VERSION_CURRENT: int
     ZE_INIT_DRIVER_TYPE_FLAG_GPU: int
     ZE_INIT_DRIVER_TYPE_FLAG_NPU: int
     ZE_INIT_FLAG_GPU_ONLY: int
@@ -1868,6 +2020,9 @@ class Lib(rt.Functions):
     ZE_IPC_MEM_HANDLE_TYPE_EXT_VERSION_CURRENT: int
     ZE_IPC_MEM_HANDLE_TYPE_FLAG_DEFAULT: int
     ZE_IPC_MEM_HANDLE_TYPE_FLAG_FABRIC_ACCESSIBLE: int
+    ZE_IPC_PHYS_MEM_HANDLE_RANGE_EXT_NAME: str
+    ZE_IPC_PHYS_MEM_HANDLE_RANGE_EXT_VERSION_1_0: int
+    ZE_IPC_PHYS_MEM_HANDLE_RANGE_EXT_VERSION_CURRENT: int
     ZE_IPC_PROPERTY_FLAG_EVENT_POOL: int
     ZE_IPC_PROPERTY_FLAG_FABRIC_ACCESSIBLE: int
     ZE_IPC_PROPERTY_FLAG_MEMORY: int
@@ -1963,11 +2118,23 @@ class Lib(rt.Functions):
     ZE_MUTABLE_COMMAND_EXP_FLAG_KERNEL_INSTRUCTION: int
     ZE_MUTABLE_COMMAND_EXP_FLAG_SIGNAL_EVENT: int
     ZE_MUTABLE_COMMAND_EXP_FLAG_WAIT_EVENTS: int
+    ZE_MUTABLE_COMMAND_EXT_FLAG_GLOBAL_OFFSET: int
+    ZE_MUTABLE_COMMAND_EXT_FLAG_GRAPH_ARGUMENTS: int
+    ZE_MUTABLE_COMMAND_EXT_FLAG_GROUP_COUNT: int
+    ZE_MUTABLE_COMMAND_EXT_FLAG_GROUP_SIZE: int
+    ZE_MUTABLE_COMMAND_EXT_FLAG_KERNEL_ARGUMENTS: int
+    ZE_MUTABLE_COMMAND_EXT_FLAG_KERNEL_INSTRUCTION: int
+    ZE_MUTABLE_COMMAND_EXT_FLAG_SIGNAL_EVENT: int
+    ZE_MUTABLE_COMMAND_EXT_FLAG_WAIT_EVENTS: int
     ZE_MUTABLE_COMMAND_LIST_EXP_FLAG_RESERVED: int
     ZE_MUTABLE_COMMAND_LIST_EXP_NAME: str
     ZE_MUTABLE_COMMAND_LIST_EXP_VERSION_1_0: int
     ZE_MUTABLE_COMMAND_LIST_EXP_VERSION_1_1: int
     ZE_MUTABLE_COMMAND_LIST_EXP_VERSION_CURRENT: int
+    ZE_MUTABLE_COMMAND_LIST_EXT_FLAG_RESERVED: int
+    ZE_MUTABLE_COMMAND_LIST_EXT_NAME: str
+    ZE_MUTABLE_COMMAND_LIST_EXT_VERSION_1_0: int
+    ZE_MUTABLE_COMMAND_LIST_EXT_VERSION_CURRENT: int
     ZE_PCI_PROPERTIES_EXT_NAME: str
     ZE_PCI_PROPERTIES_EXT_VERSION_1_0: int
     ZE_PCI_PROPERTIES_EXT_VERSION_CURRENT: int
@@ -2140,6 +2307,10 @@ class Lib(rt.Functions):
     ZE_STRUCTURE_TYPE_COMMAND_LIST_DESC: int
     ZE_STRUCTURE_TYPE_COMMAND_QUEUE_DESC: int
     ZE_STRUCTURE_TYPE_COMMAND_QUEUE_GROUP_PROPERTIES: int
+    ZE_STRUCTURE_TYPE_COMMAND_QUEUE_QOS_EXT_DESC: int
+    ZE_STRUCTURE_TYPE_COMMAND_QUEUE_QOS_EXT_PROPERTIES: int
+    ZE_STRUCTURE_TYPE_COMMAND_VISIT_EXT_DESC: int
+    ZE_STRUCTURE_TYPE_CONCRETE_VISITOR_EXT_DESC: int
     ZE_STRUCTURE_TYPE_CONTEXT_DESC: int
     ZE_STRUCTURE_TYPE_COPY_BANDWIDTH_EXP_PROPERTIES: int
     ZE_STRUCTURE_TYPE_COUNTER_BASED_EVENT_POOL_EXP_DESC: int
@@ -2158,6 +2329,7 @@ class Lib(rt.Functions):
     ZE_STRUCTURE_TYPE_DEVICE_MEMORY_PROPERTIES: int
     ZE_STRUCTURE_TYPE_DEVICE_MEM_ALLOC_DESC: int
     ZE_STRUCTURE_TYPE_DEVICE_MODULE_PROPERTIES: int
+    ZE_STRUCTURE_TYPE_DEVICE_NPU_PROPERTIES_EXT: int
     ZE_STRUCTURE_TYPE_DEVICE_P2P_BANDWIDTH_EXP_PROPERTIES: int
     ZE_STRUCTURE_TYPE_DEVICE_P2P_PROPERTIES: int
     ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES: int
@@ -2202,8 +2374,11 @@ class Lib(rt.Functions):
     ZE_STRUCTURE_TYPE_IMAGE_PROPERTIES: int
     ZE_STRUCTURE_TYPE_IMAGE_VIEW_PLANAR_EXP_DESC: int
     ZE_STRUCTURE_TYPE_IMAGE_VIEW_PLANAR_EXT_DESC: int
+    ZE_STRUCTURE_TYPE_INIT_DRIVER_APP_VERSION_EXT_DESC: int
+    ZE_STRUCTURE_TYPE_INIT_DRIVER_PROPERTIES_EXT_DESC: int
     ZE_STRUCTURE_TYPE_INIT_DRIVER_TYPE_DESC: int
     ZE_STRUCTURE_TYPE_IPC_MEM_HANDLE_TYPE_EXT_DESC: int
+    ZE_STRUCTURE_TYPE_IPC_PHYS_MEM_HANDLE_RANGE_EXT_DESC: int
     ZE_STRUCTURE_TYPE_KERNEL_ALLOCATION_PROPERTIES: int
     ZE_STRUCTURE_TYPE_KERNEL_DESC: int
     ZE_STRUCTURE_TYPE_KERNEL_MAX_GROUP_SIZE_EXT_PROPERTIES: int
@@ -2218,14 +2393,23 @@ class Lib(rt.Functions):
     ZE_STRUCTURE_TYPE_MODULE_PROGRAM_EXP_DESC: int
     ZE_STRUCTURE_TYPE_MODULE_PROPERTIES: int
     ZE_STRUCTURE_TYPE_MUTABLE_COMMANDS_EXP_DESC: int
+    ZE_STRUCTURE_TYPE_MUTABLE_COMMANDS_EXT_DESC: int
     ZE_STRUCTURE_TYPE_MUTABLE_COMMAND_ID_EXP_DESC: int
+    ZE_STRUCTURE_TYPE_MUTABLE_COMMAND_ID_EXT_DESC: int
     ZE_STRUCTURE_TYPE_MUTABLE_COMMAND_LIST_EXP_DESC: int
     ZE_STRUCTURE_TYPE_MUTABLE_COMMAND_LIST_EXP_PROPERTIES: int
+    ZE_STRUCTURE_TYPE_MUTABLE_COMMAND_LIST_EXT_DESC: int
+    ZE_STRUCTURE_TYPE_MUTABLE_COMMAND_LIST_EXT_PROPERTIES: int
     ZE_STRUCTURE_TYPE_MUTABLE_GLOBAL_OFFSET_EXP_DESC: int
+    ZE_STRUCTURE_TYPE_MUTABLE_GLOBAL_OFFSET_EXT_DESC: int
     ZE_STRUCTURE_TYPE_MUTABLE_GRAPH_ARGUMENT_EXP_DESC: int
+    ZE_STRUCTURE_TYPE_MUTABLE_GRAPH_ARGUMENT_EXT_DESC: int
     ZE_STRUCTURE_TYPE_MUTABLE_GROUP_COUNT_EXP_DESC: int
+    ZE_STRUCTURE_TYPE_MUTABLE_GROUP_COUNT_EXT_DESC: int
     ZE_STRUCTURE_TYPE_MUTABLE_GROUP_SIZE_EXP_DESC: int
+    ZE_STRUCTURE_TYPE_MUTABLE_GROUP_SIZE_EXT_DESC: int
     ZE_STRUCTURE_TYPE_MUTABLE_KERNEL_ARGUMENT_EXP_DESC: int
+    ZE_STRUCTURE_TYPE_MUTABLE_KERNEL_ARGUMENT_EXT_DESC: int
     ZE_STRUCTURE_TYPE_PCI_EXT_PROPERTIES: int
     ZE_STRUCTURE_TYPE_PHYSICAL_MEM_DESC: int
     ZE_STRUCTURE_TYPE_PHYSICAL_MEM_PROPERTIES: int

@@ -166,6 +166,24 @@ class DeviceAction(rt.OpenEnum):
     COLD_SYSTEM_REBOOT = 3
 
 
+class DeviceHealthStatusExt(rt.OpenEnum):
+    """The marks of health.
+
+    Members:
+        OK: No fault is known.
+        WARNING: Run its self-tests.
+        CRITICAL: It needs repair before further use.
+        FAILED: It must be replaced.
+
+    In C: zes_device_health_status_ext_t. Added in version 1.18.
+    """
+
+    OK = 0
+    WARNING = 1
+    CRITICAL = 2
+    FAILED = 3
+
+
 class DeviceState(rt.Struct):
     """Whether a device needs a reset, and whether it was repaired.
 
@@ -721,6 +739,115 @@ class SubdeviceExpProperties(rt.Struct):
     def _read(self, c: Any, lib: Any) -> None:
         self.subdevice_id = int(c.subdeviceId)
         self.uuid = zes.Uuid._from_c(c.uuid, lib)
+
+
+class DeviceGpuTopologyExtProperties(rt.Struct):
+    """What a whole GPU is made of.
+
+    Fields:
+        num_slices: How many slices.
+        num_xe_cores: How many Xe cores, which were once called sub-slices.
+        num_vector_engines: How many vector engines, which were once called execution units.
+        num_matrix_engines: How many matrix engines.
+        num_threads: How many hardware threads.
+        generation_name: Its generation, for people to read.
+        next: Extension structs, which become the chain.
+
+    In C: zes_device_gpu_topology_ext_properties_t. Added in version 1.20.
+    """
+
+    __slots__ = _fields = (
+        "num_slices",
+        "num_xe_cores",
+        "num_vector_engines",
+        "num_matrix_engines",
+        "num_threads",
+        "generation_name",
+        "next",
+    )
+    _ffi = ffi
+    _c_type = "zes_device_gpu_topology_ext_properties_t"
+    _link = "pNext"
+    _extends = ("zes_device_properties_t",)
+    num_slices: int
+    num_xe_cores: int
+    num_vector_engines: int
+    num_matrix_engines: int
+    num_threads: int
+    generation_name: str
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        num_slices: int = 0,
+        num_xe_cores: int = 0,
+        num_vector_engines: int = 0,
+        num_matrix_engines: int = 0,
+        num_threads: int = 0,
+        generation_name: str | None = None,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.num_slices = num_slices
+        self.num_xe_cores = num_xe_cores
+        self.num_vector_engines = num_vector_engines
+        self.num_matrix_engines = num_matrix_engines
+        self.num_threads = num_threads
+        self.generation_name = "" if generation_name is None else generation_name
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20027  # ZES_STRUCTURE_TYPE_DEVICE_GPU_TOPOLOGY_EXT_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.numSlices = rt.uint32(self.num_slices, f"{name}.num_slices")
+        c.numXeCores = rt.uint32(self.num_xe_cores, f"{name}.num_xe_cores")
+        c.numVectorEngines = rt.uint32(self.num_vector_engines, f"{name}.num_vector_engines")
+        c.numMatrixEngines = rt.uint32(self.num_matrix_engines, f"{name}.num_matrix_engines")
+        c.numThreads = rt.uint32(self.num_threads, f"{name}.num_threads")
+        c.generationName = rt.chars(self.generation_name, f"{name}.generation_name", 64)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.num_slices = int(c.numSlices)
+        self.num_xe_cores = int(c.numXeCores)
+        self.num_vector_engines = int(c.numVectorEngines)
+        self.num_matrix_engines = int(c.numMatrixEngines)
+        self.num_threads = int(c.numThreads)
+        self.generation_name = rt.decode(c.generationName)
+
+
+class DeviceSocUidExtProperties(rt.Struct):
+    """Which chip a device is on.
+
+    Fields:
+        soc_uid: The chip's identity, or all zeros if that is unknown.
+        next: Extension structs, which become the chain.
+
+    In C: zes_device_soc_uid_ext_properties_t. Added in version 1.21.
+    """
+
+    __slots__ = _fields = ("soc_uid", "next")
+    _ffi = ffi
+    _c_type = "zes_device_soc_uid_ext_properties_t"
+    _link = "pNext"
+    _extends = ("zes_device_properties_t",)
+    soc_uid: zes.Uuid
+    next: list[rt.Struct]
+
+    def __init__(self, *, soc_uid: zes.Uuid | None = None, next: Iterable[rt.Struct] = ()) -> None:
+        self.next = rt.items(next, "next")
+        self.soc_uid = zes.Uuid() if soc_uid is None else soc_uid
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20028  # ZES_STRUCTURE_TYPE_DEVICE_SOC_UID_EXT_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.socUid = rt.struct_value(self.soc_uid, f"{name}.soc_uid", zes.Uuid, lib, held)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.soc_uid = zes.Uuid._from_c(c.socUid, lib)
 
 
 class Device(rt.Handle):
@@ -1602,6 +1729,33 @@ class Device(rt.Handle):
             raise ze.Error._for(status, "zesDeviceGetEccState")
         return c_state.read()[0]
 
+    def get_health_status_ext(self) -> zes.DeviceHealthStatusExt:
+        """Read the mark of health that the device stores.
+
+        Returns:
+            The marks of health.
+
+        Raises:
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
+            ValueError: A handle is the core's, and Sysman has its own since init().
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.18.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        In C: zesDeviceGetHealthStatusExt. Added in version 1.18.
+        """
+        c_device = self._use()
+        lib = c_device.lib
+        hooks.sysman.require_own(self)
+        c_health = ffi.new("zes_device_health_status_ext_t *")
+        status = lib.zesDeviceGetHealthStatusExt(c_device.pointer, c_health)
+        if status != ze.Result.SUCCESS:
+            raise ze.Error._for(status, "zesDeviceGetHealthStatusExt")
+        return zes.DeviceHealthStatusExt.unchecked(c_health[0])
+
     def get_overclock_controls(self, domain_type: zes.OverclockDomain | int) -> int:
         """Tell which controls a domain has, as bits of OverclockControl.
 
@@ -2142,6 +2296,37 @@ class Device(rt.Handle):
         if status not in (ze.Result.SUCCESS, ze.Result.WARNING_ACTION_REQUIRED):
             raise ze.Error._for(status, "zesDeviceSetEccState")
         return ze.Result(status), c_state.read()[0]
+
+    def set_health_status_ext(self, health: zes.DeviceHealthStatusExt | int) -> None:
+        """Store a mark of health, which outlasts a reset.
+
+        Args:
+            health: The new mark.
+
+        Raises:
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
+            TypeError: The type of health is wrong.
+            ValueError: health is no member of zes.DeviceHealthStatusExt. A handle is the
+                core's, and Sysman has its own since init().
+            OverflowError: A number in health does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.18.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        In C: zesDeviceSetHealthStatusExt. Added in version 1.18.
+        """
+        c_device = self._use()
+        lib = c_device.lib
+        health = rt.known_member(health, "health", zes.DeviceHealthStatusExt, rt.uint32)
+        hooks.sysman.require_own(self)
+        status = lib.zesDeviceSetHealthStatusExt(c_device.pointer, health)
+        if status != ze.Result.SUCCESS:
+            raise ze.Error._for(status, "zesDeviceSetHealthStatusExt")
 
     def set_overclock_waiver(self) -> None:
         """Accept the risks of overclocking.

@@ -130,6 +130,21 @@ class DeviceAction(rt.OpenEnum):
     COLD_SYSTEM_REBOOT = 3
     """Switching the whole machine off and on."""
 
+class DeviceHealthStatusExt(rt.OpenEnum):
+    """The marks of health.
+
+    In C: zes_device_health_status_ext_t. Added in version 1.18.
+    """
+
+    OK = 0
+    """No fault is known."""
+    WARNING = 1
+    """Run its self-tests."""
+    CRITICAL = 2
+    """It needs repair before further use."""
+    FAILED = 3
+    """It must be replaced."""
+
 class DeviceState(rt.Struct):
     """Whether a device needs a reset, and whether it was repaired.
 
@@ -473,6 +488,77 @@ class SubdeviceExpProperties(rt.Struct):
         subdevice_id: SupportsIndex = 0,
         uuid: zes.Uuid | None = None,
         next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class DeviceGpuTopologyExtProperties(rt.Struct):
+    """What a whole GPU is made of.
+
+    Fields:
+        num_slices: How many slices.
+        num_xe_cores: How many Xe cores, which were once called sub-slices.
+        num_vector_engines: How many vector engines, which were once called execution units.
+        num_matrix_engines: How many matrix engines.
+        num_threads: How many hardware threads.
+        generation_name: Its generation, for people to read.
+        next: Extension structs, which become the chain.
+
+    In C: zes_device_gpu_topology_ext_properties_t. Added in version 1.20.
+    """
+
+    __slots__ = (
+        "generation_name",
+        "next",
+        "num_matrix_engines",
+        "num_slices",
+        "num_threads",
+        "num_vector_engines",
+        "num_xe_cores",
+    )
+    num_slices: int
+    """How many slices."""
+    num_xe_cores: int
+    """How many Xe cores, which were once called sub-slices."""
+    num_vector_engines: int
+    """How many vector engines, which were once called execution units."""
+    num_matrix_engines: int
+    """How many matrix engines."""
+    num_threads: int
+    """How many hardware threads."""
+    generation_name: str
+    """Its generation, for people to read."""
+    next: list[rt.Struct]
+    """Extension structs, which become the chain."""
+
+    def __init__(
+        self,
+        *,
+        num_slices: SupportsIndex = 0,
+        num_xe_cores: SupportsIndex = 0,
+        num_vector_engines: SupportsIndex = 0,
+        num_matrix_engines: SupportsIndex = 0,
+        num_threads: SupportsIndex = 0,
+        generation_name: str | None = None,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class DeviceSocUidExtProperties(rt.Struct):
+    """Which chip a device is on.
+
+    Fields:
+        soc_uid: The chip's identity, or all zeros if that is unknown.
+        next: Extension structs, which become the chain.
+
+    In C: zes_device_soc_uid_ext_properties_t. Added in version 1.21.
+    """
+
+    __slots__ = ("next", "soc_uid")
+    soc_uid: zes.Uuid
+    """The chip's identity, or all zeros if that is unknown."""
+    next: list[rt.Struct]
+    """Extension structs, which become the chain."""
+
+    def __init__(
+        self, *, soc_uid: zes.Uuid | None = None, next: Iterable[rt.Struct] = ()
     ) -> None: ...
 
 class Device(rt.Handle):
@@ -987,6 +1073,25 @@ class Device(rt.Handle):
         In C: zesDeviceGetEccState. Added in version 1.4.
         """
 
+    def get_health_status_ext(self) -> zes.DeviceHealthStatusExt:
+        """Read the mark of health that the device stores.
+
+        Returns:
+            The marks of health.
+
+        Raises:
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
+            ValueError: A handle is the core's, and Sysman has its own since init().
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.18.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        In C: zesDeviceGetHealthStatusExt. Added in version 1.18.
+        """
+
     def get_overclock_controls(self, domain_type: zes.OverclockDomain | int) -> int:
         """Tell which controls a domain has, as bits of OverclockControl.
 
@@ -1350,6 +1455,30 @@ class Device(rt.Handle):
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDeviceSetEccState. Added in version 1.4.
+        """
+
+    def set_health_status_ext(self, health: zes.DeviceHealthStatusExt | int) -> None:
+        """Store a mark of health, which outlasts a reset.
+
+        Args:
+            health: The new mark.
+
+        Raises:
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
+            TypeError: The type of health is wrong.
+            ValueError: health is no member of zes.DeviceHealthStatusExt. A handle is the
+                core's, and Sysman has its own since init().
+            OverflowError: A number in health does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.18.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        In C: zesDeviceSetHealthStatusExt. Added in version 1.18.
         """
 
     def set_overclock_waiver(self) -> None:

@@ -48,6 +48,16 @@ class StructureType(rt.OpenEnum):
         RAS_CONFIG_EXP: Added in version 1.16.
         OEM_SERIAL_ID_EXT_PROPERTIES: Added in version 1.17.
         DEVICE_EXT_STATE: Added in version 1.17.
+        MEMORY_VENDOR_INFO_EXT_PROPERTIES: Added in version 1.18.
+        INFO_LOG_EXT_PROPERTIES: Added in version 1.19.
+        INFO_LOG_INSTANCE_EXT_DESC: Added in version 1.19.
+        INFO_LOG_METADATA_EXT: Added in version 1.19.
+        INFO_LOG_READ_STATUS_EXT: Added in version 1.19.
+        PCI_CONFIG_PROPERTIES: Added in version 1.20.
+        DRIVER_PCI_DEVICE_PROPERTIES: Added in version 1.20.
+        DEVICE_GPU_TOPOLOGY_EXT_PROPERTIES: Added in version 1.20.
+        DEVICE_SOC_UID_EXT_PROPERTIES: Added in version 1.21.
+        INFO_LOG_DECODABLE_FIELD_INFO_EXT: Added in version 1.21.
 
     In C: zes_structure_type_t. Added in version 1.0.
     """
@@ -116,6 +126,16 @@ class StructureType(rt.OpenEnum):
     RAS_CONFIG_EXP = 0x20016
     OEM_SERIAL_ID_EXT_PROPERTIES = 0x20017
     DEVICE_EXT_STATE = 0x20018
+    MEMORY_VENDOR_INFO_EXT_PROPERTIES = 0x20019
+    INFO_LOG_EXT_PROPERTIES = 0x20020
+    INFO_LOG_INSTANCE_EXT_DESC = 0x20021
+    INFO_LOG_METADATA_EXT = 0x20022
+    INFO_LOG_READ_STATUS_EXT = 0x20023
+    PCI_CONFIG_PROPERTIES = 0x20024
+    DRIVER_PCI_DEVICE_PROPERTIES = 0x20025
+    DEVICE_GPU_TOPOLOGY_EXT_PROPERTIES = 0x20027
+    DEVICE_SOC_UID_EXT_PROPERTIES = 0x20028
+    INFO_LOG_DECODABLE_FIELD_INFO_EXT = 0x20029
 
 
 class InitFlags(rt.OpenFlags):
@@ -332,6 +352,44 @@ class Driver(rt.Handle):
         hooks.sysman.note_listed(devices)
         return devices
 
+    def enum_info_logs_ext(self) -> list[zes.InfoLog]:
+        """List the driver's logs.
+
+        Returns:
+            Each item: A log of what the driver's devices report, such as their errors.
+
+        Raises:
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
+            ValueError: A handle is the core's, and Sysman has its own since init().
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.19.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        Ownership: The result refers to an object that exists already.
+
+        In C: zesDriverEnumInfoLogsExt. Added in version 1.19.
+        """
+        c_driver = self._use()
+        lib = c_driver.lib
+        hooks.sysman.require_own(self)
+
+        def call(c_count: Any, c_items: Any) -> int:
+            status = lib.zesDriverEnumInfoLogsExt(c_driver.pointer, c_count, c_items)
+            if status != ze.Result.SUCCESS:
+                raise ze.Error._for(status, "zesDriverEnumInfoLogsExt")
+            return int(status)
+
+        c_info_logs = rt.listing(
+            call,
+            ffi.new("uint32_t *"),
+            lambda count: rt.ArrayOutput(ffi, "zes_info_log_handle_t", count),
+            asks_again=True,
+        )
+        return [zes.InfoLog._borrow(item, lib) for item in c_info_logs]
+
     def event_listen(
         self, timeout: int, devices: Iterable[zes.Device | ze.Device]
     ) -> tuple[ze.Result, int, list[zes.EventTypeFlags]]:
@@ -542,6 +600,48 @@ class Driver(rt.Handle):
             asks_again=True,
         )
         return [zes.DriverExtensionProperties._from_c(item, lib) for item in c_extension_properties]
+
+    def get_pci_device_properties(
+        self, *, next: Iterable[rt.Struct] = ()
+    ) -> list[zes.DriverPciDeviceProperties]:
+        """List the driver's devices on the PCI bus, even those without a kernel driver.
+
+        Args:
+            next: Extension structs. Each result has filled-in copies of them as its next.
+
+        Returns:
+            Each item: One device on the PCI bus.
+
+        Raises:
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
+            TypeError: The type of next is wrong.
+            ValueError: A handle is the core's, and Sysman has its own since init().
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.20.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        In C: zesDriverGetPciDeviceProperties. Added in version 1.20.
+        """
+        c_driver = self._use()
+        lib = c_driver.lib
+        next = rt.items(next, "next")
+        hooks.sysman.require_own(self)
+
+        def call(c_count: Any, c_items: Any) -> int:
+            status = lib.zesDriverGetPciDeviceProperties(c_driver.pointer, c_count, c_items)
+            if status != ze.Result.SUCCESS:
+                raise ze.Error._for(status, "zesDriverGetPciDeviceProperties")
+            return int(status)
+
+        return rt.listing(
+            call,
+            ffi.new("uint32_t *"),
+            lambda count: rt.StructOutput(zes.DriverPciDeviceProperties, lib, next, count=count),
+            asks_again=True,
+        )
 
 
 _accelerate(__name__)

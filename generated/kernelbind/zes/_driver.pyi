@@ -107,6 +107,26 @@ class StructureType(rt.OpenEnum):
     """Added in version 1.17."""
     DEVICE_EXT_STATE = 0x20018
     """Added in version 1.17."""
+    MEMORY_VENDOR_INFO_EXT_PROPERTIES = 0x20019
+    """Added in version 1.18."""
+    INFO_LOG_EXT_PROPERTIES = 0x20020
+    """Added in version 1.19."""
+    INFO_LOG_INSTANCE_EXT_DESC = 0x20021
+    """Added in version 1.19."""
+    INFO_LOG_METADATA_EXT = 0x20022
+    """Added in version 1.19."""
+    INFO_LOG_READ_STATUS_EXT = 0x20023
+    """Added in version 1.19."""
+    PCI_CONFIG_PROPERTIES = 0x20024
+    """Added in version 1.20."""
+    DRIVER_PCI_DEVICE_PROPERTIES = 0x20025
+    """Added in version 1.20."""
+    DEVICE_GPU_TOPOLOGY_EXT_PROPERTIES = 0x20027
+    """Added in version 1.20."""
+    DEVICE_SOC_UID_EXT_PROPERTIES = 0x20028
+    """Added in version 1.21."""
+    INFO_LOG_DECODABLE_FIELD_INFO_EXT = 0x20029
+    """Added in version 1.21."""
 
 class InitFlags(rt.OpenFlags):
     """Options for starting Sysman. None has a meaning yet.
@@ -254,6 +274,27 @@ class Driver(rt.Handle):
         In C: zesDeviceGet. Added in version 1.5.
         """
 
+    def enum_info_logs_ext(self) -> list[zes.InfoLog]:
+        """List the driver's logs.
+
+        Returns:
+            Each item: A log of what the driver's devices report, such as their errors.
+
+        Raises:
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
+            ValueError: A handle is the core's, and Sysman has its own since init().
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.19.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        Ownership: The result refers to an object that exists already.
+
+        In C: zesDriverEnumInfoLogsExt. Added in version 1.19.
+        """
+
     def event_listen(
         self, timeout: SupportsIndex, devices: Iterable[zes.Device | ze.Device]
     ) -> tuple[ze.Result, int, list[zes.EventTypeFlags]]:
@@ -387,4 +428,29 @@ class Driver(rt.Handle):
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDriverGetExtensionProperties. Added in version 1.8.
+        """
+
+    def get_pci_device_properties(
+        self, *, next: Iterable[rt.Struct] = ()
+    ) -> list[zes.DriverPciDeviceProperties]:
+        """List the driver's devices on the PCI bus, even those without a kernel driver.
+
+        Args:
+            next: Extension structs. Each result has filled-in copies of them as its next.
+
+        Returns:
+            Each item: One device on the PCI bus.
+
+        Raises:
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
+            TypeError: The type of next is wrong.
+            ValueError: A handle is the core's, and Sysman has its own since init().
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.20.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        In C: zesDriverGetPciDeviceProperties. Added in version 1.20.
         """

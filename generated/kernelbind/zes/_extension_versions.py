@@ -145,3 +145,57 @@ class VFManagementExpVersion(rt.OpenEnum):
     VERSION_1_1 = 0x10001
     VERSION_1_2 = 0x10002
     CURRENT = 0x10002
+
+
+class DeviceHealthExtVersion(rt.OpenEnum):
+    """The versions of the extension for the stored mark of health.
+
+    In C: zes_device_health_ext_version_t. Added in version 1.18.
+    """
+
+    VERSION_1_0 = 0x10000
+    CURRENT = 0x10000
+
+
+class DeviceGpuTopologyExtVersion(rt.OpenEnum):
+    """The versions of the extension for a GPU's parts.
+
+    In C: zes_device_gpu_topology_ext_version_t. Added in version 1.20.
+    """
+
+    VERSION_1_0 = 0x10000
+    CURRENT = 0x10000
+
+
+class DeviceSocUidExtVersion(rt.OpenEnum):
+    """The versions of the extension for a chip's identity.
+
+    In C: zes_device_soc_uid_ext_version_t. Added in version 1.21.
+    """
+
+    VERSION_1_0 = 0x10000
+    CURRENT = 0x10000
+
+
+class MemoryVendorInfoExtVersion(rt.OpenEnum):
+    """The versions of the extension for a memory's maker.
+
+    In C: zes_memory_vendor_info_ext_version_t. Added in version 1.18.
+    """
+
+    VERSION_1_0 = 0x10000
+    CURRENT = 0x10000
+
+
+class InfoLogsExtVersion(rt.OpenEnum):
+    """The versions of the extension for logs.
+
+    Members:
+        VERSION_1_1: Added in version 1.21.
+
+    In C: zes_info_logs_ext_version_t. Added in version 1.19.
+    """
+
+    VERSION_1_0 = 0x10000
+    VERSION_1_1 = 0x10001
+    CURRENT = 0x10001

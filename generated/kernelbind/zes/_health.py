@@ -7,6 +7,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
+import kernelbind.hooks.ze as hooks
 from kernelbind import runtime as rt
 from kernelbind import ze, zes
 from kernelbind.native.plans import accelerate as _accelerate
@@ -98,6 +99,65 @@ class RasErrorCategoryExp(rt.OpenEnum):
     PCIE_ERRORS = 10
     FABRIC_ERRORS = 11
     SOC_INTERNAL_ERRORS = 12
+
+
+class InfoLogTypeExt(rt.OpenEnum):
+    """What a log is about.
+
+    Members:
+        DEVICE: Errors and other reports of devices.
+
+    In C: zes_info_log_type_ext_t. Added in version 1.19.
+    """
+
+    DEVICE = 0
+
+
+class InfoLogFormatExt(rt.OpenEnum):
+    """The layouts of a record.
+
+    Members:
+        CPER: UEFI's layout for hardware errors.
+
+    In C: zes_info_log_format_ext_t. Added in version 1.19.
+    """
+
+    CPER = 0
+
+
+class InfoLogRecordTypeExt(rt.OpenEnum):
+    """How grave a record is. The numbers are in no order.
+
+    Members:
+        INFORMATIONAL: It is no error.
+        ERROR_CORRECTED: The device has mended the error.
+        ERROR_RECOVERABLE: The error stands, but work can go on.
+        ERROR_FATAL: Work can't go on.
+
+    In C: zes_info_log_record_type_ext_t. Added in version 1.19.
+    """
+
+    UNKNOWN = 0
+    INFORMATIONAL = 1
+    ERROR_CORRECTED = 2
+    ERROR_RECOVERABLE = 3
+    ERROR_FATAL = 4
+
+
+class InfoLogFieldTypeExt(rt.OpenEnum):
+    """The types of a field's value.
+
+    Members:
+        STRING: Text that ends with a zero.
+
+    In C: zes_info_log_field_type_ext_t. Added in version 1.21.
+    """
+
+    UINT32 = 0
+    INT64 = 1
+    DOUBLE = 2
+    STRING = 3
+    RAW_BYTES = 4
 
 
 class DiagTest(rt.Struct):
@@ -484,6 +544,331 @@ class RasConfigExp(rt.Struct):
     def _read(self, c: Any, lib: Any) -> None:
         self.category = zes.RasErrorCategoryExp.unchecked(c.category)
         self.threshold = int(c.threshold)
+
+
+class InfoLogExtProperties(rt.Struct):
+    """What a log holds, and how it can be read.
+
+    Fields:
+        info_log_type: What its records are about.
+        info_log_format: How a record is laid out.
+        is_named_instance_supported: Whether an InfoLogInstance can have a name.
+        is_peek_data_supported: Whether records can be read and left in place.
+        next: Extension structs, which become the chain.
+
+    In C: zes_info_log_ext_properties_t. Added in version 1.19.
+    """
+
+    __slots__ = _fields = (
+        "info_log_type",
+        "info_log_format",
+        "is_named_instance_supported",
+        "is_peek_data_supported",
+        "next",
+    )
+    _ffi = ffi
+    _c_type = "zes_info_log_ext_properties_t"
+    _link = "pNext"
+    info_log_type: zes.InfoLogTypeExt
+    info_log_format: zes.InfoLogFormatExt
+    is_named_instance_supported: bool
+    is_peek_data_supported: bool
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        info_log_type: zes.InfoLogTypeExt | int = 0,
+        info_log_format: zes.InfoLogFormatExt | int = 0,
+        is_named_instance_supported: bool = False,
+        is_peek_data_supported: bool = False,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.info_log_type = rt.as_member(
+            info_log_type, "info_log_type", zes.InfoLogTypeExt, rt.uint32
+        )
+        self.info_log_format = rt.as_member(
+            info_log_format, "info_log_format", zes.InfoLogFormatExt, rt.uint32
+        )
+        self.is_named_instance_supported = is_named_instance_supported
+        self.is_peek_data_supported = is_peek_data_supported
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20020  # ZES_STRUCTURE_TYPE_INFO_LOG_EXT_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.infoLogType = rt.known_member(
+            self.info_log_type, f"{name}.info_log_type", zes.InfoLogTypeExt, rt.uint32
+        )
+        c.infoLogFormat = rt.known_member(
+            self.info_log_format, f"{name}.info_log_format", zes.InfoLogFormatExt, rt.uint32
+        )
+        c.isNamedInstanceSupported = rt.boolean(
+            self.is_named_instance_supported, f"{name}.is_named_instance_supported"
+        )
+        c.isPeekDataSupported = rt.boolean(
+            self.is_peek_data_supported, f"{name}.is_peek_data_supported"
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.info_log_type = zes.InfoLogTypeExt.unchecked(c.infoLogType)
+        self.info_log_format = zes.InfoLogFormatExt.unchecked(c.infoLogFormat)
+        self.is_named_instance_supported = bool(c.isNamedInstanceSupported)
+        self.is_peek_data_supported = bool(c.isPeekDataSupported)
+
+
+class InfoLogInstanceExtDesc(rt.Struct):
+    """How to collect a log's records.
+
+    Fields:
+        buffer_size_in_kb: A list of one number, the room for records, in kilobytes. Without
+            it the driver chooses.
+        next: Extension structs, which become the chain.
+
+    In C: zes_info_log_instance_ext_desc_t. Added in version 1.19.
+    """
+
+    __slots__ = _fields = ("buffer_size_in_kb", "next")
+    _ffi = ffi
+    _c_type = "zes_info_log_instance_ext_desc_t"
+    _link = "pNext"
+    buffer_size_in_kb: list[int]
+    next: list[rt.Struct]
+
+    def __init__(
+        self, *, buffer_size_in_kb: Iterable[int] = (), next: Iterable[rt.Struct] = ()
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.buffer_size_in_kb = rt.items(buffer_size_in_kb, "buffer_size_in_kb")
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20021  # ZES_STRUCTURE_TYPE_INFO_LOG_INSTANCE_EXT_DESC
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        items = (
+            rt.fixed_items(self.buffer_size_in_kb, f"{name}.buffer_size_in_kb", rt.uint32, 1)
+            if self.buffer_size_in_kb
+            else []
+        )
+        c.pBufferSizeInKb = rt.held_array(held, ffi, "uint32_t", items)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.buffer_size_in_kb = [int(item) for item in rt.at(c.pBufferSizeInKb, 1)]
+
+
+class InfoLogMetadataExt(rt.Struct):
+    """Where one record lies, and where it came from.
+
+    Fields:
+        address: The device that reported it, or all zeros if that is unknown.
+        uuid: The identity of that device, or all zeros.
+        timestamp: When it was reported by the log's own clock, or 0 if that is unknown, in
+            nanoseconds.
+        length_of_data: How long it is, in bytes.
+        offset: Where it starts among the records, in bytes.
+        record_type: How grave it is.
+        next: Extension structs, which become the chain.
+
+    In C: zes_info_log_metadata_ext_t. Added in version 1.19.
+    """
+
+    __slots__ = _fields = (
+        "address",
+        "uuid",
+        "timestamp",
+        "length_of_data",
+        "offset",
+        "record_type",
+        "next",
+    )
+    _ffi = ffi
+    _c_type = "zes_info_log_metadata_ext_t"
+    _link = "pNext"
+    address: zes.PciAddress
+    uuid: zes.Uuid
+    timestamp: int
+    length_of_data: int
+    offset: int
+    record_type: zes.InfoLogRecordTypeExt
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        address: zes.PciAddress | None = None,
+        uuid: zes.Uuid | None = None,
+        timestamp: int = 0,
+        length_of_data: int = 0,
+        offset: int = 0,
+        record_type: zes.InfoLogRecordTypeExt | int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.address = zes.PciAddress() if address is None else address
+        self.uuid = zes.Uuid() if uuid is None else uuid
+        self.timestamp = timestamp
+        self.length_of_data = length_of_data
+        self.offset = offset
+        self.record_type = rt.as_member(
+            record_type, "record_type", zes.InfoLogRecordTypeExt, rt.uint32
+        )
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20022  # ZES_STRUCTURE_TYPE_INFO_LOG_METADATA_EXT
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.address = rt.struct_value(self.address, f"{name}.address", zes.PciAddress, lib, held)
+        c.uuid = rt.struct_value(self.uuid, f"{name}.uuid", zes.Uuid, lib, held)
+        c.timestamp = rt.uint64(self.timestamp, f"{name}.timestamp")
+        c.lengthOfData = rt.uint32(self.length_of_data, f"{name}.length_of_data")
+        c.offset = rt.uint32(self.offset, f"{name}.offset")
+        c.recordType = rt.known_member(
+            self.record_type, f"{name}.record_type", zes.InfoLogRecordTypeExt, rt.uint32
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.address = zes.PciAddress._from_c(c.address, lib)
+        self.uuid = zes.Uuid._from_c(c.uuid, lib)
+        self.timestamp = int(c.timestamp)
+        self.length_of_data = int(c.lengthOfData)
+        self.offset = int(c.offset)
+        self.record_type = zes.InfoLogRecordTypeExt.unchecked(c.recordType)
+
+
+class InfoLogReadStatusExt(rt.Struct):
+    """How a reading of a log went.
+
+    Fields:
+        dropped_record_count: How many records were lost for want of room, or -1 if an
+            unknown number were.
+        consumed_data_size: How much of the collected data was used up, in bytes.
+        has_data_to_read: Whether more records wait.
+        next: Extension structs, which become the chain.
+
+    In C: zes_info_log_read_status_ext_t. Added in version 1.19.
+    """
+
+    __slots__ = _fields = ("dropped_record_count", "consumed_data_size", "has_data_to_read", "next")
+    _ffi = ffi
+    _c_type = "zes_info_log_read_status_ext_t"
+    _link = "pNext"
+    dropped_record_count: int
+    consumed_data_size: int
+    has_data_to_read: bool
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        dropped_record_count: int = 0,
+        consumed_data_size: int = 0,
+        has_data_to_read: bool = False,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.dropped_record_count = dropped_record_count
+        self.consumed_data_size = consumed_data_size
+        self.has_data_to_read = has_data_to_read
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20023  # ZES_STRUCTURE_TYPE_INFO_LOG_READ_STATUS_EXT
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.droppedRecordCount = rt.int64(self.dropped_record_count, f"{name}.dropped_record_count")
+        c.consumedDataSize = rt.uint64(self.consumed_data_size, f"{name}.consumed_data_size")
+        c.hasDataToRead = rt.boolean(self.has_data_to_read, f"{name}.has_data_to_read")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.dropped_record_count = int(c.droppedRecordCount)
+        self.consumed_data_size = int(c.consumedDataSize)
+        self.has_data_to_read = bool(c.hasDataToRead)
+
+
+class InfoLogDecodableFieldInfoExt(rt.Struct):
+    """One field that a record may have.
+
+    Fields:
+        desc: What it means.
+        name: The name to find it by.
+        field_id: The number that read_field_ext() takes.
+        type: What kind of value it has.
+        required_bytes: The room that its value needs, in bytes.
+        element_count: How many values it has.
+        version_string: Since which version of the extension it exists.
+        next: Extension structs, which become the chain.
+
+    In C: zes_info_log_decodable_field_info_ext_t. Added in version 1.21.
+    """
+
+    __slots__ = _fields = (
+        "desc",
+        "name",
+        "field_id",
+        "type",
+        "required_bytes",
+        "element_count",
+        "version_string",
+        "next",
+    )
+    _ffi = ffi
+    _c_type = "zes_info_log_decodable_field_info_ext_t"
+    _link = "pNext"
+    desc: str
+    name: str
+    field_id: int
+    type: zes.InfoLogFieldTypeExt
+    required_bytes: int
+    element_count: int
+    version_string: str
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        desc: str | None = None,
+        name: str | None = None,
+        field_id: int = 0,
+        type: zes.InfoLogFieldTypeExt | int = 0,
+        required_bytes: int = 0,
+        element_count: int = 0,
+        version_string: str | None = None,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.desc = "" if desc is None else desc
+        self.name = "" if name is None else name
+        self.field_id = field_id
+        self.type = rt.as_member(type, "type", zes.InfoLogFieldTypeExt, rt.uint32)
+        self.required_bytes = required_bytes
+        self.element_count = element_count
+        self.version_string = "" if version_string is None else version_string
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20029  # ZES_STRUCTURE_TYPE_INFO_LOG_DECODABLE_FIELD_INFO_EXT
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.desc = rt.chars(self.desc, f"{name}.desc", 256)
+        c.name = rt.chars(self.name, f"{name}.name", 64)
+        c.fieldId = rt.uint32(self.field_id, f"{name}.field_id")
+        c.type = rt.known_member(self.type, f"{name}.type", zes.InfoLogFieldTypeExt, rt.uint32)
+        c.requiredBytes = rt.size(self.required_bytes, f"{name}.required_bytes")
+        c.elementCount = rt.size(self.element_count, f"{name}.element_count")
+        c.versionString = rt.chars(self.version_string, f"{name}.version_string", 64)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.desc = rt.decode(c.desc)
+        self.name = rt.decode(c.name)
+        self.field_id = int(c.fieldId)
+        self.type = zes.InfoLogFieldTypeExt.unchecked(c.type)
+        self.required_bytes = int(c.requiredBytes)
+        self.element_count = int(c.elementCount)
+        self.version_string = rt.decode(c.versionString)
 
 
 class Firmware(rt.Handle):
@@ -1100,6 +1485,415 @@ class Diag(rt.Handle):
         if status != ze.Result.SUCCESS:
             raise ze.Error._for(status, "zesDiagnosticsRunTests")
         return zes.DiagResult.unchecked(c_result_[0])
+
+
+class InfoLog(rt.Handle):
+    """A log of what the driver's devices report, such as their errors.
+
+    In C: zes_info_log_handle_t. Added in version 1.19.
+    """
+
+    __slots__ = ()
+    _api = api
+    _c_type = "zes_info_log_handle_t"
+
+    def create_instance_ext(
+        self, *, instance_name: str | None = None, desc: zes.InfoLogInstanceExtDesc | None = None
+    ) -> zes.InfoLogInstance:
+        """Start to collect the log's records.
+
+        Args:
+            instance_name: A name gives it a buffer of its own. Without one it shares the log's.
+            desc: How to collect.
+
+        Returns:
+            Collects a log's records for as long as it is open.
+
+        Raises:
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.HandleObjectInUseError: The device is still using the object.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
+            TypeError: The type of instance_name or desc is wrong.
+            ValueError: instance_name holds a null character. desc has a field that is invalid.
+            OverflowError: A number in desc does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.19.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: zesInfoLogCreateInstanceExt. Added in version 1.19.
+        """
+        c_info_log = self._use()
+        lib = c_info_log.lib
+        c_instance_name = (
+            None if instance_name is None else rt.terminated(instance_name, "instance_name")
+        )
+        desc = zes.InfoLogInstanceExtDesc() if desc is None else desc
+        c_desc = rt.struct_pointer(desc, zes.InfoLogInstanceExtDesc, "desc", lib)
+        with c_info_log.lock:
+            c_info_log_instance = ffi.new("zes_info_log_instance_handle_t *")
+            status = lib.zesInfoLogCreateInstanceExt(
+                c_info_log.pointer,
+                ffi.NULL if c_instance_name is None else c_instance_name.pointer,
+                c_desc.pointer,
+                c_info_log_instance,
+            )
+            if status != ze.Result.SUCCESS:
+                raise ze.Error._for(status, "zesInfoLogCreateInstanceExt")
+            return zes.InfoLogInstance._own(c_info_log_instance[0], lib, c_info_log)
+
+    def get_properties_ext(self, *, next: Iterable[rt.Struct] = ()) -> zes.InfoLogExtProperties:
+        """Tell what the log holds, and how it can be read.
+
+        Args:
+            next: Extension structs, which the call fills in too.
+
+        Returns:
+            What a log holds, and how it can be read.
+
+        Raises:
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
+            TypeError: The type of next is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.19.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        In C: zesInfoLogGetPropertiesExt. Added in version 1.19.
+        """
+        c_info_log = self._use()
+        lib = c_info_log.lib
+        c_properties = rt.StructOutput(zes.InfoLogExtProperties, lib, next)
+        status = lib.zesInfoLogGetPropertiesExt(c_info_log.pointer, c_properties.pointer)
+        if status != ze.Result.SUCCESS:
+            raise ze.Error._for(status, "zesInfoLogGetPropertiesExt")
+        return c_properties.read()[0]
+
+
+class InfoLogInstance(rt.Handle):
+    """Collects a log's records for as long as it is open.
+
+    In C: zes_info_log_instance_handle_t. Added in version 1.19.
+    """
+
+    __slots__ = ()
+    _api = api
+    _c_type = "zes_info_log_instance_handle_t"
+    _destroy = "zesInfoLogInstanceDeleteExt"
+
+    def peek_with_metadata_ext(
+        self, timeout: int = 0xFFFFFFFFFFFFFFFF
+    ) -> tuple[ze.Result, tuple[bytes, list[zes.InfoLogMetadataExt], zes.InfoLogReadStatusExt]]:
+        """Like read_with_metadata_ext, but the records stay.
+
+        Args:
+            timeout: How long to search for records, in milliseconds. By default until all are
+                found.
+
+        Returns:
+            The records' bytes, where each record lies in them, and whether any were lost or are
+            left. The status: SUCCESS or WARNING_DROPPED_DATA.
+
+        Raises:
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
+            TypeError: The type of timeout is wrong.
+            OverflowError: A number in timeout does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.19.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        In C: zesInfoLogInstancePeekWithMetadataExt. Added in version 1.19.
+        """
+        c_info_log_instance = self._use()
+        lib = c_info_log_instance.lib
+        timeout = rt.uint64(timeout, "timeout")
+        with c_info_log_instance.lock:
+            outcome = 0
+
+            def call(
+                c_size: Any,
+                c_buffer: Any,
+                c_record_count: Any,
+                c_descriptors: Any,
+                c_read_status: Any,
+            ) -> int:
+                nonlocal outcome
+                status = lib.zesInfoLogInstancePeekWithMetadataExt(
+                    c_info_log_instance.pointer,
+                    timeout,
+                    c_size,
+                    c_buffer,
+                    c_record_count,
+                    c_descriptors,
+                    c_read_status,
+                )
+                if status not in (ze.Result.SUCCESS, ze.Result.WARNING_DROPPED_DATA):
+                    raise ze.Error._for(status, "zesInfoLogInstancePeekWithMetadataExt")
+                outcome = outcome or status
+                return int(status)
+
+            wrapped = hooks.info_logs.records(call)
+            return ze.Result(outcome), wrapped
+
+    def read_with_metadata_ext(
+        self, timeout: int = 0xFFFFFFFFFFFFFFFF
+    ) -> tuple[ze.Result, tuple[bytes, list[zes.InfoLogMetadataExt], zes.InfoLogReadStatusExt]]:
+        """Take the collected records out.
+
+        Args:
+            timeout: How long to search for records, in milliseconds. By default until all are
+                found.
+
+        Returns:
+            The records' bytes, where each record lies in them, and whether any were lost or are
+            left. The status: SUCCESS or WARNING_DROPPED_DATA.
+
+        Raises:
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
+            TypeError: The type of timeout is wrong.
+            OverflowError: A number in timeout does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.19.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        In C: zesInfoLogInstanceReadWithMetadataExt. Added in version 1.19.
+        """
+        c_info_log_instance = self._use()
+        lib = c_info_log_instance.lib
+        timeout = rt.uint64(timeout, "timeout")
+        with c_info_log_instance.lock:
+            outcome = 0
+
+            def call(
+                c_size: Any,
+                c_buffer: Any,
+                c_record_count: Any,
+                c_descriptors: Any,
+                c_read_status: Any,
+            ) -> int:
+                nonlocal outcome
+                status = lib.zesInfoLogInstanceReadWithMetadataExt(
+                    c_info_log_instance.pointer,
+                    timeout,
+                    c_size,
+                    c_buffer,
+                    c_record_count,
+                    c_descriptors,
+                    c_read_status,
+                )
+                if status not in (ze.Result.SUCCESS, ze.Result.WARNING_DROPPED_DATA):
+                    raise ze.Error._for(status, "zesInfoLogInstanceReadWithMetadataExt")
+                outcome = outcome or status
+                return int(status)
+
+            wrapped = hooks.info_logs.records(call)
+            return ze.Result(outcome), wrapped
+
+
+class InfoLogDecoderContext(rt.Handle):
+    """Splits a log's records into named fields.
+
+    In C: zes_info_log_decoder_context_handle_t. Added in version 1.21.
+    """
+
+    __slots__ = ()
+    _api = api
+    _c_type = "zes_info_log_decoder_context_handle_t"
+    _destroy = "zesInfoLogDecoderContextDeleteExt"
+    _destroy_takes = (("parent", "zes_info_log_handle_t", 0), ("self", "", 0))
+
+    def __init__(self, info_log: zes.InfoLog) -> None:
+        """Create a decoder.
+
+        Args:
+            info_log: The log whose records it decodes.
+
+        Raises:
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
+            TypeError: The type of info_log is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.21.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        Ownership: The caller owns the result, which keeps info_log alive.
+
+        In C: zesInfoLogDecoderContextCreateExt. Added in version 1.21.
+        """
+        if self._is_built():
+            return
+        c_info_log = rt.use(info_log, zes.InfoLog, "info_log")
+        lib = c_info_log.lib
+        c_decoder_context = ffi.new("zes_info_log_decoder_context_handle_t *")
+        status = lib.zesInfoLogDecoderContextCreateExt(c_info_log.pointer, c_decoder_context)
+        if status != ze.Result.SUCCESS:
+            raise ze.Error._for(status, "zesInfoLogDecoderContextCreateExt")
+        self._attach(c_decoder_context[0], lib, c_info_log)
+
+    def decode_start_ext(
+        self, buffer: Buffer, descriptors: Iterable[zes.InfoLogMetadataExt]
+    ) -> None:
+        """Give the decoder a copy of some records, which lasts until decode_stop_ext.
+
+        Args:
+            buffer: The bytes that an InfoLogInstance returned.
+            descriptors: The list that came with them.
+
+        Raises:
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
+            TypeError: The type of buffer or descriptors is wrong.
+            ValueError: A record does not lie inside the bytes.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.21.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        In C: zesInfoLogDecoderContextDecodeStartExt. Added in version 1.21.
+        """
+        c_decoder_context = self._use()
+        lib = c_decoder_context.lib
+        with c_decoder_context.lock:
+
+            def call(c_size: Any, c_buffer: Any, c_record_count: Any, c_descriptors: Any) -> int:
+                status = lib.zesInfoLogDecoderContextDecodeStartExt(
+                    c_decoder_context.pointer, c_size, c_buffer, c_record_count, c_descriptors
+                )
+                if status != ze.Result.SUCCESS:
+                    raise ze.Error._for(status, "zesInfoLogDecoderContextDecodeStartExt")
+                return int(status)
+
+            hooks.info_logs.start(call, self, buffer, descriptors)
+
+    def decode_stop_ext(self) -> None:
+        """Take the records away from the decoder.
+
+        Raises:
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.21.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        In C: zesInfoLogDecoderContextDecodeStopExt. Added in version 1.21.
+        """
+        c_decoder_context = self._use()
+        lib = c_decoder_context.lib
+        with c_decoder_context.lock:
+            status = lib.zesInfoLogDecoderContextDecodeStopExt(c_decoder_context.pointer)
+            if status != ze.Result.SUCCESS:
+                raise ze.Error._for(status, "zesInfoLogDecoderContextDecodeStopExt")
+            hooks.info_logs.note_stopped(self)
+
+    def get_field_info_ext(
+        self, *, next: Iterable[rt.Struct] = ()
+    ) -> list[zes.InfoLogDecodableFieldInfoExt]:
+        """List the fields that a record may have.
+
+        Args:
+            next: Extension structs. Each result has filled-in copies of them as its next.
+
+        Returns:
+            Each item: One field that a record may have.
+
+        Raises:
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
+            TypeError: The type of next is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.21.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        In C: zesInfoLogDecoderContextGetFieldInfoExt. Added in version 1.21.
+        """
+        c_decoder_context = self._use()
+        lib = c_decoder_context.lib
+        next = rt.items(next, "next")
+
+        def call(c_count: Any, c_items: Any) -> int:
+            status = lib.zesInfoLogDecoderContextGetFieldInfoExt(
+                c_decoder_context.pointer, c_count, c_items
+            )
+            if status != ze.Result.SUCCESS:
+                raise ze.Error._for(status, "zesInfoLogDecoderContextGetFieldInfoExt")
+            return int(status)
+
+        return rt.listing(
+            call,
+            ffi.new("uint32_t *"),
+            lambda count: rt.StructOutput(zes.InfoLogDecodableFieldInfoExt, lib, next, count=count),
+            asks_again=True,
+        )
+
+    def read_field_ext(self, field_id: int, record_id: int, out_buffer: Buffer) -> int:
+        """Copy one field of one record.
+
+        Args:
+            field_id: The field, as get_field_info_ext() numbers it.
+            record_id: The record's position, from 0.
+            out_buffer: Where to copy to. The field's required_bytes says how much room it
+                needs.
+
+        Returns:
+            How much was copied, which is 0 if the record lacks the field, in bytes.
+
+        Raises:
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
+            TypeError: The type of field_id, record_id or out_buffer is wrong.
+            ValueError: out_buffer is too small, not contiguous or read-only.
+            OverflowError: A number in field_id or record_id does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.21.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        In C: zesInfoLogDecoderContextReadFieldExt. Added in version 1.21.
+        """
+        c_decoder_context = self._use()
+        lib = c_decoder_context.lib
+        field_id = rt.uint32(field_id, "field_id")
+        record_id = rt.uint32(record_id, "record_id")
+        c_out_buffer = rt.writable(out_buffer, "out_buffer")
+        with c_decoder_context.lock:
+            buffer_len = c_out_buffer.nbytes
+            c_bytes_copied = ffi.new("size_t *")
+            status = lib.zesInfoLogDecoderContextReadFieldExt(
+                c_decoder_context.pointer,
+                field_id,
+                record_id,
+                c_out_buffer.pointer,
+                buffer_len,
+                c_bytes_copied,
+            )
+            if status != ze.Result.SUCCESS:
+                raise ze.Error._for(status, "zesInfoLogDecoderContextReadFieldExt")
+            return int(c_bytes_copied[0])
 
 
 _accelerate(__name__)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import SupportsIndex
 
 from kernelbind import runtime as rt
-from kernelbind import zes
+from kernelbind import ze, zes
 from kernelbind.runtime.buffers import Buffer
 
 class DiagResult(rt.OpenEnum):
@@ -81,6 +81,53 @@ class RasErrorCategoryExp(rt.OpenEnum):
     """Added in version 1.16."""
     SOC_INTERNAL_ERRORS = 12
     """Faults of the chip's other parts. Added in version 1.16."""
+
+class InfoLogTypeExt(rt.OpenEnum):
+    """What a log is about.
+
+    In C: zes_info_log_type_ext_t. Added in version 1.19.
+    """
+
+    DEVICE = 0
+    """Errors and other reports of devices."""
+
+class InfoLogFormatExt(rt.OpenEnum):
+    """The layouts of a record.
+
+    In C: zes_info_log_format_ext_t. Added in version 1.19.
+    """
+
+    CPER = 0
+    """UEFI's layout for hardware errors."""
+
+class InfoLogRecordTypeExt(rt.OpenEnum):
+    """How grave a record is. The numbers are in no order.
+
+    In C: zes_info_log_record_type_ext_t. Added in version 1.19.
+    """
+
+    UNKNOWN = 0
+    INFORMATIONAL = 1
+    """It is no error."""
+    ERROR_CORRECTED = 2
+    """The device has mended the error."""
+    ERROR_RECOVERABLE = 3
+    """The error stands, but work can go on."""
+    ERROR_FATAL = 4
+    """Work can't go on."""
+
+class InfoLogFieldTypeExt(rt.OpenEnum):
+    """The types of a field's value.
+
+    In C: zes_info_log_field_type_ext_t. Added in version 1.21.
+    """
+
+    UINT32 = 0
+    INT64 = 1
+    DOUBLE = 2
+    STRING = 3
+    """Text that ends with a zero."""
+    RAW_BYTES = 4
 
 class DiagTest(rt.Struct):
     """One self-test's index and name.
@@ -316,6 +363,204 @@ class RasConfigExp(rt.Struct):
         *,
         category: zes.RasErrorCategoryExp | int = 0,
         threshold: SupportsIndex = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class InfoLogExtProperties(rt.Struct):
+    """What a log holds, and how it can be read.
+
+    Fields:
+        info_log_type: What its records are about.
+        info_log_format: How a record is laid out.
+        is_named_instance_supported: Whether an InfoLogInstance can have a name.
+        is_peek_data_supported: Whether records can be read and left in place.
+        next: Extension structs, which become the chain.
+
+    In C: zes_info_log_ext_properties_t. Added in version 1.19.
+    """
+
+    __slots__ = (
+        "info_log_format",
+        "info_log_type",
+        "is_named_instance_supported",
+        "is_peek_data_supported",
+        "next",
+    )
+    info_log_type: zes.InfoLogTypeExt
+    """What its records are about."""
+    info_log_format: zes.InfoLogFormatExt
+    """How a record is laid out."""
+    is_named_instance_supported: bool
+    """Whether an InfoLogInstance can have a name."""
+    is_peek_data_supported: bool
+    """Whether records can be read and left in place."""
+    next: list[rt.Struct]
+    """Extension structs, which become the chain."""
+
+    def __init__(
+        self,
+        *,
+        info_log_type: zes.InfoLogTypeExt | int = 0,
+        info_log_format: zes.InfoLogFormatExt | int = 0,
+        is_named_instance_supported: bool = False,
+        is_peek_data_supported: bool = False,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class InfoLogInstanceExtDesc(rt.Struct):
+    """How to collect a log's records.
+
+    Fields:
+        buffer_size_in_kb: A list of one number, the room for records, in kilobytes. Without
+            it the driver chooses.
+        next: Extension structs, which become the chain.
+
+    In C: zes_info_log_instance_ext_desc_t. Added in version 1.19.
+    """
+
+    __slots__ = ("buffer_size_in_kb", "next")
+    buffer_size_in_kb: list[int]
+    """A list of one number, the room for records, in kilobytes. Without it the driver
+    chooses.
+    """
+    next: list[rt.Struct]
+    """Extension structs, which become the chain."""
+
+    def __init__(
+        self, *, buffer_size_in_kb: Iterable[SupportsIndex] = (), next: Iterable[rt.Struct] = ()
+    ) -> None: ...
+
+class InfoLogMetadataExt(rt.Struct):
+    """Where one record lies, and where it came from.
+
+    Fields:
+        address: The device that reported it, or all zeros if that is unknown.
+        uuid: The identity of that device, or all zeros.
+        timestamp: When it was reported by the log's own clock, or 0 if that is unknown, in
+            nanoseconds.
+        length_of_data: How long it is, in bytes.
+        offset: Where it starts among the records, in bytes.
+        record_type: How grave it is.
+        next: Extension structs, which become the chain.
+
+    In C: zes_info_log_metadata_ext_t. Added in version 1.19.
+    """
+
+    __slots__ = ("address", "length_of_data", "next", "offset", "record_type", "timestamp", "uuid")
+    address: zes.PciAddress
+    """The device that reported it, or all zeros if that is unknown."""
+    uuid: zes.Uuid
+    """The identity of that device, or all zeros."""
+    timestamp: int
+    """When it was reported by the log's own clock, or 0 if that is unknown, in
+    nanoseconds.
+    """
+    length_of_data: int
+    """How long it is, in bytes."""
+    offset: int
+    """Where it starts among the records, in bytes."""
+    record_type: zes.InfoLogRecordTypeExt
+    """How grave it is."""
+    next: list[rt.Struct]
+    """Extension structs, which become the chain."""
+
+    def __init__(
+        self,
+        *,
+        address: zes.PciAddress | None = None,
+        uuid: zes.Uuid | None = None,
+        timestamp: SupportsIndex = 0,
+        length_of_data: SupportsIndex = 0,
+        offset: SupportsIndex = 0,
+        record_type: zes.InfoLogRecordTypeExt | int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class InfoLogReadStatusExt(rt.Struct):
+    """How a reading of a log went.
+
+    Fields:
+        dropped_record_count: How many records were lost for want of room, or -1 if an
+            unknown number were.
+        consumed_data_size: How much of the collected data was used up, in bytes.
+        has_data_to_read: Whether more records wait.
+        next: Extension structs, which become the chain.
+
+    In C: zes_info_log_read_status_ext_t. Added in version 1.19.
+    """
+
+    __slots__ = ("consumed_data_size", "dropped_record_count", "has_data_to_read", "next")
+    dropped_record_count: int
+    """How many records were lost for want of room, or -1 if an unknown number were."""
+    consumed_data_size: int
+    """How much of the collected data was used up, in bytes."""
+    has_data_to_read: bool
+    """Whether more records wait."""
+    next: list[rt.Struct]
+    """Extension structs, which become the chain."""
+
+    def __init__(
+        self,
+        *,
+        dropped_record_count: SupportsIndex = 0,
+        consumed_data_size: SupportsIndex = 0,
+        has_data_to_read: bool = False,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class InfoLogDecodableFieldInfoExt(rt.Struct):
+    """One field that a record may have.
+
+    Fields:
+        desc: What it means.
+        name: The name to find it by.
+        field_id: The number that read_field_ext() takes.
+        type: What kind of value it has.
+        required_bytes: The room that its value needs, in bytes.
+        element_count: How many values it has.
+        version_string: Since which version of the extension it exists.
+        next: Extension structs, which become the chain.
+
+    In C: zes_info_log_decodable_field_info_ext_t. Added in version 1.21.
+    """
+
+    __slots__ = (
+        "desc",
+        "element_count",
+        "field_id",
+        "name",
+        "next",
+        "required_bytes",
+        "type",
+        "version_string",
+    )
+    desc: str
+    """What it means."""
+    name: str
+    """The name to find it by."""
+    field_id: int
+    """The number that read_field_ext() takes."""
+    type: zes.InfoLogFieldTypeExt
+    """What kind of value it has."""
+    required_bytes: int
+    """The room that its value needs, in bytes."""
+    element_count: int
+    """How many values it has."""
+    version_string: str
+    """Since which version of the extension it exists."""
+    next: list[rt.Struct]
+    """Extension structs, which become the chain."""
+
+    def __init__(
+        self,
+        *,
+        desc: str | None = None,
+        name: str | None = None,
+        field_id: SupportsIndex = 0,
+        type: zes.InfoLogFieldTypeExt | int = 0,
+        required_bytes: SupportsIndex = 0,
+        element_count: SupportsIndex = 0,
+        version_string: str | None = None,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
@@ -737,4 +982,252 @@ class Diag(rt.Handle):
             kernelbind.errors.ClosedError: A handle is closed.
 
         In C: zesDiagnosticsRunTests. Added in version 1.0.
+        """
+
+class InfoLog(rt.Handle):
+    """A log of what the driver's devices report, such as their errors.
+
+    In C: zes_info_log_handle_t. Added in version 1.19.
+    """
+
+    __slots__ = ()
+
+    def create_instance_ext(
+        self, *, instance_name: str | None = None, desc: zes.InfoLogInstanceExtDesc | None = None
+    ) -> zes.InfoLogInstance:
+        """Start to collect the log's records.
+
+        Args:
+            instance_name: A name gives it a buffer of its own. Without one it shares the log's.
+            desc: How to collect.
+
+        Returns:
+            Collects a log's records for as long as it is open.
+
+        Raises:
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.HandleObjectInUseError: The device is still using the object.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
+            TypeError: The type of instance_name or desc is wrong.
+            ValueError: instance_name holds a null character. desc has a field that is invalid.
+            OverflowError: A number in desc does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.19.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        Ownership: The caller owns the result, which keeps this object alive.
+
+        In C: zesInfoLogCreateInstanceExt. Added in version 1.19.
+        """
+
+    def get_properties_ext(self, *, next: Iterable[rt.Struct] = ()) -> zes.InfoLogExtProperties:
+        """Tell what the log holds, and how it can be read.
+
+        Args:
+            next: Extension structs, which the call fills in too.
+
+        Returns:
+            What a log holds, and how it can be read.
+
+        Raises:
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
+            TypeError: The type of next is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.19.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        In C: zesInfoLogGetPropertiesExt. Added in version 1.19.
+        """
+
+class InfoLogInstance(rt.Handle):
+    """Collects a log's records for as long as it is open.
+
+    In C: zes_info_log_instance_handle_t. Added in version 1.19.
+    """
+
+    __slots__ = ()
+
+    def peek_with_metadata_ext(
+        self, timeout: SupportsIndex = 0xFFFFFFFFFFFFFFFF
+    ) -> tuple[ze.Result, tuple[bytes, list[zes.InfoLogMetadataExt], zes.InfoLogReadStatusExt]]:
+        """Like read_with_metadata_ext, but the records stay.
+
+        Args:
+            timeout: How long to search for records, in milliseconds. By default until all are
+                found.
+
+        Returns:
+            The records' bytes, where each record lies in them, and whether any were lost or are
+            left. The status: SUCCESS or WARNING_DROPPED_DATA.
+
+        Raises:
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
+            TypeError: The type of timeout is wrong.
+            OverflowError: A number in timeout does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.19.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        In C: zesInfoLogInstancePeekWithMetadataExt. Added in version 1.19.
+        """
+
+    def read_with_metadata_ext(
+        self, timeout: SupportsIndex = 0xFFFFFFFFFFFFFFFF
+    ) -> tuple[ze.Result, tuple[bytes, list[zes.InfoLogMetadataExt], zes.InfoLogReadStatusExt]]:
+        """Take the collected records out.
+
+        Args:
+            timeout: How long to search for records, in milliseconds. By default until all are
+                found.
+
+        Returns:
+            The records' bytes, where each record lies in them, and whether any were lost or are
+            left. The status: SUCCESS or WARNING_DROPPED_DATA.
+
+        Raises:
+            kernelbind.ze.InsufficientPermissionsError: This user may not do that. It usually
+                takes root.
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
+            TypeError: The type of timeout is wrong.
+            OverflowError: A number in timeout does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.19.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        In C: zesInfoLogInstanceReadWithMetadataExt. Added in version 1.19.
+        """
+
+class InfoLogDecoderContext(rt.Handle):
+    """Splits a log's records into named fields.
+
+    In C: zes_info_log_decoder_context_handle_t. Added in version 1.21.
+    """
+
+    __slots__ = ()
+
+    def __init__(self, info_log: zes.InfoLog) -> None:
+        """Create a decoder.
+
+        Args:
+            info_log: The log whose records it decodes.
+
+        Raises:
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
+            TypeError: The type of info_log is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.21.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        Ownership: The caller owns the result, which keeps info_log alive.
+
+        In C: zesInfoLogDecoderContextCreateExt. Added in version 1.21.
+        """
+
+    def decode_start_ext(
+        self, buffer: Buffer, descriptors: Iterable[zes.InfoLogMetadataExt]
+    ) -> None:
+        """Give the decoder a copy of some records, which lasts until decode_stop_ext.
+
+        Args:
+            buffer: The bytes that an InfoLogInstance returned.
+            descriptors: The list that came with them.
+
+        Raises:
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
+            TypeError: The type of buffer or descriptors is wrong.
+            ValueError: A record does not lie inside the bytes.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.21.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        In C: zesInfoLogDecoderContextDecodeStartExt. Added in version 1.21.
+        """
+
+    def decode_stop_ext(self) -> None:
+        """Take the records away from the decoder.
+
+        Raises:
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.21.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        In C: zesInfoLogDecoderContextDecodeStopExt. Added in version 1.21.
+        """
+
+    def get_field_info_ext(
+        self, *, next: Iterable[rt.Struct] = ()
+    ) -> list[zes.InfoLogDecodableFieldInfoExt]:
+        """List the fields that a record may have.
+
+        Args:
+            next: Extension structs. Each result has filled-in copies of them as its next.
+
+        Returns:
+            Each item: One field that a record may have.
+
+        Raises:
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
+            TypeError: The type of next is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.21.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        In C: zesInfoLogDecoderContextGetFieldInfoExt. Added in version 1.21.
+        """
+
+    def read_field_ext(
+        self, field_id: SupportsIndex, record_id: SupportsIndex, out_buffer: Buffer
+    ) -> int:
+        """Copy one field of one record.
+
+        Args:
+            field_id: The field, as get_field_info_ext() numbers it.
+            record_id: The record's position, from 0.
+            out_buffer: Where to copy to. The field's required_bytes says how much room it
+                needs.
+
+        Returns:
+            How much was copied, which is 0 if the record lacks the field, in bytes.
+
+        Raises:
+            kernelbind.ze.DeviceLostError, kernelbind.ze.OutOfHostMemoryError,
+                kernelbind.ze.OutOfDeviceMemoryError,
+                kernelbind.ze.DependencyUnavailableError, kernelbind.ze.UninitializedError,
+                kernelbind.ze.UnsupportedFeatureError, kernelbind.ze.InvalidArgumentError:
+                As with any call.
+            TypeError: The type of field_id, record_id or out_buffer is wrong.
+            ValueError: out_buffer is too small, not contiguous or read-only.
+            OverflowError: A number in field_id or record_id does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 1.21.
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        In C: zesInfoLogDecoderContextReadFieldExt. Added in version 1.21.
         """

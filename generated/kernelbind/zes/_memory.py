@@ -388,6 +388,56 @@ class MemBandwidthCounterBitsExpProperties(rt.Struct):
         self.valid_bits_count = int(c.validBitsCount)
 
 
+class MemoryVendorInfoExtProperties(rt.Struct):
+    """Who made a memory.
+
+    Fields:
+        vendor_id: The maker's number, or 0 if that is unknown.
+        length: How many characters the name has.
+        vendor_name: The maker's name, which is empty if it is unknown.
+        next: Extension structs, which become the chain.
+
+    In C: zes_memory_vendor_info_ext_properties_t. Added in version 1.18.
+    """
+
+    __slots__ = _fields = ("vendor_id", "length", "vendor_name", "next")
+    _ffi = ffi
+    _c_type = "zes_memory_vendor_info_ext_properties_t"
+    _link = "pNext"
+    _extends = ("zes_mem_properties_t",)
+    vendor_id: int
+    length: int
+    vendor_name: str
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        vendor_id: int = 0,
+        length: int = 0,
+        vendor_name: str | None = None,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.vendor_id = vendor_id
+        self.length = length
+        self.vendor_name = "" if vendor_name is None else vendor_name
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20019  # ZES_STRUCTURE_TYPE_MEMORY_VENDOR_INFO_EXT_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.vendorId = rt.uint32(self.vendor_id, f"{name}.vendor_id")
+        c.length = rt.uint16(self.length, f"{name}.length")
+        c.vendorName = rt.chars(self.vendor_name, f"{name}.vendor_name", 256)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.vendor_id = int(c.vendorId)
+        self.length = int(c.length)
+        self.vendor_name = rt.decode(c.vendorName)
+
+
 class Mem(rt.Handle):
     """One memory module.
 

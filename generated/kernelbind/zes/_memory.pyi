@@ -275,6 +275,37 @@ class MemBandwidthCounterBitsExpProperties(rt.Struct):
         self, *, valid_bits_count: SupportsIndex = 0, next: Iterable[rt.Struct] = ()
     ) -> None: ...
 
+class MemoryVendorInfoExtProperties(rt.Struct):
+    """Who made a memory.
+
+    Fields:
+        vendor_id: The maker's number, or 0 if that is unknown.
+        length: How many characters the name has.
+        vendor_name: The maker's name, which is empty if it is unknown.
+        next: Extension structs, which become the chain.
+
+    In C: zes_memory_vendor_info_ext_properties_t. Added in version 1.18.
+    """
+
+    __slots__ = ("length", "next", "vendor_id", "vendor_name")
+    vendor_id: int
+    """The maker's number, or 0 if that is unknown."""
+    length: int
+    """How many characters the name has."""
+    vendor_name: str
+    """The maker's name, which is empty if it is unknown."""
+    next: list[rt.Struct]
+    """Extension structs, which become the chain."""
+
+    def __init__(
+        self,
+        *,
+        vendor_id: SupportsIndex = 0,
+        length: SupportsIndex = 0,
+        vendor_name: str | None = None,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
 class Mem(rt.Handle):
     """One memory module.
 

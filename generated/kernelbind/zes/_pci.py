@@ -71,6 +71,21 @@ class PciBarType(rt.OpenEnum):
     MEM = 2
 
 
+class PciLinkSpeedFlags(rt.OpenFlags):
+    """The generations of PCIe.
+
+    In C: zes_pci_link_speed_flags_t. Added in version 1.20.
+    """
+
+    GEN1 = 0x1
+    GEN2 = 0x2
+    GEN3 = 0x4
+    GEN4 = 0x8
+    GEN5 = 0x10
+    GEN6 = 0x20
+    GEN7 = 0x40
+
+
 class PciAddress(rt.Struct):
     """A place on the PCI bus.
 
@@ -563,6 +578,159 @@ class PciLinkSpeedDowngradeExtProperties(rt.Struct):
     def _read(self, c: Any, lib: Any) -> None:
         self.pci_link_speed_update_capable = bool(c.pciLinkSpeedUpdateCapable)
         self.max_pci_gen_supported = int(c.maxPciGenSupported)
+
+
+class PciConfigProperties(rt.Struct):
+    """What a device's PCI configuration space says of it.
+
+    Fields:
+        vendor_id: Who made the chip.
+        device_id: Which model the chip is.
+        subsystem_vendor_id: Who made the card.
+        subsystem_device_id: Which model the card is.
+        pcie_capability_version: The version of its PCIe capability, or 0 if that is
+            unknown.
+        supported_link_speeds: The generations of PCIe that it can use.
+        revision: Which revision the chip is.
+        next: Extension structs, which become the chain.
+
+    In C: zes_pci_config_properties_t. Added in version 1.20.
+    """
+
+    __slots__ = _fields = (
+        "vendor_id",
+        "device_id",
+        "subsystem_vendor_id",
+        "subsystem_device_id",
+        "pcie_capability_version",
+        "supported_link_speeds",
+        "revision",
+        "next",
+    )
+    _ffi = ffi
+    _c_type = "zes_pci_config_properties_t"
+    _link = "pNext"
+    _extends = ("zes_pci_properties_t",)
+    vendor_id: int
+    device_id: int
+    subsystem_vendor_id: int
+    subsystem_device_id: int
+    pcie_capability_version: int
+    supported_link_speeds: zes.PciLinkSpeedFlags
+    revision: int
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        vendor_id: int = 0,
+        device_id: int = 0,
+        subsystem_vendor_id: int = 0,
+        subsystem_device_id: int = 0,
+        pcie_capability_version: int = 0,
+        supported_link_speeds: zes.PciLinkSpeedFlags | int = 0,
+        revision: int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.vendor_id = vendor_id
+        self.device_id = device_id
+        self.subsystem_vendor_id = subsystem_vendor_id
+        self.subsystem_device_id = subsystem_device_id
+        self.pcie_capability_version = pcie_capability_version
+        self.supported_link_speeds = rt.as_member(
+            supported_link_speeds, "supported_link_speeds", zes.PciLinkSpeedFlags, rt.uint32
+        )
+        self.revision = revision
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20024  # ZES_STRUCTURE_TYPE_PCI_CONFIG_PROPERTIES
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.vendorId = rt.uint16(self.vendor_id, f"{name}.vendor_id")
+        c.deviceId = rt.uint16(self.device_id, f"{name}.device_id")
+        c.subsystemVendorId = rt.uint16(self.subsystem_vendor_id, f"{name}.subsystem_vendor_id")
+        c.subsystemDeviceId = rt.uint16(self.subsystem_device_id, f"{name}.subsystem_device_id")
+        c.pcieCapabilityVersion = rt.uint32(
+            self.pcie_capability_version, f"{name}.pcie_capability_version"
+        )
+        c.supportedLinkSpeeds = rt.known_member(
+            self.supported_link_speeds,
+            f"{name}.supported_link_speeds",
+            zes.PciLinkSpeedFlags,
+            rt.uint32,
+        )
+        c.revision = rt.uint8(self.revision, f"{name}.revision")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.vendor_id = int(c.vendorId)
+        self.device_id = int(c.deviceId)
+        self.subsystem_vendor_id = int(c.subsystemVendorId)
+        self.subsystem_device_id = int(c.subsystemDeviceId)
+        self.pcie_capability_version = int(c.pcieCapabilityVersion)
+        self.supported_link_speeds = zes.PciLinkSpeedFlags.unchecked(c.supportedLinkSpeeds)
+        self.revision = int(c.revision)
+
+
+class DriverPciDeviceProperties(rt.Struct):
+    """One device on the PCI bus.
+
+    Fields:
+        address: Where the device sits on the bus.
+        max_speed: The best link that it can make.
+        config_properties: Which device it is.
+        status: How the link is.
+        next: Extension structs, which become the chain.
+
+    In C: zes_driver_pci_device_properties_t. Added in version 1.20.
+    """
+
+    __slots__ = _fields = ("address", "max_speed", "config_properties", "status", "next")
+    _ffi = ffi
+    _c_type = "zes_driver_pci_device_properties_t"
+    _link = "pNext"
+    address: zes.PciAddress
+    max_speed: zes.PciSpeed
+    config_properties: zes.PciConfigProperties
+    status: zes.PciLinkStatus
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        address: zes.PciAddress | None = None,
+        max_speed: zes.PciSpeed | None = None,
+        config_properties: zes.PciConfigProperties | None = None,
+        status: zes.PciLinkStatus | int = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.address = zes.PciAddress() if address is None else address
+        self.max_speed = zes.PciSpeed() if max_speed is None else max_speed
+        self.config_properties = (
+            zes.PciConfigProperties() if config_properties is None else config_properties
+        )
+        self.status = rt.as_member(status, "status", zes.PciLinkStatus, rt.uint32)
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.stype = 0x20025  # ZES_STRUCTURE_TYPE_DRIVER_PCI_DEVICE_PROPERTIES
+        zes.PciConfigProperties._tag(c.configProperties)
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.address = rt.struct_value(self.address, f"{name}.address", zes.PciAddress, lib, held)
+        c.maxSpeed = rt.struct_value(self.max_speed, f"{name}.max_speed", zes.PciSpeed, lib, held)
+        c.configProperties = rt.struct_value(
+            self.config_properties, f"{name}.config_properties", zes.PciConfigProperties, lib, held
+        )
+        c.status = rt.known_member(self.status, f"{name}.status", zes.PciLinkStatus, rt.uint32)
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.address = zes.PciAddress._from_c(c.address, lib)
+        self.max_speed = zes.PciSpeed._from_c(c.maxSpeed, lib)
+        self.config_properties = zes.PciConfigProperties._from_c(c.configProperties, lib)
+        self.status = zes.PciLinkStatus.unchecked(c.status)
 
 
 _accelerate(__name__)

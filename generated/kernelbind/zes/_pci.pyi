@@ -54,6 +54,20 @@ class PciBarType(rt.OpenEnum):
     MEM = 2
     """Its memory."""
 
+class PciLinkSpeedFlags(rt.OpenFlags):
+    """The generations of PCIe.
+
+    In C: zes_pci_link_speed_flags_t. Added in version 1.20.
+    """
+
+    GEN1 = 0x1
+    GEN2 = 0x2
+    GEN3 = 0x4
+    GEN4 = 0x8
+    GEN5 = 0x10
+    GEN6 = 0x20
+    GEN7 = 0x40
+
 class PciAddress(rt.Struct):
     """A place on the PCI bus.
 
@@ -370,5 +384,97 @@ class PciLinkSpeedDowngradeExtProperties(rt.Struct):
         *,
         pci_link_speed_update_capable: bool = False,
         max_pci_gen_supported: SupportsIndex = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class PciConfigProperties(rt.Struct):
+    """What a device's PCI configuration space says of it.
+
+    Fields:
+        vendor_id: Who made the chip.
+        device_id: Which model the chip is.
+        subsystem_vendor_id: Who made the card.
+        subsystem_device_id: Which model the card is.
+        pcie_capability_version: The version of its PCIe capability, or 0 if that is
+            unknown.
+        supported_link_speeds: The generations of PCIe that it can use.
+        revision: Which revision the chip is.
+        next: Extension structs, which become the chain.
+
+    In C: zes_pci_config_properties_t. Added in version 1.20.
+    """
+
+    __slots__ = (
+        "device_id",
+        "next",
+        "pcie_capability_version",
+        "revision",
+        "subsystem_device_id",
+        "subsystem_vendor_id",
+        "supported_link_speeds",
+        "vendor_id",
+    )
+    vendor_id: int
+    """Who made the chip."""
+    device_id: int
+    """Which model the chip is."""
+    subsystem_vendor_id: int
+    """Who made the card."""
+    subsystem_device_id: int
+    """Which model the card is."""
+    pcie_capability_version: int
+    """The version of its PCIe capability, or 0 if that is unknown."""
+    supported_link_speeds: zes.PciLinkSpeedFlags
+    """The generations of PCIe that it can use."""
+    revision: int
+    """Which revision the chip is."""
+    next: list[rt.Struct]
+    """Extension structs, which become the chain."""
+
+    def __init__(
+        self,
+        *,
+        vendor_id: SupportsIndex = 0,
+        device_id: SupportsIndex = 0,
+        subsystem_vendor_id: SupportsIndex = 0,
+        subsystem_device_id: SupportsIndex = 0,
+        pcie_capability_version: SupportsIndex = 0,
+        supported_link_speeds: zes.PciLinkSpeedFlags | int = 0,
+        revision: SupportsIndex = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class DriverPciDeviceProperties(rt.Struct):
+    """One device on the PCI bus.
+
+    Fields:
+        address: Where the device sits on the bus.
+        max_speed: The best link that it can make.
+        config_properties: Which device it is.
+        status: How the link is.
+        next: Extension structs, which become the chain.
+
+    In C: zes_driver_pci_device_properties_t. Added in version 1.20.
+    """
+
+    __slots__ = ("address", "config_properties", "max_speed", "next", "status")
+    address: zes.PciAddress
+    """Where the device sits on the bus."""
+    max_speed: zes.PciSpeed
+    """The best link that it can make."""
+    config_properties: zes.PciConfigProperties
+    """Which device it is."""
+    status: zes.PciLinkStatus
+    """How the link is."""
+    next: list[rt.Struct]
+    """Extension structs, which become the chain."""
+
+    def __init__(
+        self,
+        *,
+        address: zes.PciAddress | None = None,
+        max_speed: zes.PciSpeed | None = None,
+        config_properties: zes.PciConfigProperties | None = None,
+        status: zes.PciLinkStatus | int = 0,
         next: Iterable[rt.Struct] = (),
     ) -> None: ...

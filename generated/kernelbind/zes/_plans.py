@@ -252,6 +252,17 @@ PLANS: dict[str, dict[str, Any]] = {
             ('value', 'subdevice_id', 'subdeviceId', 'uint32'),
             ('value', 'uuid', 'uuid', ('struct', 'zes.Uuid')),
         ),
+        "DeviceGpuTopologyExtProperties": (
+            ('value', 'num_slices', 'numSlices', 'uint32'),
+            ('value', 'num_xe_cores', 'numXeCores', 'uint32'),
+            ('value', 'num_vector_engines', 'numVectorEngines', 'uint32'),
+            ('value', 'num_matrix_engines', 'numMatrixEngines', 'uint32'),
+            ('value', 'num_threads', 'numThreads', 'uint32'),
+            ('value', 'generation_name', 'generationName', ('chars', 64, True)),
+        ),
+        "DeviceSocUidExtProperties": (
+            ('value', 'soc_uid', 'socUid', ('struct', 'zes.Uuid')),
+        ),
         "Device.ecc_available": (
             ('call', 'zesDeviceEccAvailable', '', ('hDevice', 'pAvailable'), (), ('available out',)),
             ('Self', 'device'),
@@ -424,6 +435,15 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Read', 'state out', 'c_state', 'one', ('struct', 'zes.DeviceEccProperties')),
             ('Extend', 'c_state', 'next', 'zes.DeviceEccProperties', 'state out'),
         ),
+        "Device.get_health_status_ext": (
+            ('call', 'zesDeviceGetHealthStatusExt', '', ('hDevice', 'pHealth'), (), ('health out',)),
+            ('Self', 'device'),
+            ('Apply', None, 'hooks.sysman.require_own', 'self'),
+            ('Room', 'c_health', ('enum', 'zes.DeviceHealthStatusExt', 'uint32', True, True)),
+            ('Call', '<status>', 'zesDeviceGetHealthStatusExt', ('c_device', 'c_health'), True, False),
+            ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zesDeviceGetHealthStatusExt'), ('value', ())), ('Raise', '<error>'))),
+            ('Read', 'health out', 'c_health', 'one', ('enum', 'zes.DeviceHealthStatusExt', 'uint32', True, True)),
+        ),
         "Device.get_overclock_controls": (
             ('call', 'zesDeviceGetOverclockControls', '', ('hDevice', 'domainType', 'pAvailableControls'), (), ('available_controls out',)),
             ('Self', 'device'),
@@ -581,6 +601,14 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Extend', 'c_state', 'next', 'zes.DeviceEccProperties', 'state out'),
             ('Read', '<answer>', '<status>', 'word', ('enum', 'ze.Result', 'int64', False, False)),
         ),
+        "Device.set_health_status_ext": (
+            ('call', 'zesDeviceSetHealthStatusExt', '', ('hDevice', 'health'), (), ()),
+            ('Self', 'device'),
+            ('Scalar', 'health', ('enum', 'zes.DeviceHealthStatusExt', 'uint32', True, True)),
+            ('Apply', None, 'hooks.sysman.require_own', 'self'),
+            ('Call', '<status>', 'zesDeviceSetHealthStatusExt', ('c_device', 'health'), True, False),
+            ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zesDeviceSetHealthStatusExt'), ('value', ())), ('Raise', '<error>'))),
+        ),
         "Device.set_overclock_waiver": (
             ('call', 'zesDeviceSetOverclockWaiver', '', ('hDevice',), (), ()),
             ('Self', 'device'),
@@ -614,6 +642,13 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Listing', 'c_devices', ('c', 'zes_device_handle_t'), ('c', 'uint32_t'), (('Call', '<status>', 'zesDeviceGet', ('c_driver', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zesDeviceGet'), ('value', ())), ('Raise', '<error>')))), True, True, False),
             ('Read', 'devices out', 'c_devices', 'all', ('handle', 'zes.Device', 'borrowed', (), False)),
             ('Apply', None, 'hooks.sysman.note_listed', 'devices out'),
+        ),
+        "Driver.enum_info_logs_ext": (
+            ('call', 'zesDriverEnumInfoLogsExt', '', ('hDriver', 'pCount', 'phInfoLogs'), (), ('info_logs out',)),
+            ('Self', 'driver'),
+            ('Apply', None, 'hooks.sysman.require_own', 'self'),
+            ('Listing', 'c_info_logs', ('c', 'zes_info_log_handle_t'), ('c', 'uint32_t'), (('Call', '<status>', 'zesDriverEnumInfoLogsExt', ('c_driver', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zesDriverEnumInfoLogsExt'), ('value', ())), ('Raise', '<error>')))), True, True, False),
+            ('Read', 'info_logs out', 'c_info_logs', 'all', ('handle', 'zes.InfoLog', 'borrowed', (), False)),
         ),
         "Driver.event_listen": (
             ('call', 'zesDriverEventListen', '', ('hDriver', 'timeout', 'count', 'phDevices', 'pNumDeviceEvents', 'pEvents'), (), ('<answer>', 'num_device_events out', 'events out')),
@@ -677,6 +712,13 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Apply', None, 'hooks.sysman.require_own', 'self'),
             ('Listing', 'c_extension_properties', ('struct', 'zes.DriverExtensionProperties'), ('c', 'uint32_t'), (('Call', '<status>', 'zesDriverGetExtensionProperties', ('c_driver', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zesDriverGetExtensionProperties'), ('value', ())), ('Raise', '<error>')))), True, True, False),
             ('Read', 'extension_properties out', 'c_extension_properties', 'all', ('struct', 'zes.DriverExtensionProperties')),
+        ),
+        "Driver.get_pci_device_properties": (
+            ('call', 'zesDriverGetPciDeviceProperties', '', ('hDriver', 'pCount', 'pProperties'), ('next',), ('properties out',)),
+            ('Self', 'driver'),
+            ('Apply', None, 'hooks.sysman.require_own', 'self'),
+            ('Listing', 'c_properties', ('struct', 'zes.DriverPciDeviceProperties'), ('c', 'uint32_t'), (('Call', '<status>', 'zesDriverGetPciDeviceProperties', ('c_driver', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zesDriverGetPciDeviceProperties'), ('value', ())), ('Raise', '<error>')))), True, True, False),
+            ('Read', 'properties out', 'c_properties', 'all', ('struct', 'zes.DriverPciDeviceProperties')),
         ),
     },
     "_engine": {
@@ -1193,6 +1235,34 @@ PLANS: dict[str, dict[str, Any]] = {
             ('value', 'category', 'category', ('enum', 'zes.RasErrorCategoryExp', 'uint32', True, True)),
             ('value', 'threshold', 'threshold', 'uint64'),
         ),
+        "InfoLogExtProperties": (
+            ('value', 'info_log_type', 'infoLogType', ('enum', 'zes.InfoLogTypeExt', 'uint32', True, True)),
+            ('value', 'info_log_format', 'infoLogFormat', ('enum', 'zes.InfoLogFormatExt', 'uint32', True, True)),
+            ('value', 'is_named_instance_supported', 'isNamedInstanceSupported', ('boolean', 'uint8')),
+            ('value', 'is_peek_data_supported', 'isPeekDataSupported', ('boolean', 'uint8')),
+        ),
+        "InfoLogMetadataExt": (
+            ('value', 'address', 'address', ('struct', 'zes.PciAddress')),
+            ('value', 'uuid', 'uuid', ('struct', 'zes.Uuid')),
+            ('value', 'timestamp', 'timestamp', 'uint64'),
+            ('value', 'length_of_data', 'lengthOfData', 'uint32'),
+            ('value', 'offset', 'offset', 'uint32'),
+            ('value', 'record_type', 'recordType', ('enum', 'zes.InfoLogRecordTypeExt', 'uint32', True, True)),
+        ),
+        "InfoLogReadStatusExt": (
+            ('value', 'dropped_record_count', 'droppedRecordCount', 'int64'),
+            ('value', 'consumed_data_size', 'consumedDataSize', 'uint64'),
+            ('value', 'has_data_to_read', 'hasDataToRead', ('boolean', 'uint8')),
+        ),
+        "InfoLogDecodableFieldInfoExt": (
+            ('value', 'desc', 'desc', ('chars', 256, True)),
+            ('value', 'name', 'name', ('chars', 64, True)),
+            ('value', 'field_id', 'fieldId', 'uint32'),
+            ('value', 'type', 'type', ('enum', 'zes.InfoLogFieldTypeExt', 'uint32', True, True)),
+            ('value', 'required_bytes', 'requiredBytes', 'size'),
+            ('value', 'element_count', 'elementCount', 'size'),
+            ('value', 'version_string', 'versionString', ('chars', 64, True)),
+        ),
         "Firmware.flash": (
             ('call', 'zesFirmwareFlash', '', ('hFirmware', 'pImage', 'size'), (), ()),
             ('Self', 'firmware'),
@@ -1342,6 +1412,50 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zesDiagnosticsRunTests'), ('value', ())), ('Raise', '<error>'))),
             ('Read', 'result_ out', 'c_result_', 'one', ('enum', 'zes.DiagResult', 'uint32', True, True)),
         ),
+        "InfoLog.create_instance_ext": (
+            ('call', 'zesInfoLogCreateInstanceExt', '', ('hInfoLog', 'pInstanceName', 'pDesc', 'phInfoLogInstance'), (), ('info_log_instance out',)),
+            ('Self', 'info_log'),
+            ('String', 'instance_name', True),
+            ('OneStruct', 'desc', 'zes.InfoLogInstanceExtDesc', False, True),
+            ('Locked', False, ('c_info_log',), (('Room', 'c_info_log_instance', ('c', 'zes_info_log_instance_handle_t')), ('Call', '<status>', 'zesInfoLogCreateInstanceExt', ('c_info_log', 'c_instance_name', 'c_desc', 'c_info_log_instance'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zesInfoLogCreateInstanceExt'), ('value', ())), ('Raise', '<error>'))), ('Read', 'info_log_instance out', 'c_info_log_instance', 'one', ('handle', 'zes.InfoLogInstance', 'owned', ('c_info_log',), False, '')))),
+        ),
+        "InfoLog.get_properties_ext": (
+            ('call', 'zesInfoLogGetPropertiesExt', '', ('hInfoLog', 'pProperties'), (), ('properties out',)),
+            ('Self', 'info_log'),
+            ('Room', 'c_properties', ('struct', 'zes.InfoLogExtProperties')),
+            ('Extend', 'c_properties', 'next', 'zes.InfoLogExtProperties'),
+            ('Call', '<status>', 'zesInfoLogGetPropertiesExt', ('c_info_log', 'c_properties'), True, False),
+            ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zesInfoLogGetPropertiesExt'), ('value', ())), ('Raise', '<error>'))),
+            ('Read', 'properties out', 'c_properties', 'one', ('struct', 'zes.InfoLogExtProperties')),
+            ('Extend', 'c_properties', 'next', 'zes.InfoLogExtProperties', 'properties out'),
+        ),
+        "InfoLogDecoderContext.__init__": (
+            ('constructor', 'zesInfoLogDecoderContextCreateExt', '', ('hInfoLog', 'phDecoderContext'), (), ()),
+            ('OneHandle', 'info_log', 'zes.InfoLog', 'anchor', False),
+            ('Room', 'c_decoder_context', ('c', 'zes_info_log_decoder_context_handle_t')),
+            ('Call', '<status>', 'zesInfoLogDecoderContextCreateExt', ('c_info_log', 'c_decoder_context'), True, False),
+            ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zesInfoLogDecoderContextCreateExt'), ('value', ())), ('Raise', '<error>'))),
+            ('Read', 'decoder_context out', 'c_decoder_context', 'one', ('handle', 'zes.InfoLogDecoderContext', 'constructed', ('c_info_log',))),
+        ),
+        "InfoLogDecoderContext.decode_stop_ext": (
+            ('call', 'zesInfoLogDecoderContextDecodeStopExt', '', ('hDecoderContext',), (), ()),
+            ('Self', 'decoder_context'),
+            ('Locked', False, ('c_decoder_context',), (('Call', '<status>', 'zesInfoLogDecoderContextDecodeStopExt', ('c_decoder_context',), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zesInfoLogDecoderContextDecodeStopExt'), ('value', ())), ('Raise', '<error>'))), ('Apply', None, 'hooks.info_logs.note_stopped', 'self'))),
+        ),
+        "InfoLogDecoderContext.get_field_info_ext": (
+            ('call', 'zesInfoLogDecoderContextGetFieldInfoExt', '', ('hDecoderContext', 'pCount', 'pFieldInfos'), ('next',), ('field_infos out',)),
+            ('Self', 'decoder_context'),
+            ('Listing', 'c_field_infos', ('struct', 'zes.InfoLogDecodableFieldInfoExt'), ('c', 'uint32_t'), (('Call', '<status>', 'zesInfoLogDecoderContextGetFieldInfoExt', ('c_decoder_context', '<count>', '<items>'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zesInfoLogDecoderContextGetFieldInfoExt'), ('value', ())), ('Raise', '<error>')))), True, True, False),
+            ('Read', 'field_infos out', 'c_field_infos', 'all', ('struct', 'zes.InfoLogDecodableFieldInfoExt')),
+        ),
+        "InfoLogDecoderContext.read_field_ext": (
+            ('call', 'zesInfoLogDecoderContextReadFieldExt', '', ('hDecoderContext', 'fieldId', 'recordId', 'pOutBuffer', 'bufferLen', 'pBytesCopied'), (), ('bytes_copied out',)),
+            ('Self', 'decoder_context'),
+            ('Scalar', 'field_id', 'uint32'),
+            ('Scalar', 'record_id', 'uint32'),
+            ('Memory', 'out_buffer', 'host', True, 'lib', False),
+            ('Locked', False, ('c_decoder_context',), (('Count', 'buffer_len', 'bufferLen', 'bytes', False, ('out_buffer', False)), ('Room', 'c_bytes_copied', 'size'), ('Call', '<status>', 'zesInfoLogDecoderContextReadFieldExt', ('c_decoder_context', 'field_id', 'record_id', 'c_out_buffer', 'buffer_len', 'c_bytes_copied'), True, False), ('Check', (0,), (('Apply', '<error>', 'ze.Error._for', '<status>', ('value', 'zesInfoLogDecoderContextReadFieldExt'), ('value', ())), ('Raise', '<error>'))), ('Read', 'bytes_copied out', 'c_bytes_copied', 'one', 'size'))),
+        ),
     },
     "_memory": {
         "MemPageOfflineStateExp": (
@@ -1373,6 +1487,11 @@ PLANS: dict[str, dict[str, Any]] = {
         ),
         "MemBandwidthCounterBitsExpProperties": (
             ('value', 'valid_bits_count', 'validBitsCount', 'uint32'),
+        ),
+        "MemoryVendorInfoExtProperties": (
+            ('value', 'vendor_id', 'vendorId', 'uint32'),
+            ('value', 'length', 'length', 'uint16'),
+            ('value', 'vendor_name', 'vendorName', ('chars', 256, True)),
         ),
         "Mem.get_bandwidth": (
             ('call', 'zesMemoryGetBandwidth', '', ('hMemory', 'pBandwidth'), (), ('bandwidth out',)),
@@ -1565,6 +1684,21 @@ PLANS: dict[str, dict[str, Any]] = {
         "PciLinkSpeedDowngradeExtProperties": (
             ('value', 'pci_link_speed_update_capable', 'pciLinkSpeedUpdateCapable', ('boolean', 'uint8')),
             ('value', 'max_pci_gen_supported', 'maxPciGenSupported', 'int32'),
+        ),
+        "PciConfigProperties": (
+            ('value', 'vendor_id', 'vendorId', 'uint16'),
+            ('value', 'device_id', 'deviceId', 'uint16'),
+            ('value', 'subsystem_vendor_id', 'subsystemVendorId', 'uint16'),
+            ('value', 'subsystem_device_id', 'subsystemDeviceId', 'uint16'),
+            ('value', 'pcie_capability_version', 'pcieCapabilityVersion', 'uint32'),
+            ('value', 'supported_link_speeds', 'supportedLinkSpeeds', ('enum', 'zes.PciLinkSpeedFlags', 'uint32', True, True)),
+            ('value', 'revision', 'revision', 'uint8'),
+        ),
+        "DriverPciDeviceProperties": (
+            ('value', 'address', 'address', ('struct', 'zes.PciAddress')),
+            ('value', 'max_speed', 'maxSpeed', ('struct', 'zes.PciSpeed')),
+            ('value', 'config_properties', 'configProperties', ('struct', 'zes.PciConfigProperties')),
+            ('value', 'status', 'status', ('enum', 'zes.PciLinkStatus', 'uint32', True, True)),
         ),
     },
     "_power": {

@@ -136,5 +136,8 @@ structs:
     extends: [zeCommandListAppendLaunchKernelWithParameters, zeCommandListAppendLaunchKernelWithArguments]
 
 enums:
-  ze_command_list_flags_t: How a regular list may order and tune its commands.
+  ze_command_list_flags_t:
+    summary: How a regular list may order and tune its commands.
+    members:
+      ZE_COMMAND_LIST_FLAG_ENABLE_COMMAND_VISIT: {added: true, since: "1.20", value: 64, summary: The raw zeCommandListVisitExt may walk its commands.}
   ze_memory_advice_t: The hints on how shared memory will be used.

@@ -54,6 +54,17 @@ functions:
     params:
       ptr: {len: regionSize}
       regionSize: {optional: true}
+  zeDeviceGetCompilerInfo:
+    summary: Get one list of what the device's compiler supports.
+    added: true
+    since: "1.18"
+    returns: ze_result_t
+    params:
+      hDevice: ze_device_handle_t
+      paramName: {type: ze_device_compiler_info_t, summary: Which list.}
+      pNext: {type: const void*, optional: true}
+      pSize: {type: size_t*, dir: out}
+      pData: {type: void*, as: uint8_t*, dir: out, len: pSize, optional: true, summary: "The list, laid out as its member of DeviceCompilerInfo says."}
 
 structs:
   ze_device_uuid_t: The bytes that identify a device.
@@ -126,6 +137,24 @@ structs:
   ze_float_atomic_ext_properties_t:
     summary: Which atomic operations a device has on floats.
     extends: [ze_device_module_properties_t]
+  ze_device_npu_properties_ext_t:
+    summary: What an NPU is made of.
+    added: true
+    since: "1.18"
+    extends: [ze_device_properties_t]
+    fields:
+      stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_DEVICE_NPU_PROPERTIES_EXT}
+      pNext: {type: void*, role: chain}
+      tileCount: {type: uint32_t, summary: How many tiles are switched on.}
+      tileEnableMask: {type: uint32_t, summary: One bit for each of those tiles.}
+      totalShaveCount: {type: uint32_t, summary: How many vector processors all tiles have.}
+      int8x8MacsPerTile: {type: uint32_t, summary: How many units of one tile multiply and add 8-bit integers.}
+      totalDpuMacs: {type: uint32_t, summary: How many such units the whole NPU has.}
+      numComputeEngines: {type: uint32_t, summary: How many engines compute.}
+      numCopyEngines: {type: uint32_t, summary: How many engines copy.}
+      dpuClockRateHz: {type: uint64_t, unit: hertz, summary: The clock of the units that multiply and add.}
+      timestampFreqHz: {type: uint64_t, unit: hertz, summary: How fast its timestamps count.}
+      nnSramSizeBytes: {type: uint64_t, unit: bytes, summary: The fast memory on the chip.}
 
 enums:
   ze_device_type_t: The kinds of device.
@@ -154,3 +183,13 @@ enums:
   ze_device_readonly_memory_capability_t: How strictly a device treats read-only pages.
   ze_bandwidth_unit_t: The units of bandwidth.
   ze_latency_unit_t: The units of latency.
+  ze_device_compiler_info_t:
+    summary: The lists that a device's compiler can give.
+    added: true
+    since: "1.18"
+    closed: true
+    members:
+      ZE_DEVICE_COMPILER_INFO_SPIRV_CAPABILITIES: {value: 1, summary: "The numbers of the SPIR-V capabilities, each a uint32."}
+      ZE_DEVICE_COMPILER_INFO_SPIRV_EXTENSIONS: {value: 2, summary: "The names of the SPIR-V extensions, each padded with zeros to a length of 256."}
+      ZE_DEVICE_COMPILER_INFO_COMPILER_OPTIONS: {value: 3, summary: "The compiler's options, with spaces between them and a zero at the end."}
+      ZE_DEVICE_COMPILER_INFO_DRIVER_OPTIONS: {value: 4, summary: "The driver's options, in the same form."}

@@ -46,6 +46,24 @@ structs:
   ze_base_desc_t:
     summary: The head that every descriptor starts with.
     raw_only: *head
+  ze_init_driver_app_version_ext_desc_t:
+    summary: Tells the drivers which version the program understands.
+    added: true
+    since: "1.18"
+    extends: [ze_init_driver_type_desc_t]
+    fields:
+      stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_INIT_DRIVER_APP_VERSION_EXT_DESC}
+      pNext: {type: const void*, role: chain}
+      apiVersionHint: {type: ze_api_version_t, valid: {any_value: true}, summary: The newest version that it can handle.}
+  ze_init_driver_properties_ext_desc_t:
+    summary: Options for drivers that have not started yet.
+    added: true
+    since: "1.20"
+    extends: [ze_init_driver_type_desc_t]
+    fields:
+      stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_INIT_DRIVER_PROPERTIES_EXT_DESC}
+      pNext: {type: const void*, role: chain}
+      flags: {type: ze_init_driver_properties_ext_flags_t, summary: What to favour. Give at most one.}
 
 enums:
   ze_init_flags_t: Which kinds of device init() starts drivers for. Zero means all.
@@ -58,4 +76,36 @@ enums:
     members:
       # Upstream states no version here. Each has that of the first release that holds it.
       ZE_RESULT_WARNING_ACTION_REQUIRED: {since: "1.4"}
-  ze_structure_type_t: The type tags of the core's structs, which the classes fill in themselves.
+  ze_structure_type_t:
+    summary: The type tags of the core's structs, which the classes fill in themselves.
+    members:
+      ZE_STRUCTURE_TYPE_DEVICE_NPU_PROPERTIES_EXT: {added: true, since: "1.18", value: 0x20049}
+      ZE_STRUCTURE_TYPE_INIT_DRIVER_APP_VERSION_EXT_DESC: {added: true, since: "1.18", value: 0x2004a}
+      ZE_STRUCTURE_TYPE_IPC_PHYS_MEM_HANDLE_RANGE_EXT_DESC: {added: true, since: "1.18", value: 0x2004b}
+      ZE_STRUCTURE_TYPE_COMMAND_QUEUE_QOS_EXT_DESC: {added: true, since: "1.19", value: 0x2004c}
+      ZE_STRUCTURE_TYPE_COMMAND_QUEUE_QOS_EXT_PROPERTIES: {added: true, since: "1.19", value: 0x2004d}
+      ZE_STRUCTURE_TYPE_MUTABLE_COMMAND_LIST_EXT_PROPERTIES: {added: true, since: "1.20", value: 0x2004e}
+      ZE_STRUCTURE_TYPE_MUTABLE_COMMAND_LIST_EXT_DESC: {added: true, since: "1.20", value: 0x2004f}
+      ZE_STRUCTURE_TYPE_MUTABLE_COMMAND_ID_EXT_DESC: {added: true, since: "1.20", value: 0x20050}
+      ZE_STRUCTURE_TYPE_MUTABLE_COMMANDS_EXT_DESC: {added: true, since: "1.20", value: 0x20051}
+      ZE_STRUCTURE_TYPE_MUTABLE_KERNEL_ARGUMENT_EXT_DESC: {added: true, since: "1.20", value: 0x20052}
+      ZE_STRUCTURE_TYPE_MUTABLE_GROUP_COUNT_EXT_DESC: {added: true, since: "1.20", value: 0x20053}
+      ZE_STRUCTURE_TYPE_MUTABLE_GROUP_SIZE_EXT_DESC: {added: true, since: "1.20", value: 0x20054}
+      ZE_STRUCTURE_TYPE_MUTABLE_GLOBAL_OFFSET_EXT_DESC: {added: true, since: "1.20", value: 0x20055}
+      ZE_STRUCTURE_TYPE_MUTABLE_GRAPH_ARGUMENT_EXT_DESC: {added: true, since: "1.20", value: 0x20056}
+      ZE_STRUCTURE_TYPE_INIT_DRIVER_PROPERTIES_EXT_DESC: {added: true, since: "1.20", value: 0x20058}
+      ZE_STRUCTURE_TYPE_COMMAND_VISIT_EXT_DESC: {added: true, since: "1.20", value: 0x20059}
+      ZE_STRUCTURE_TYPE_CONCRETE_VISITOR_EXT_DESC: {added: true, since: "1.20", value: 0x2005a}
+  ze_init_driver_properties_ext_flags_t:
+    summary: Whether a driver favours memory or speed.
+    added: true
+    since: "1.20"
+    type: uint32_t
+    flags: true
+    closed: true
+    members:
+      ZE_INIT_DRIVER_PROPERTIES_EXT_FLAG_OPTIMIZE_MEMORY: {value: 1, summary: "Use less memory, even if that is slower."}
+      ZE_INIT_DRIVER_PROPERTIES_EXT_FLAG_OPTIMIZE_PERFORMANCE: {value: 2, summary: "Run faster, even if that takes more memory."}
+
+typedefs:
+  ze_init_driver_properties_ext_flag_t: {added: true, since: "1.20", type: ze_init_driver_properties_ext_flags_t}

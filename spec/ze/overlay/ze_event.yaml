@@ -72,6 +72,25 @@ functions:
     params:
       phEvents: *timed
       dstptr: {memory: device}
+  zeCommandListAppendSignalEventWithParameters:
+    summary: Like append_signal_event, with a chain of extension structs.
+    added: true
+    since: "1.18"
+    returns: ze_result_t
+    params:
+      hCommandList: ze_command_list_handle_t
+      pNext: {type: const void*, optional: true}
+      hEvent: {type: ze_event_handle_t, summary: The event to signal.}
+  zeCommandListAppendWaitOnEventsWithParameters:
+    summary: Like append_wait_on_events, with a chain of extension structs.
+    added: true
+    since: "1.18"
+    returns: ze_result_t
+    params:
+      hCommandList: ze_command_list_handle_t
+      pNext: {type: const void*, optional: true}
+      numEvents: {type: uint32_t, valid: {nonzero: true}}
+      phEvents: {type: ze_event_handle_t*, len: numEvents, summary: The events to wait for.}
 
 structs:
   ze_event_pool_desc_t:

@@ -63,3 +63,77 @@ enums:
   ze_virtual_mem_readonly_properties_ext_version_t: The versions of the extension for read-only pages.
   ze_metric_global_timestamps_exp_version_t: The versions of the extension for metric timestamps.
   ze_calculate_multiple_metrics_exp_version_t: The versions of the extension for calculating several sets of metrics.
+  ze_command_queue_set_priority_ext_version_t:
+    summary: The versions of the extension for changing a queue's priority.
+    added: true
+    since: "1.18"
+    closed: true
+    members:
+      ZE_COMMAND_QUEUE_SET_PRIORITY_EXT_VERSION_1_0: 0x10000
+      ZE_COMMAND_QUEUE_SET_PRIORITY_EXT_VERSION_CURRENT: 0x10000
+  ze_command_queue_qos_ext_version_t:
+    summary: The versions of the extension for a queue's quality of service.
+    added: true
+    since: "1.19"
+    closed: true
+    members:
+      ZE_COMMAND_QUEUE_QOS_EXT_VERSION_1_0: 0x10000
+      ZE_COMMAND_QUEUE_QOS_EXT_VERSION_CURRENT: 0x10000
+  ze_device_npu_properties_ext_version_t:
+    summary: The versions of the extension for an NPU's properties.
+    added: true
+    since: "1.18"
+    closed: true
+    members:
+      ZE_DEVICE_NPU_PROPERTIES_EXT_VERSION_1_0: 0x10000
+      ZE_DEVICE_NPU_PROPERTIES_EXT_VERSION_CURRENT: 0x10000
+  ze_init_driver_app_version_ext_version_t:
+    summary: The versions of the extension for stating the program's version.
+    added: true
+    since: "1.18"
+    closed: true
+    members:
+      ZE_INIT_DRIVER_APP_VERSION_EXT_VERSION_1_0: 0x10000
+      ZE_INIT_DRIVER_APP_VERSION_EXT_VERSION_CURRENT: 0x10000
+  ze_init_driver_properties_ext_version_t:
+    summary: The versions of the extension for options at start-up.
+    added: true
+    since: "1.20"
+    closed: true
+    members:
+      ZE_INIT_DRIVER_PROPERTIES_EXT_VERSION_1_0: 0x10000
+      ZE_INIT_DRIVER_PROPERTIES_EXT_VERSION_CURRENT: 0x10000
+  ze_ipc_phys_mem_handle_range_ext_version_t:
+    summary: The versions of the extension for tokens for virtual memory.
+    added: true
+    since: "1.18"
+    closed: true
+    members:
+      ZE_IPC_PHYS_MEM_HANDLE_RANGE_EXT_VERSION_1_0: 0x10000
+      ZE_IPC_PHYS_MEM_HANDLE_RANGE_EXT_VERSION_CURRENT: 0x10000
+  ze_command_visit_ext_version_t:
+    summary: The versions of the extension for visiting recorded commands.
+    added: true
+    since: "1.20"
+    closed: true
+    members:
+      ZE_COMMAND_VISIT_EXT_VERSION_1_0: 0x10000
+      ZE_COMMAND_VISIT_EXT_VERSION_CURRENT: 0x10000
+  ze_mutable_command_list_ext_version_t:
+    summary: The versions of the extension for mutable commands in their standard form.
+    added: true
+    since: "1.20"
+    closed: true
+    members:
+      ZE_MUTABLE_COMMAND_LIST_EXT_VERSION_1_0: 0x10000
+      ZE_MUTABLE_COMMAND_LIST_EXT_VERSION_CURRENT: 0x10000
+
+constants:
+  ZE_COMMAND_QUEUE_SET_PRIORITY_EXT_NAME: {added: true, since: "1.18", text: ZE_extension_command_queue_set_priority}
+  ZE_COMMAND_QUEUE_QOS_EXT_NAME: {added: true, since: "1.19", text: ZE_extension_command_queue_qos}
+  ZE_DEVICE_NPU_PROPERTIES_EXT_NAME: {added: true, since: "1.18", text: ZE_extension_device_npu_properties}
+  ZE_INIT_DRIVER_APP_VERSION_EXT_NAME: {added: true, since: "1.18", text: ZE_extension_init_driver_app_version}
+  ZE_INIT_DRIVER_PROPERTIES_EXT_NAME: {added: true, since: "1.20", text: ZE_extension_init_driver_properties}
+  ZE_IPC_PHYS_MEM_HANDLE_RANGE_EXT_NAME: {added: true, since: "1.18", text: ZE_extension_ipc_phys_mem_handle_range}
+  ZE_COMMAND_VISIT_EXT_NAME: {added: true, since: "1.20", text: ZE_extension_command_visit}
+  ZE_MUTABLE_COMMAND_LIST_EXT_NAME: {added: true, since: "1.20", text: ZE_extension_mutable_command_list}

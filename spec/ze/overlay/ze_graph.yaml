@@ -44,6 +44,50 @@ functions:
     summary: Tell whether the graph has no commands.
     statuses: {success: *answers, truth: *yes}
   zeGraphDumpContentsExt: Write a description of the graph to a file.
+  zeGraphPauseCaptureExt:
+    summary: Interrupt the graph's capture. Meanwhile its lists run their commands as usual.
+    added: true
+    since: "1.18"
+    returns: ze_result_t
+    after: [graphs.pause(hGraph)]
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_ARGUMENT], causes: {ZE_RESULT_ERROR_INVALID_ARGUMENT: Nothing is being captured into the graph.}}
+    params:
+      hGraph: ze_graph_handle_t
+  zeGraphResumeCaptureExt:
+    summary: Go on with a capture that was paused.
+    added: true
+    since: "1.18"
+    returns: ze_result_t
+    after: [graphs.resume(hGraph)]
+    statuses: {errors: [ZE_RESULT_ERROR_INVALID_ARGUMENT], causes: {ZE_RESULT_ERROR_INVALID_ARGUMENT: The capture is not paused.}}
+    params:
+      hGraph: ze_graph_handle_t
+  zeGraphGetIdExt:
+    summary: Get the graph's number.
+    added: true
+    since: "1.18"
+    returns: ze_result_t
+    params:
+      hGraph: ze_graph_handle_t
+      pGraphId: {type: uint64_t*, dir: out, summary: A number that no other graph of the process has.}
+  zeGraphVisitExt:
+    summary: Call back for each of the graph's commands.
+    added: true
+    since: "1.20"
+    returns: ze_result_t
+    raw_only: &visiting Its callbacks take the C arguments of whichever function was recorded.
+    params:
+      hGraph: ze_graph_handle_t
+      pDesc: const ze_command_visit_ext_desc_t*
+  zeCommandListVisitExt:
+    summary: Call back for each command of a list that has ENABLE_COMMAND_VISIT.
+    added: true
+    since: "1.20"
+    returns: ze_result_t
+    raw_only: *visiting
+    params:
+      hCommandList: ze_command_list_handle_t
+      pDesc: const ze_command_visit_ext_desc_t*
 
 structs:
   ze_record_replay_graph_ext_properties_t:
@@ -52,7 +96,49 @@ structs:
   ze_record_replay_graph_ext_dump_desc_t:
     summary: How much a graph's description says.
     extends: [zeGraphDumpContentsExt]
+  ze_command_visit_ext_desc_t:
+    summary: What a visit does with each command.
+    added: true
+    since: "1.20"
+    raw_only: *visiting
+    fields:
+      stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_COMMAND_VISIT_EXT_DESC}
+      pNext: {type: const void*, role: chain}
+      userData: void*
+      hReappendTargetCommandList: ze_command_list_handle_t
+      beforeDefaultOpClb: ze_command_visit_ext_default_op_callback_t
+      defaultOp: ze_command_visit_ext_default_op_t
+      afterDefaultOpClb: ze_command_visit_ext_default_op_callback_t
+  ze_concrete_visitor_ext_desc_t:
+    summary: The callback that a visit makes for one function.
+    added: true
+    since: "1.20"
+    raw_only: *visiting
+    fields:
+      stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_CONCRETE_VISITOR_EXT_DESC}
+      pNext: {type: const void*, role: chain}
+      fname: const char*
+      callback: void*
 
 enums:
   ze_record_replay_graph_ext_flags_t: The features of graphs.
   ze_record_replay_graph_ext_dump_mode_t: The levels of detail in a graph's description.
+  ze_command_visit_ext_default_op_t:
+    summary: What a visit does with a command that has no callback.
+    added: true
+    since: "1.20"
+    closed: true
+    members:
+      ZE_COMMAND_VISIT_EXT_DEFAULT_OP_IGNORE: {value: 0, summary: Nothing.}
+      ZE_COMMAND_VISIT_EXT_DEFAULT_OP_REAPPEND: {value: 1, summary: Appends it to the target list.}
+
+callbacks:
+  ze_command_visit_ext_default_op_callback_t:
+    added: true
+    since: "1.20"
+    params:
+      fname: const char*
+      userData: void*
+      pNumWaitEvents: uint32_t*
+      pphWaitEvents: ze_event_handle_t**
+      phSignalEvent: ze_event_handle_t*

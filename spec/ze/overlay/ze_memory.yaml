@@ -119,6 +119,15 @@ structs:
     fields:
       pCount: {summary: "How many pieces there are, if no room was given for any."}
       pSubAllocations: {summary: As many blank pieces as should be filled in.}
+  ze_ipc_phys_mem_handle_range_ext_desc_t:
+    summary: Makes one token of a mapped range of virtual memory.
+    added: true
+    since: "1.18"
+    extends: [zeMemGetIpcHandleWithProperties]
+    fields:
+      stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_IPC_PHYS_MEM_HANDLE_RANGE_EXT_DESC}
+      pNext: {type: const void*, role: chain}
+      size: {type: size_t, valid: {nonzero: true}, unit: bytes, summary: How long the range is. All of it must be mapped.}
 
 enums:
   ze_device_mem_alloc_flags_t: Hints on caching and placement for device memory.

@@ -34,6 +34,14 @@ functions:
   zeModuleGetKernelNames: List the names of the module's kernels.
   zeModuleGetProperties: Tell whether the module has imports.
   zeModuleGetFunctionPointer: Get a function's address on the device.
+  zeModuleGetDeviceHandle:
+    summary: Get the device that the module was built for.
+    added: true
+    since: "1.18"
+    returns: ze_result_t
+    params:
+      hModule: ze_module_handle_t
+      phDevice: {type: ze_device_handle_t*, dir: out, summary: The device.}
 
 structs:
   ze_module_constants_t:

@@ -55,4 +55,16 @@ structs:
 enums:
   zes_init_flags_t: Options for starting Sysman. None has a meaning yet.
   zes_event_type_flags_t: The events that a device can report.
-  zes_structure_type_t: The type tags of Sysman's structs, which the classes fill in themselves.
+  zes_structure_type_t:
+    summary: The type tags of Sysman's structs, which the classes fill in themselves.
+    members:
+      ZES_STRUCTURE_TYPE_MEMORY_VENDOR_INFO_EXT_PROPERTIES: {added: true, since: "1.18", value: 0x20019}
+      ZES_STRUCTURE_TYPE_INFO_LOG_EXT_PROPERTIES: {added: true, since: "1.19", value: 0x20020}
+      ZES_STRUCTURE_TYPE_INFO_LOG_INSTANCE_EXT_DESC: {added: true, since: "1.19", value: 0x20021}
+      ZES_STRUCTURE_TYPE_INFO_LOG_METADATA_EXT: {added: true, since: "1.19", value: 0x20022}
+      ZES_STRUCTURE_TYPE_INFO_LOG_READ_STATUS_EXT: {added: true, since: "1.19", value: 0x20023}
+      ZES_STRUCTURE_TYPE_PCI_CONFIG_PROPERTIES: {added: true, since: "1.20", value: 0x20024}
+      ZES_STRUCTURE_TYPE_DRIVER_PCI_DEVICE_PROPERTIES: {added: true, since: "1.20", value: 0x20025}
+      ZES_STRUCTURE_TYPE_DEVICE_GPU_TOPOLOGY_EXT_PROPERTIES: {added: true, since: "1.20", value: 0x20027}
+      ZES_STRUCTURE_TYPE_DEVICE_SOC_UID_EXT_PROPERTIES: {added: true, since: "1.21", value: 0x20028}
+      ZES_STRUCTURE_TYPE_INFO_LOG_DECODABLE_FIELD_INFO_EXT: {added: true, since: "1.21", value: 0x20029}

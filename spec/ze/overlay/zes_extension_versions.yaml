@@ -21,3 +21,51 @@ enums:
       # Upstream states no version here. Each has that of the first release that holds it.
       ZES_VF_MANAGEMENT_EXP_VERSION_1_1: {since: "1.10"}
       ZES_VF_MANAGEMENT_EXP_VERSION_1_2: {since: "1.11"}
+  zes_device_health_ext_version_t:
+    summary: The versions of the extension for the stored mark of health.
+    added: true
+    since: "1.18"
+    closed: true
+    members:
+      ZES_DEVICE_HEALTH_EXT_VERSION_1_0: 0x10000
+      ZES_DEVICE_HEALTH_EXT_VERSION_CURRENT: 0x10000
+  zes_device_gpu_topology_ext_version_t:
+    summary: The versions of the extension for a GPU's parts.
+    added: true
+    since: "1.20"
+    closed: true
+    members:
+      ZES_DEVICE_GPU_TOPOLOGY_EXT_VERSION_1_0: 0x10000
+      ZES_DEVICE_GPU_TOPOLOGY_EXT_VERSION_CURRENT: 0x10000
+  zes_device_soc_uid_ext_version_t:
+    summary: The versions of the extension for a chip's identity.
+    added: true
+    since: "1.21"
+    closed: true
+    members:
+      ZES_DEVICE_SOC_UID_EXT_VERSION_1_0: 0x10000
+      ZES_DEVICE_SOC_UID_EXT_VERSION_CURRENT: 0x10000
+  zes_memory_vendor_info_ext_version_t:
+    summary: The versions of the extension for a memory's maker.
+    added: true
+    since: "1.18"
+    closed: true
+    members:
+      ZES_MEMORY_VENDOR_INFO_EXT_VERSION_1_0: 0x10000
+      ZES_MEMORY_VENDOR_INFO_EXT_VERSION_CURRENT: 0x10000
+  zes_info_logs_ext_version_t:
+    summary: The versions of the extension for logs.
+    added: true
+    since: "1.19"
+    closed: true
+    members:
+      ZES_INFO_LOGS_EXT_VERSION_1_0: 0x10000
+      ZES_INFO_LOGS_EXT_VERSION_1_1: {value: 0x10001, since: "1.21"}
+      ZES_INFO_LOGS_EXT_VERSION_CURRENT: 0x10001
+
+constants:
+  ZES_DEVICE_HEALTH_EXT_NAME: {added: true, since: "1.18", text: ZES_extension_device_health}
+  ZES_DEVICE_GPU_TOPOLOGY_EXT_NAME: {added: true, since: "1.20", text: ZES_extension_device_gpu_topology}
+  ZES_DEVICE_SOC_UID_EXT_NAME: {added: true, since: "1.21", text: ZES_extension_device_soc_uid}
+  ZES_MEMORY_VENDOR_INFO_EXT_NAME: {added: true, since: "1.18", text: ZES_extension_memory_vendor_info}
+  ZES_INFO_LOGS_EXT_NAME: {added: true, since: "1.19", text: ZES_extension_info_logs}

@@ -22,6 +22,17 @@ structs:
     extends: [zes_mem_state_t]
   zes_mem_bandwidth_t: Bytes read and written, and the time of the reading.
   zes_mem_ext_bandwidth_t: How wide the timestamp of a bandwidth reading is.
+  zes_memory_vendor_info_ext_properties_t:
+    summary: Who made a memory.
+    added: true
+    since: "1.18"
+    extends: [zes_mem_properties_t]
+    fields:
+      stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_MEMORY_VENDOR_INFO_EXT_PROPERTIES}
+      pNext: {type: void*, role: chain}
+      vendorId: {type: uint32_t, summary: "The maker's number, or 0 if that is unknown."}
+      length: {type: uint16_t, summary: How many characters the name has.}
+      vendorName: {type: "char[ZES_MEMORY_VENDOR_NAME_EXT_SIZE]", summary: "The maker's name, which is empty if it is unknown."}
 
 enums:
   zes_mem_type_t:
@@ -37,3 +48,6 @@ enums:
       ZES_MEM_TYPE_LPDDR5X: {since: "1.16"}
   zes_mem_loc_t: Whether memory is the system's or the device's.
   zes_mem_health_t: The states of a memory's health.
+
+constants:
+  ZES_MEMORY_VENDOR_NAME_EXT_SIZE: {added: true, since: "1.18", value: 256}

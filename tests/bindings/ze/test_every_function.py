@@ -38,10 +38,10 @@ def test_the_sweep_notices_a_wrong_argument_and_a_wrong_output():
     assert level_zero.run_recording(program) == "zeKernelSetGroupSize zeKernelSuggestGroupSize"
 
 
-def test_all_are_typed_and_everything_has_a_summary_and_a_version():
+def test_all_but_two_are_typed_and_everything_has_a_summary_and_a_version():
     api = load_api(machine.ROOT / "spec/ze")
     raw_only = {name for p in plan_packages(api) for group in p.raw_only for name in group.symbols}
-    assert FUNCTIONS and raw_only.isdisjoint(FUNCTIONS)
+    assert raw_only & {*FUNCTIONS} == {"zeCommandListVisitExt", "zeGraphVisitExt"}
     for kind in ("functions", "handles", "structs", "enums"):
         entries = getattr(api.definitions, kind).items()
         assert [name for name, entry in entries if not (entry.summary and entry.since)] == []

@@ -18,6 +18,7 @@ def test_every_function_does_the_same_on_both_paths(seed):
         ["level_zero", "StandIn"],
         seed,
         KERNELBIND_TEST_DRIVER="record",
+        KERNELBIND_ZE_LIBRARY=machine.driver_file(level_zero.NEWER_LOADER),
         ZE_ENABLE_ALT_DRIVERS=machine.driver_file(level_zero.DRIVER),
         ZE_ENABLE_VALIDATION_LAYER=0,
     )

@@ -11,7 +11,22 @@ import spec_header
 import yaml
 
 from kernelbind_gen import c_header
-from kernelbind_gen.spec.syntax import CType
+from kernelbind_gen.spec.syntax import CType, version_key
+
+LOADER_VERSION = 1, 18
+# The slots that Intel's loader has past the import, in its order.
+LATER_SLOTS = {
+    "zeCommandList": [
+        "zeCommandListAppendSignalEventWithParameters",
+        "zeCommandListAppendWaitOnEventsWithParameters",
+    ],
+    "zeCommandQueue": ["zeCommandQueueSetPriorityExt"],
+    "zeDevice": ["zeDeviceGetCompilerInfo"],
+    "zeGraph": ["zeGraphPauseCaptureExt", "zeGraphResumeCaptureExt", "zeGraphGetIdExt"],
+    "zeKernel": ["zeKernelGetModuleHandle"],
+    "zeModule": ["zeModuleGetDeviceHandle"],
+    "zesDevice": ["zesDeviceGetHealthStatusExt", "zesDeviceSetHealthStatusExt"],
+}
 
 
 def header(api):
@@ -32,15 +47,21 @@ def source(api):
         lines += writer.struct_functions(name, struct)
     for name, function in api.definitions.functions.items():
         lines += writer.entry_point(name, function)
-    return "\n".join([*lines, *_tables(api)]) + "\n"
+    return "\n".join([*lines, *_tables(api), *_exports(api)]) + "\n"
+
+
+def _exports(api):
+    """The loader has no slot for a function that is newer than itself, so the driver exports it."""
+    for name, function in api.definitions.functions.items():
+        if version_key(function.since) > LOADER_VERSION:
+            yield f'EXPORT __typeof__(enter_{name}) {name} __attribute__((alias("enter_{name}")));'
 
 
 def _tables(api):
     file = Path(api.sources.documents[0].file).parent / "imported/loader/tables.yaml"
     tables = yaml.safe_load(file.read_text())
-    # It is newer than the import.
-    tables["zeKernel"][12:] = ["zeKernelGetModuleHandle"]
-    for table, names in tables.items():
+    for table, imported in tables.items():
+        names = dict.fromkeys([*imported, *LATER_SLOTS.get(table, ())])
         lines = []
         for slot, name in enumerate(names):
             major, minor = map(int, api.definitions.functions[name].since.split("."))
@@ -146,7 +167,7 @@ class _Writer:
             name for name, other in siblings.items() if other.len == key and other.dir != "in"
         ]
         if listed and c_type.stars:
-            is_bytes = siblings[listed[0]].type.base in ("char", "uint8_t")
+            is_bytes = self.is_bytes(CType(siblings[listed[0]].type.base))
             return f"if ({target}) *{target} = listed(*{target}, {int(is_bytes)});"
         if any(other.len == key for other in siblings.values()):
             return f"{target} = 2;" if prefix and not c_type.stars else ""

@@ -7,6 +7,9 @@ from kernelbind import ze
 from kernelbind.errors import InUseError
 from kernelbind.hooks.ze.queues import captures, is_a, is_list, tracker
 
+_IS_GIVEN = rt.Fact[bool]()
+"""For a graph whose capture was paused: whether the program made it, and not the driver."""
+
 
 def require_idle(graph: ze.Graph) -> None:
     """Intel's driver takes a second list, and then can't end the capture of one of the two."""
@@ -45,15 +48,36 @@ def end(commands: ze.CommandList, address: int) -> ze.Graph:
     primary = rt.resource(commands)
     keeper = captures.get(primary)
     graph = rt.borrow(ze.Graph, ze.raw.ffi.cast("ze_graph_handle_t", address), primary.lib)
-    # The driver may run a branch of the graph on the list that captured that branch. Every list
-    # that joined the capture is still busy, because no list is settled during a capture.
-    lists = [primary, *filter(is_list, list(tracker.busy))]
-    _hold(rt.resource(graph), [*lists, *(list(keeper.kept.values()) if keeper else ())])
+    _hand_over(graph, primary, keeper)
     if not (keeper and keeper.parents):
         # get_graph_ext() may have borrowed it already, so ownership goes to that resource.
         rt.adopt(graph)
     captures.pop(primary, None)
     return graph
+
+
+def pause(graph: ze.Graph) -> None:
+    """Its lists may now finish, or capture another graph, so the graph holds what it has so far."""
+    primary = rt.resource(graph.get_primary_command_list_ext())
+    if (keeper := captures.get(primary)) is not None:
+        _hand_over(graph, primary, keeper)
+        _IS_GIVEN.set(graph, bool(keeper.parents))
+        del captures[primary]
+
+
+def resume(graph: ze.Graph) -> None:
+    if (is_given := _IS_GIVEN.get(graph)) is not None:
+        commands = graph.get_primary_command_list_ext()
+        begin(commands, graph if is_given else None)
+        # The program may drop a borrowed graph before the capture ends.
+        captures[rt.resource(commands)].keep(list(rt.resource(graph).kept.values()))
+
+
+def _hand_over(graph: ze.Graph, primary: rt.Resource, keeper: rt.Resource | None) -> None:
+    # The driver may run a branch of the graph on the list that captured that branch. Every list
+    # that joined the capture is still busy, because no list is settled during a capture.
+    lists = [primary, *filter(is_list, list(tracker.busy))]
+    _hold(rt.resource(graph), [*lists, *(list(keeper.kept.values()) if keeper else ())])
 
 
 def _hold(graph: rt.Resource, things: list[object]) -> None:

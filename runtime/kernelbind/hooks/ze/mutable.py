@@ -7,12 +7,14 @@ from collections.abc import Iterable
 from kernelbind import runtime as rt
 from kernelbind import ze
 
+# A package from an older spec lacks the second.
+_MAKE_MUTABLE = "MutableCommandListExpDesc", "MutableCommandListExtDesc"
 IDS = rt.Fact[set[int]]()
 """The commands of a mutable list. No other list has this fact."""
 
 
 def note_created(commands: ze.CommandList, desc: rt.Span) -> None:
-    if desc.owner and rt.chained(desc, ze.MutableCommandListExpDesc):
+    if any(rt.chained(desc, getattr(ze, name)) for name in _MAKE_MUTABLE if hasattr(ze, name)):
         IDS.set(commands, set())
 
 
@@ -22,7 +24,7 @@ def require_mutable(commands: ze.CommandList) -> None:
     if not (commands.is_mutable_exp() if is_foreign else IDS.get(resource) is not None):
         raise ValueError(
             "This CommandList is not mutable: create it with "
-            "CommandListDesc(next=[MutableCommandListExpDesc()])"
+            "CommandListDesc(next=[MutableCommandListExpDesc()]), or with MutableCommandListExtDesc"
         )
 
 
