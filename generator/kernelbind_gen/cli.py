@@ -88,7 +88,7 @@ def _load(spec: Path, changes: Changes | None = None) -> list[Api]:
 
 def _rendered(apis: list[Api], out: Path, as_project: bool = False) -> dict[str, str]:
     """A folder that was made a project stays one."""
-    is_project = as_project or output.is_generated(out / "pyproject.toml")
+    is_project = as_project or project.is_one(out)
     return rendering.render(apis) | (project.render(apis, out) if is_project else {})
 
 

@@ -4,12 +4,18 @@ import importlib.metadata
 import os
 from pathlib import Path
 
+from kernelbind_gen import pyproject_merging
 from kernelbind_gen.emitters.packages import emit_packages
-from kernelbind_gen.output import MARKER
+from kernelbind_gen.output import MARKER, PROJECT_RECORD, is_generated
 from kernelbind_gen.problems import input_error
 from kernelbind_gen.rendering import templates
 from kernelbind_gen.spec import hooks
 from kernelbind_gen.spec.model import Api
+
+
+def is_one(out: Path) -> bool:
+    """Release 0.1 marked pyproject.toml itself."""
+    return any(map(is_generated, [out / PROJECT_RECORD, out / "pyproject.toml"]))
 
 
 def render(apis: list[Api], out: Path) -> dict[str, str]:
@@ -25,14 +31,18 @@ def render(apis: list[Api], out: Path) -> dict[str, str]:
         "manifest": api.manifest,
         "packages": packages,
         "runtime": importlib.metadata.version("kernelbind"),
+        "has_readme": (out / "README.md").is_file(),
         "hooks_source": source and Path(os.path.relpath(source, out)).as_posix(),
         "hooks_root": root and Path(os.path.relpath(root, out.resolve())).as_posix(),
         "hooks_target": source and str(api.manifest.hooks).replace(".", "/") + source.suffix,
     }
     files = {"pyproject.toml": "#", "reference/conf.py": "#", "reference/index.rst": ".."}
     files["reference/shared-classes.rst"] = ".."
-    return {
+    texts = {
         path: f"{comment} {MARKER}\n\n"
         + templates().get_template(f"project_{Path(path).name}.j2").render(context)
         for path, comment in files.items()
     }
+    record = texts[PROJECT_RECORD] = texts["pyproject.toml"]
+    generated = record.partition("\n\n")[2]
+    return texts | {"pyproject.toml": pyproject_merging.merged(out / "pyproject.toml", generated)}
