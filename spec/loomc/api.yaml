@@ -5,8 +5,10 @@ title: loomc
 version: "3.0"
 summary: Compiles Loom kernels, and works out how each must be launched for a workload.
 origin:
+  importer: c-header
   source: the C API of ROCm's Loom compiler
   license: Apache-2.0 WITH LLVM-exception
+  releases: It is below loom/binding/c/include in a checkout of https://github.com/ROCm/hrx-system.
   pages:
     - {name: loomc_launch_config*, url: "https://github.com/ROCm/hrx-system/blob/main/loom/binding/c/include/loomc/launch_config.h"}
     - {url: "https://github.com/ROCm/hrx-system/tree/main/loom/binding/c/include/loomc"}
@@ -19,6 +21,9 @@ library:
   refusal: it is of an older generation, which would fill a LaunchConfig with shifted values
   install: No package ships libloomc yet. Build it from ROCm's hrx-system repository.
 
+headers:
+  include: [loomc/loomc.h, loomc/target/amdgpu.h]
+
 naming: {prefix: loomc}
 status:
   type: loomc_status_t
@@ -30,6 +35,9 @@ status:
 hooks: kernelbind.hooks.loomc
 
 conventions:
+  - {field: type, type: loomc_structure_type_t, set: {role: tag}}
+  - {field: structure_size, set: {role: size}}
+  - {field: next, follows: structure_size, set: {role: chain}}
   - {param: out_*, set: {dir: out}}
   - param: allocator
     set: {fallback: memory.system(), check: memory.require_valid, summary: By default the system's.}

@@ -137,6 +137,7 @@ def test_a_folder_is_searched_for_the_header(project):
         ("ze", "other.h", "not a Level Zero release", "oneapi-src/level-zero-spec"),
         ("cl", ".", "holds no cl.xml", "KhronosGroup/OpenCL-Docs"),
         ("cl", "other.h", "not valid XML", "SOURCE is the registry cl.xml"),
+        ("loomc", ".", "holds no loomc/loomc.h", "ROCm/hrx-system"),
         ("dnnl", "other.h", "only 1 of the 37 functions", "oneapi/dnnl/dnnl_ukernel.h"),
     ],
 )

@@ -24,7 +24,7 @@ class CompileArtifactFlags(rt.OpenFlags):
         REPORT_JSON: An account of the compilation.
         LAUNCH_CONFIG: What LaunchConfigProgram.load() takes.
 
-    In C: loomc_compile_artifact_flag_bits_t. As of version 3.0.
+    In C: loomc_compile_artifact_flag_bits_t.
     """
 
     MODULE_TEXT = 0x1
@@ -39,7 +39,7 @@ class ConfigPolicyFlags(rt.OpenFlags):
     Members:
         REQUIRE_RESOLVED: A config that gets no value is an error.
 
-    In C: loomc_config_policy_flag_bits_t. As of version 3.0.
+    In C: loomc_config_policy_flag_bits_t.
     """
 
     REQUIRE_RESOLVED = 0x1
@@ -52,7 +52,7 @@ class TargetPipelineKind(rt.OpenEnum):
         PREPARED_LOW: To low-level code that is ready for a target's emitter.
         SOURCE_LOW: Only to low-level code.
 
-    In C: loomc_target_pipeline_kind_t. As of version 3.0.
+    In C: loomc_target_pipeline_kind_t.
     """
 
     PREPARED_LOW = 0
@@ -66,11 +66,113 @@ class TargetControlFlowLowering(rt.OpenEnum):
         CFG: Blocks with jumps between them.
         STRUCTURED_LOW: They stay nested, where the target allows that.
 
-    In C: loomc_target_control_flow_lowering_t. As of version 3.0.
+    In C: loomc_target_control_flow_lowering_t.
     """
 
     CFG = 0
     STRUCTURED_LOW = 1
+
+
+class CompilerOptions(rt.Struct):
+    """How to create a compiler. It has no options of its own yet.
+
+    Fields:
+        next: Extension structs, which become the chain.
+
+    In C: loomc_compiler_options_t.
+    """
+
+    __slots__ = _fields = ("next",)
+    _ffi = ffi
+    _c_type = "loomc_compiler_options_t"
+    _link = "next"
+    next: list[rt.Struct]
+
+    def __init__(self, *, next: Iterable[rt.Struct] = ()) -> None:
+        self.next = rt.items(next, "next")
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.type = 0x9  # LOOMC_STRUCTURE_TYPE_COMPILER_OPTIONS
+        c.structure_size = ffi.sizeof("loomc_compiler_options_t")
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        pass
+
+    def _read(self, c: Any, lib: Any) -> None:
+        pass
+
+
+class CompileOptions(rt.Struct):
+    """Which artifacts a compile should make.
+
+    Fields:
+        module_name: What artifacts and diagnostics call the module.
+        artifact_flags: What the result is to hold.
+        config_flags: How strictly config values are bound.
+        config_module: A module that holds those values.
+        next: Extension structs, which become the chain.
+
+    In C: loomc_compile_options_t.
+    """
+
+    __slots__ = _fields = ("module_name", "artifact_flags", "config_flags", "config_module", "next")
+    _ffi = ffi
+    _c_type = "loomc_compile_options_t"
+    _link = "next"
+    module_name: str
+    artifact_flags: loomc.CompileArtifactFlags
+    config_flags: loomc.ConfigPolicyFlags
+    config_module: loomc.Module | None
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        module_name: str = "",
+        artifact_flags: loomc.CompileArtifactFlags | int = 0,
+        config_flags: loomc.ConfigPolicyFlags | int = 0,
+        config_module: loomc.Module | None = None,
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.module_name = module_name
+        self.artifact_flags = rt.as_member(
+            artifact_flags, "artifact_flags", loomc.CompileArtifactFlags, rt.uint32
+        )
+        self.config_flags = rt.as_member(
+            config_flags, "config_flags", loomc.ConfigPolicyFlags, rt.uint32
+        )
+        self.config_module = config_module
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.type = 0xA  # LOOMC_STRUCTURE_TYPE_COMPILE_OPTIONS
+        c.structure_size = ffi.sizeof("loomc_compile_options_t")
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.module_name = rt.held_view(
+            held, rt.terminated(self.module_name, f"{name}.module_name"), "data", "size"
+        )
+        c.artifact_flags = rt.member(
+            self.artifact_flags, f"{name}.artifact_flags", loomc.CompileArtifactFlags, rt.uint32
+        )
+        c.config_flags = rt.member(
+            self.config_flags, f"{name}.config_flags", loomc.ConfigPolicyFlags, rt.uint32
+        )
+        c.config_module = (
+            ffi.NULL
+            if self.config_module is None
+            else rt.held_pointer(
+                held, rt.use(self.config_module, loomc.Module, f"{name}.config_module", lib)
+            )
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.module_name = rt.decode(rt.viewed(c.module_name, "data", "size"))
+        self.artifact_flags = loomc.CompileArtifactFlags(c.artifact_flags)
+        self.config_flags = loomc.ConfigPolicyFlags(c.config_flags)
+        self.config_module = loomc.Module._borrow_optional(c.config_module, lib)
 
 
 class ContextTargetOptions(rt.Struct):
@@ -80,7 +182,7 @@ class ContextTargetOptions(rt.Struct):
         target_environment: The targets that the context can compile for.
         next: Extension structs, which become the chain.
 
-    In C: loomc_context_target_options_t. As of version 3.0.
+    In C: loomc_context_target_options_t.
     """
 
     __slots__ = _fields = ("target_environment", "next")
@@ -119,36 +221,6 @@ class ContextTargetOptions(rt.Struct):
         )
 
 
-class CompilerOptions(rt.Struct):
-    """How to create a compiler. It has no options of its own yet.
-
-    Fields:
-        next: Extension structs, which become the chain.
-
-    In C: loomc_compiler_options_t. As of version 3.0.
-    """
-
-    __slots__ = _fields = ("next",)
-    _ffi = ffi
-    _c_type = "loomc_compiler_options_t"
-    _link = "next"
-    next: list[rt.Struct]
-
-    def __init__(self, *, next: Iterable[rt.Struct] = ()) -> None:
-        self.next = rt.items(next, "next")
-
-    @staticmethod
-    def _tag(c: Any) -> None:
-        c.type = 0x9  # LOOMC_STRUCTURE_TYPE_COMPILER_OPTIONS
-        c.structure_size = ffi.sizeof("loomc_compiler_options_t")
-
-    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        pass
-
-    def _read(self, c: Any, lib: Any) -> None:
-        pass
-
-
 class TargetPipelineOptions(rt.Struct):
     """How far, and in what way, a pipeline lowers.
 
@@ -159,7 +231,7 @@ class TargetPipelineOptions(rt.Struct):
         source_to_low_max_errors: After how many errors lowering gives up.
         next: Extension structs, which become the chain.
 
-    In C: loomc_target_pipeline_options_t. As of version 3.0.
+    In C: loomc_target_pipeline_options_t.
     """
 
     __slots__ = _fields = (
@@ -225,78 +297,6 @@ class TargetPipelineOptions(rt.Struct):
         self.source_to_low_max_errors = int(c.source_to_low_max_errors)
 
 
-class CompileOptions(rt.Struct):
-    """Which artifacts a compile should make.
-
-    Fields:
-        module_name: What artifacts and diagnostics call the module.
-        artifact_flags: What the result is to hold.
-        config_flags: How strictly config values are bound.
-        config_module: A module that holds those values.
-        next: Extension structs, which become the chain.
-
-    In C: loomc_compile_options_t. As of version 3.0.
-    """
-
-    __slots__ = _fields = ("module_name", "artifact_flags", "config_flags", "config_module", "next")
-    _ffi = ffi
-    _c_type = "loomc_compile_options_t"
-    _link = "next"
-    module_name: str
-    artifact_flags: loomc.CompileArtifactFlags
-    config_flags: loomc.ConfigPolicyFlags
-    config_module: loomc.Module | None
-    next: list[rt.Struct]
-
-    def __init__(
-        self,
-        *,
-        module_name: str = "",
-        artifact_flags: loomc.CompileArtifactFlags | int = 0,
-        config_flags: loomc.ConfigPolicyFlags | int = 0,
-        config_module: loomc.Module | None = None,
-        next: Iterable[rt.Struct] = (),
-    ) -> None:
-        self.next = rt.items(next, "next")
-        self.module_name = module_name
-        self.artifact_flags = rt.as_member(
-            artifact_flags, "artifact_flags", loomc.CompileArtifactFlags, rt.uint32
-        )
-        self.config_flags = rt.as_member(
-            config_flags, "config_flags", loomc.ConfigPolicyFlags, rt.uint32
-        )
-        self.config_module = config_module
-
-    @staticmethod
-    def _tag(c: Any) -> None:
-        c.type = 0xA  # LOOMC_STRUCTURE_TYPE_COMPILE_OPTIONS
-        c.structure_size = ffi.sizeof("loomc_compile_options_t")
-
-    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.module_name = rt.held_view(
-            held, rt.terminated(self.module_name, f"{name}.module_name"), "data", "size"
-        )
-        c.artifact_flags = rt.member(
-            self.artifact_flags, f"{name}.artifact_flags", loomc.CompileArtifactFlags, rt.uint32
-        )
-        c.config_flags = rt.member(
-            self.config_flags, f"{name}.config_flags", loomc.ConfigPolicyFlags, rt.uint32
-        )
-        c.config_module = (
-            ffi.NULL
-            if self.config_module is None
-            else rt.held_pointer(
-                held, rt.use(self.config_module, loomc.Module, f"{name}.config_module", lib)
-            )
-        )
-
-    def _read(self, c: Any, lib: Any) -> None:
-        self.module_name = rt.decode(rt.viewed(c.module_name, "data", "size"))
-        self.artifact_flags = loomc.CompileArtifactFlags(c.artifact_flags)
-        self.config_flags = loomc.ConfigPolicyFlags(c.config_flags)
-        self.config_module = loomc.Module._borrow_optional(c.config_module, lib)
-
-
 class TargetSpecializationOptions(rt.Struct):
     """Says which kernels to compile for which targets.
 
@@ -305,7 +305,7 @@ class TargetSpecializationOptions(rt.Struct):
         target_bindings: The profile of each target that the source declares.
         next: Extension structs, which become the chain.
 
-    In C: loomc_target_specialization_options_t. As of version 3.0.
+    In C: loomc_target_specialization_options_t.
     """
 
     __slots__ = _fields = ("specializations", "target_bindings", "next")
@@ -367,7 +367,7 @@ class TargetSpecialization(rt.Struct):
         function_symbol: The function's name in the module.
         target_profile: What to compile it for.
 
-    In C: loomc_target_specialization_t. As of version 3.0.
+    In C: loomc_target_specialization_t.
     """
 
     __slots__ = _fields = ("function_symbol", "target_profile")
@@ -402,7 +402,7 @@ class TargetBinding(rt.Struct):
         target_symbol: The target's name in the module.
         target_profile: What that name stands for.
 
-    In C: loomc_target_binding_t. As of version 3.0.
+    In C: loomc_target_binding_t.
     """
 
     __slots__ = _fields = ("target_symbol", "target_profile")
@@ -433,7 +433,7 @@ class TargetBinding(rt.Struct):
 class Compiler(rt.Handle):
     """Runs passes over the modules of one context.
 
-    In C: loomc_compiler_t. As of version 3.0.
+    In C: loomc_compiler_t.
     """
 
     __slots__ = ()
@@ -467,7 +467,7 @@ class Compiler(rt.Handle):
 
         Ownership: The caller owns the result, which keeps context alive.
 
-        In C: loomc_compiler_create. As of version 3.0.
+        In C: loomc_compiler_create.
         """
         if self._is_built():
             return
@@ -527,7 +527,7 @@ class Compiler(rt.Handle):
         Ownership: The caller owns the result, which keeps this object, workspace,
         pass_program, module and the handles in options alive.
 
-        In C: loomc_compile_module. As of version 3.0.
+        In C: loomc_compile_module.
         """
         c_compiler = self._use()
         lib = c_compiler.lib
@@ -573,7 +573,7 @@ class Compiler(rt.Handle):
 class PassProgram(rt.Handle):
     """A pipeline of passes.
 
-    In C: loomc_pass_program_t. As of version 3.0.
+    In C: loomc_pass_program_t.
     """
 
     __slots__ = ()
@@ -586,7 +586,7 @@ class PassProgram(rt.Handle):
 class TargetEnvironment(rt.Handle):
     """A family of targets.
 
-    In C: loomc_target_environment_t. As of version 3.0.
+    In C: loomc_target_environment_t.
     """
 
     __slots__ = ()
@@ -611,7 +611,7 @@ class TargetEnvironment(rt.Handle):
 
         Ownership: The caller owns the result.
 
-        In C: loomc_target_environment_create_amdgpu. As of version 3.0.
+        In C: loomc_target_environment_create_amdgpu.
         """
         if self._is_built():
             return
@@ -619,13 +619,13 @@ class TargetEnvironment(rt.Handle):
         allocator = hooks.memory.system() if allocator is None else allocator
         c_allocator = rt.struct_pointer(allocator, loomc.Allocator, "allocator", lib)
         hooks.memory.require_valid(c_allocator)
-        c_out_environment = ffi.new("loomc_target_environment_t* *")
+        c_out_target_environment = ffi.new("loomc_target_environment_t* *")
         status = api.unscoped().loomc_target_environment_create_amdgpu(
-            c_allocator.pointer[0], c_out_environment
+            c_allocator.pointer[0], c_out_target_environment
         )
         if status:
             raise hooks.statuses.consume(status, "loomc_target_environment_create_amdgpu")
-        self._attach(c_out_environment[0], lib)
+        self._attach(c_out_target_environment[0], lib)
 
     def select_profile(
         self, target: str, *, allocator: loomc.Allocator | None = None
@@ -649,7 +649,7 @@ class TargetEnvironment(rt.Handle):
 
         Ownership: The caller owns the result, which keeps this object alive.
 
-        In C: loomc_target_profile_select. As of version 3.0.
+        In C: loomc_target_profile_select.
         """
         c_environment = self._use()
         lib = c_environment.lib
@@ -672,7 +672,7 @@ class TargetEnvironment(rt.Handle):
 class TargetProfile(rt.Handle):
     """One target, such as one model of GPU.
 
-    In C: loomc_target_profile_t. As of version 3.0.
+    In C: loomc_target_profile_t.
     """
 
     __slots__ = ()

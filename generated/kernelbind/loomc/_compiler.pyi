@@ -11,7 +11,7 @@ from kernelbind import runtime as rt
 class CompileArtifactFlags(rt.OpenFlags):
     """The artifacts that a compile can make.
 
-    In C: loomc_compile_artifact_flag_bits_t. As of version 3.0.
+    In C: loomc_compile_artifact_flag_bits_t.
     """
 
     MODULE_TEXT = 0x1
@@ -26,7 +26,7 @@ class CompileArtifactFlags(rt.OpenFlags):
 class ConfigPolicyFlags(rt.OpenFlags):
     """How strictly configuration values are demanded.
 
-    In C: loomc_config_policy_flag_bits_t. As of version 3.0.
+    In C: loomc_config_policy_flag_bits_t.
     """
 
     REQUIRE_RESOLVED = 0x1
@@ -35,7 +35,7 @@ class ConfigPolicyFlags(rt.OpenFlags):
 class TargetPipelineKind(rt.OpenEnum):
     """How far a pipeline lowers.
 
-    In C: loomc_target_pipeline_kind_t. As of version 3.0.
+    In C: loomc_target_pipeline_kind_t.
     """
 
     PREPARED_LOW = 0
@@ -46,7 +46,7 @@ class TargetPipelineKind(rt.OpenEnum):
 class TargetControlFlowLowering(rt.OpenEnum):
     """What becomes of loops and branches.
 
-    In C: loomc_target_control_flow_lowering_t. As of version 3.0.
+    In C: loomc_target_control_flow_lowering_t.
     """
 
     CFG = 0
@@ -54,36 +54,13 @@ class TargetControlFlowLowering(rt.OpenEnum):
     STRUCTURED_LOW = 1
     """They stay nested, where the target allows that."""
 
-class ContextTargetOptions(rt.Struct):
-    """Gives a context its family of targets.
-
-    Fields:
-        target_environment: The targets that the context can compile for.
-        next: Extension structs, which become the chain.
-
-    In C: loomc_context_target_options_t. As of version 3.0.
-    """
-
-    __slots__ = ("next", "target_environment")
-    target_environment: loomc.TargetEnvironment | None
-    """The targets that the context can compile for."""
-    next: list[rt.Struct]
-    """Extension structs, which become the chain."""
-
-    def __init__(
-        self,
-        *,
-        target_environment: loomc.TargetEnvironment | None = None,
-        next: Iterable[rt.Struct] = (),
-    ) -> None: ...
-
 class CompilerOptions(rt.Struct):
     """How to create a compiler. It has no options of its own yet.
 
     Fields:
         next: Extension structs, which become the chain.
 
-    In C: loomc_compiler_options_t. As of version 3.0.
+    In C: loomc_compiler_options_t.
     """
 
     __slots__ = ("next",)
@@ -91,41 +68,6 @@ class CompilerOptions(rt.Struct):
     """Extension structs, which become the chain."""
 
     def __init__(self, *, next: Iterable[rt.Struct] = ()) -> None: ...
-
-class TargetPipelineOptions(rt.Struct):
-    """How far, and in what way, a pipeline lowers.
-
-    Fields:
-        identifier: What diagnostics call the pipeline.
-        kind: How far it lowers the code.
-        control_flow_lowering: What branches and loops become.
-        source_to_low_max_errors: After how many errors lowering gives up.
-        next: Extension structs, which become the chain.
-
-    In C: loomc_target_pipeline_options_t. As of version 3.0.
-    """
-
-    __slots__ = ("control_flow_lowering", "identifier", "kind", "next", "source_to_low_max_errors")
-    identifier: str
-    """What diagnostics call the pipeline."""
-    kind: loomc.TargetPipelineKind
-    """How far it lowers the code."""
-    control_flow_lowering: loomc.TargetControlFlowLowering
-    """What branches and loops become."""
-    source_to_low_max_errors: int
-    """After how many errors lowering gives up."""
-    next: list[rt.Struct]
-    """Extension structs, which become the chain."""
-
-    def __init__(
-        self,
-        *,
-        identifier: str = "",
-        kind: loomc.TargetPipelineKind | int = 0,
-        control_flow_lowering: loomc.TargetControlFlowLowering | int = 0,
-        source_to_low_max_errors: SupportsIndex = 0,
-        next: Iterable[rt.Struct] = (),
-    ) -> None: ...
 
 class CompileOptions(rt.Struct):
     """Which artifacts a compile should make.
@@ -137,7 +79,7 @@ class CompileOptions(rt.Struct):
         config_module: A module that holds those values.
         next: Extension structs, which become the chain.
 
-    In C: loomc_compile_options_t. As of version 3.0.
+    In C: loomc_compile_options_t.
     """
 
     __slots__ = ("artifact_flags", "config_flags", "config_module", "module_name", "next")
@@ -162,6 +104,64 @@ class CompileOptions(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
+class ContextTargetOptions(rt.Struct):
+    """Gives a context its family of targets.
+
+    Fields:
+        target_environment: The targets that the context can compile for.
+        next: Extension structs, which become the chain.
+
+    In C: loomc_context_target_options_t.
+    """
+
+    __slots__ = ("next", "target_environment")
+    target_environment: loomc.TargetEnvironment | None
+    """The targets that the context can compile for."""
+    next: list[rt.Struct]
+    """Extension structs, which become the chain."""
+
+    def __init__(
+        self,
+        *,
+        target_environment: loomc.TargetEnvironment | None = None,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class TargetPipelineOptions(rt.Struct):
+    """How far, and in what way, a pipeline lowers.
+
+    Fields:
+        identifier: What diagnostics call the pipeline.
+        kind: How far it lowers the code.
+        control_flow_lowering: What branches and loops become.
+        source_to_low_max_errors: After how many errors lowering gives up.
+        next: Extension structs, which become the chain.
+
+    In C: loomc_target_pipeline_options_t.
+    """
+
+    __slots__ = ("control_flow_lowering", "identifier", "kind", "next", "source_to_low_max_errors")
+    identifier: str
+    """What diagnostics call the pipeline."""
+    kind: loomc.TargetPipelineKind
+    """How far it lowers the code."""
+    control_flow_lowering: loomc.TargetControlFlowLowering
+    """What branches and loops become."""
+    source_to_low_max_errors: int
+    """After how many errors lowering gives up."""
+    next: list[rt.Struct]
+    """Extension structs, which become the chain."""
+
+    def __init__(
+        self,
+        *,
+        identifier: str = "",
+        kind: loomc.TargetPipelineKind | int = 0,
+        control_flow_lowering: loomc.TargetControlFlowLowering | int = 0,
+        source_to_low_max_errors: SupportsIndex = 0,
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
 class TargetSpecializationOptions(rt.Struct):
     """Says which kernels to compile for which targets.
 
@@ -170,7 +170,7 @@ class TargetSpecializationOptions(rt.Struct):
         target_bindings: The profile of each target that the source declares.
         next: Extension structs, which become the chain.
 
-    In C: loomc_target_specialization_options_t. As of version 3.0.
+    In C: loomc_target_specialization_options_t.
     """
 
     __slots__ = ("next", "specializations", "target_bindings")
@@ -196,7 +196,7 @@ class TargetSpecialization(rt.Struct):
         function_symbol: The function's name in the module.
         target_profile: What to compile it for.
 
-    In C: loomc_target_specialization_t. As of version 3.0.
+    In C: loomc_target_specialization_t.
     """
 
     __slots__ = ("function_symbol", "target_profile")
@@ -216,7 +216,7 @@ class TargetBinding(rt.Struct):
         target_symbol: The target's name in the module.
         target_profile: What that name stands for.
 
-    In C: loomc_target_binding_t. As of version 3.0.
+    In C: loomc_target_binding_t.
     """
 
     __slots__ = ("target_profile", "target_symbol")
@@ -232,7 +232,7 @@ class TargetBinding(rt.Struct):
 class Compiler(rt.Handle):
     """Runs passes over the modules of one context.
 
-    In C: loomc_compiler_t. As of version 3.0.
+    In C: loomc_compiler_t.
     """
 
     __slots__ = ()
@@ -262,7 +262,7 @@ class Compiler(rt.Handle):
 
         Ownership: The caller owns the result, which keeps context alive.
 
-        In C: loomc_compiler_create. As of version 3.0.
+        In C: loomc_compiler_create.
         """
 
     def compile_module(
@@ -300,13 +300,13 @@ class Compiler(rt.Handle):
         Ownership: The caller owns the result, which keeps this object, workspace,
         pass_program, module and the handles in options alive.
 
-        In C: loomc_compile_module. As of version 3.0.
+        In C: loomc_compile_module.
         """
 
 class PassProgram(rt.Handle):
     """A pipeline of passes.
 
-    In C: loomc_pass_program_t. As of version 3.0.
+    In C: loomc_pass_program_t.
     """
 
     __slots__ = ()
@@ -314,7 +314,7 @@ class PassProgram(rt.Handle):
 class TargetEnvironment(rt.Handle):
     """A family of targets.
 
-    In C: loomc_target_environment_t. As of version 3.0.
+    In C: loomc_target_environment_t.
     """
 
     __slots__ = ()
@@ -334,7 +334,7 @@ class TargetEnvironment(rt.Handle):
 
         Ownership: The caller owns the result.
 
-        In C: loomc_target_environment_create_amdgpu. As of version 3.0.
+        In C: loomc_target_environment_create_amdgpu.
         """
 
     def select_profile(
@@ -359,13 +359,13 @@ class TargetEnvironment(rt.Handle):
 
         Ownership: The caller owns the result, which keeps this object alive.
 
-        In C: loomc_target_profile_select. As of version 3.0.
+        In C: loomc_target_profile_select.
         """
 
 class TargetProfile(rt.Handle):
     """One target, such as one model of GPU.
 
-    In C: loomc_target_profile_t. As of version 3.0.
+    In C: loomc_target_profile_t.
     """
 
     __slots__ = ()

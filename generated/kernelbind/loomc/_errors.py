@@ -29,7 +29,7 @@ class StatusCode(rt.OpenEnum):
         DEFERRED: It will be done later.
         INCOMPATIBLE: The parts are of versions or targets that don't go together.
 
-    In C: loomc_status_code_t. As of version 3.0.
+    In C: loomc_status_code_t.
     """
 
     OK = 0

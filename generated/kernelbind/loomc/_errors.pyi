@@ -8,7 +8,7 @@ from kernelbind import runtime as rt
 class StatusCode(rt.OpenEnum):
     """The kinds of failure.
 
-    In C: loomc_status_code_t. As of version 3.0.
+    In C: loomc_status_code_t.
     """
 
     OK = 0

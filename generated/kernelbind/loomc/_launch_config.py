@@ -15,40 +15,6 @@ from kernelbind.loomc.raw import ffi
 from kernelbind.native.plans import accelerate as _accelerate
 
 
-class Dimension3(rt.Vector):
-    """An extent in three dimensions. It unpacks like a tuple.
-
-    Fields:
-        x: The first dimension, which varies fastest.
-        y: The second dimension.
-        z: The third dimension.
-
-    In C: loomc_dimension3_t. As of version 3.0.
-    """
-
-    __slots__ = _fields = ("x", "y", "z")
-    _ffi = ffi
-    _c_type = "loomc_dimension3_t"
-    x: int
-    y: int
-    z: int
-
-    def __init__(self, *, x: int = 0, y: int = 0, z: int = 0) -> None:
-        self.x = x
-        self.y = y
-        self.z = z
-
-    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.x = rt.uint32(self.x, f"{name}.x")
-        c.y = rt.uint32(self.y, f"{name}.y")
-        c.z = rt.uint32(self.z, f"{name}.z")
-
-    def _read(self, c: Any, lib: Any) -> None:
-        self.x = int(c.x)
-        self.y = int(c.y)
-        self.z = int(c.z)
-
-
 class LaunchConfig(rt.Struct):
     """All that one launch of a kernel needs to know.
 
@@ -62,7 +28,7 @@ class LaunchConfig(rt.Struct):
             included, in bytes.
         next: Extension structs, which become the chain.
 
-    In C: loomc_launch_config_t. As of version 3.0.
+    In C: loomc_launch_config_t. Added in version 3.0.
     """
 
     __slots__ = _fields = (
@@ -144,10 +110,44 @@ class LaunchConfig(rt.Struct):
         return int(ffi.sizeof("loomc_launch_config_t"))
 
 
+class Dimension3(rt.Vector):
+    """An extent in three dimensions. It unpacks like a tuple.
+
+    Fields:
+        x: The first dimension, which varies fastest.
+        y: The second dimension.
+        z: The third dimension.
+
+    In C: loomc_dimension3_t.
+    """
+
+    __slots__ = _fields = ("x", "y", "z")
+    _ffi = ffi
+    _c_type = "loomc_dimension3_t"
+    x: int
+    y: int
+    z: int
+
+    def __init__(self, *, x: int = 0, y: int = 0, z: int = 0) -> None:
+        self.x = x
+        self.y = y
+        self.z = z
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.x = rt.uint32(self.x, f"{name}.x")
+        c.y = rt.uint32(self.y, f"{name}.y")
+        c.z = rt.uint32(self.z, f"{name}.z")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.x = int(c.x)
+        self.y = int(c.y)
+        self.z = int(c.z)
+
+
 class LaunchConfigProgram(rt.Handle):
     """The launch-config functions of one compile. It needs no target and no GPU.
 
-    In C: loomc_launch_config_program_t. As of version 3.0.
+    In C: loomc_launch_config_program_t. Added in version 3.0.
     """
 
     __slots__ = ()
@@ -180,9 +180,10 @@ class LaunchConfigProgram(rt.Handle):
             ValueError: The function takes another number of arguments.
             OverflowError: A number in arguments does not fit its C type. An argument is outside
                 its parameter's range.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 3.0.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_launch_config_program_invoke. As of version 3.0.
+        In C: loomc_launch_config_program_invoke. Added in version 3.0.
         """
         c_program = self._use()
         lib = c_program.lib
@@ -222,10 +223,11 @@ class LaunchConfigProgram(rt.Handle):
             ValueError: artifact has a field that is invalid. allocator has a field that is
                 invalid. The allocator has no function.
             OverflowError: A number in artifact or allocator does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 3.0.
 
         Ownership: The caller owns the result, which keeps the handles in artifact alive.
 
-        In C: loomc_launch_config_program_load. As of version 3.0.
+        In C: loomc_launch_config_program_load. Added in version 3.0.
         """
         lib = None
         c_artifact = rt.struct_pointer(artifact, loomc.Artifact, "artifact", lib)
@@ -258,9 +260,10 @@ class LaunchConfigProgram(rt.Handle):
             kernelbind.loomc.InvalidArgumentError, kernelbind.loomc.ResourceExhaustedError: As
                 with any call.
             TypeError: The type of export_name is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 3.0.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_launch_config_program_lookup_function. As of version 3.0.
+        In C: loomc_launch_config_program_lookup_function. Added in version 3.0.
         """
         c_program = self._use()
         lib = c_program.lib

@@ -8,29 +8,6 @@ from typing import SupportsIndex
 from kernelbind import loomc
 from kernelbind import runtime as rt
 
-class Dimension3(rt.Vector):
-    """An extent in three dimensions. It unpacks like a tuple.
-
-    Fields:
-        x: The first dimension, which varies fastest.
-        y: The second dimension.
-        z: The third dimension.
-
-    In C: loomc_dimension3_t. As of version 3.0.
-    """
-
-    __slots__ = ("x", "y", "z")
-    x: int
-    """The first dimension, which varies fastest."""
-    y: int
-    """The second dimension."""
-    z: int
-    """The third dimension."""
-
-    def __init__(
-        self, *, x: SupportsIndex = 0, y: SupportsIndex = 0, z: SupportsIndex = 0
-    ) -> None: ...
-
 class LaunchConfig(rt.Struct):
     """All that one launch of a kernel needs to know.
 
@@ -44,7 +21,7 @@ class LaunchConfig(rt.Struct):
             included, in bytes.
         next: Extension structs, which become the chain.
 
-    In C: loomc_launch_config_t. As of version 3.0.
+    In C: loomc_launch_config_t. Added in version 3.0.
     """
 
     __slots__ = (
@@ -86,10 +63,33 @@ class LaunchConfig(rt.Struct):
     def structure_size(self) -> int:
         """The struct's bytes in C, which are filled in."""
 
+class Dimension3(rt.Vector):
+    """An extent in three dimensions. It unpacks like a tuple.
+
+    Fields:
+        x: The first dimension, which varies fastest.
+        y: The second dimension.
+        z: The third dimension.
+
+    In C: loomc_dimension3_t.
+    """
+
+    __slots__ = ("x", "y", "z")
+    x: int
+    """The first dimension, which varies fastest."""
+    y: int
+    """The second dimension."""
+    z: int
+    """The third dimension."""
+
+    def __init__(
+        self, *, x: SupportsIndex = 0, y: SupportsIndex = 0, z: SupportsIndex = 0
+    ) -> None: ...
+
 class LaunchConfigProgram(rt.Handle):
     """The launch-config functions of one compile. It needs no target and no GPU.
 
-    In C: loomc_launch_config_program_t. As of version 3.0.
+    In C: loomc_launch_config_program_t. Added in version 3.0.
     """
 
     __slots__ = ()
@@ -118,9 +118,10 @@ class LaunchConfigProgram(rt.Handle):
             ValueError: The function takes another number of arguments.
             OverflowError: A number in arguments does not fit its C type. An argument is outside
                 its parameter's range.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 3.0.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_launch_config_program_invoke. As of version 3.0.
+        In C: loomc_launch_config_program_invoke. Added in version 3.0.
         """
 
     @staticmethod
@@ -143,10 +144,11 @@ class LaunchConfigProgram(rt.Handle):
             ValueError: artifact has a field that is invalid. allocator has a field that is
                 invalid. The allocator has no function.
             OverflowError: A number in artifact or allocator does not fit its C type.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 3.0.
 
         Ownership: The caller owns the result, which keeps the handles in artifact alive.
 
-        In C: loomc_launch_config_program_load. As of version 3.0.
+        In C: loomc_launch_config_program_load. Added in version 3.0.
         """
 
     def lookup_function(self, export_name: str) -> loomc.LaunchConfigFunction:
@@ -163,7 +165,8 @@ class LaunchConfigProgram(rt.Handle):
             kernelbind.loomc.InvalidArgumentError, kernelbind.loomc.ResourceExhaustedError: As
                 with any call.
             TypeError: The type of export_name is wrong.
+            kernelbind.errors.NotAvailableError: The library or the driver is older than 3.0.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_launch_config_program_lookup_function. As of version 3.0.
+        In C: loomc_launch_config_program_lookup_function. Added in version 3.0.
         """

@@ -17,27 +17,10 @@ if TYPE_CHECKING:
     from kernelbind.runtime.buffers import Buffer
 
 
-class AllocatorCommand(rt.OpenEnum):
-    """What an allocator's function is asked to do.
-
-    Members:
-        MALLOC: Give memory that may hold anything.
-        CALLOC: Give memory that holds zeros.
-        REALLOC: Change the size of some.
-
-    In C: loomc_allocator_command_t. As of version 3.0.
-    """
-
-    MALLOC = 0
-    CALLOC = 1
-    REALLOC = 2
-    FREE = 3
-
-
 class StructureType(rt.OpenEnum):
     """The type tags of structs, which the classes fill in themselves.
 
-    In C: loomc_structure_type_t. As of version 3.0.
+    In C: loomc_structure_type_t.
     """
 
     NONE = 0
@@ -63,8 +46,8 @@ class StructureType(rt.OpenEnum):
     SOURCE_LOAD_OPTIONS = 21
     SPIRV_VULKAN_FUNCTION_TABLE = 22
     SPIRV_VULKAN_PROFILE_OPTIONS = 23
-    IREE_HAL_PROFILE_OPTIONS = 24
-    SPIRV_IREE_HAL_PROFILE_OPTIONS = 25
+    IREE_HAL_TARGET_OPTIONS = 24
+    SPIRV_IREE_HAL_TARGET_OPTIONS = 25
     MODULE_FUNCTION_QUERY_OPTIONS = 26
     MODULE_GLOBAL_QUERY_OPTIONS = 27
     AMDGPU_PROFILE_OPTIONS = 28
@@ -72,7 +55,7 @@ class StructureType(rt.OpenEnum):
     COMPILE_REPORT_OPTIONS = 31
     SANITIZER_OPTIONS = 32
     LAUNCH_CONFIG = 34
-    AMDGPU_IREE_HAL_PROFILE_OPTIONS = 35
+    AMDGPU_IREE_HAL_TARGET_OPTIONS = 35
     LINK_DEPENDENCY_ANALYSIS_OPTIONS = 36
     CMD_PROGRAM_PRODUCT_OPTIONS = 37
     LINK_REQUEST_OPTIONS = 38
@@ -81,6 +64,23 @@ class StructureType(rt.OpenEnum):
     CXX_IMPORT_OPTIONS = 41
     COMPILE_ARTIFACT_OPTIONS = 42
     PASS_TRACE_OPTIONS = 43
+
+
+class AllocatorCommand(rt.OpenEnum):
+    """What an allocator's function is asked to do.
+
+    Members:
+        MALLOC: Give memory that may hold anything.
+        CALLOC: Give memory that holds zeros.
+        REALLOC: Change the size of some.
+
+    In C: loomc_allocator_command_t.
+    """
+
+    MALLOC = 0
+    CALLOC = 1
+    REALLOC = 2
+    FREE = 3
 
 
 class Allocator(rt.Struct):
@@ -92,7 +92,7 @@ class Allocator(rt.Struct):
         state: The address of its state.
         ctl: The address of the C function that does its work.
 
-    In C: loomc_allocator_t. As of version 3.0.
+    In C: loomc_allocator_t.
     """
 
     __slots__ = _fields = ("state", "ctl")
@@ -120,7 +120,7 @@ class AllocatorAllocParams(rt.Struct):
     Fields:
         byte_length: How much is asked for, in bytes.
 
-    In C: loomc_allocator_alloc_params_t. As of version 3.0.
+    In C: loomc_allocator_alloc_params_t.
     """
 
     __slots__ = _fields = ("byte_length",)
@@ -144,7 +144,7 @@ def allocator_system() -> loomc.Allocator:
     Returns:
         A C function that allocates and frees, with its own pointer.
 
-    In C: loomc_allocator_system. As of version 3.0.
+    In C: loomc_allocator_system.
     """
     lib = None
     result = api.unscoped().loomc_allocator_system()
@@ -173,7 +173,7 @@ def allocator_malloc(
     Ownership: The memory is given up once it is closed or collected, and nothing uses
     it.
 
-    In C: loomc_allocator_malloc. As of version 3.0.
+    In C: loomc_allocator_malloc.
     """
     lib = None
     byte_length = rt.size(byte_length, "byte_length")
@@ -209,7 +209,7 @@ def allocator_malloc_uninitialized(
     Ownership: The memory is given up once it is closed or collected, and nothing uses
     it.
 
-    In C: loomc_allocator_malloc_uninitialized. As of version 3.0.
+    In C: loomc_allocator_malloc_uninitialized.
     """
     lib = None
     byte_length = rt.size(byte_length, "byte_length")
@@ -239,7 +239,7 @@ def allocator_free(ptr: loomc.Allocation, *, allocator: loomc.Allocator | None =
             The memory is only a part, or came from another allocator.
         OverflowError: A number in allocator does not fit its C type.
 
-    In C: loomc_allocator_free. As of version 3.0.
+    In C: loomc_allocator_free.
     """
     lib = None
     allocator = hooks.memory.system() if allocator is None else allocator
@@ -266,7 +266,7 @@ def string_view_clone(value: str, *, allocator: loomc.Allocator | None = None) -
         ValueError: allocator has a field that is invalid. The allocator has no function.
         OverflowError: A number in allocator does not fit its C type.
 
-    In C: loomc_string_view_clone. As of version 3.0.
+    In C: loomc_string_view_clone.
     """
     lib = None
     c_value = rt.terminated(value, "value")
@@ -274,9 +274,9 @@ def string_view_clone(value: str, *, allocator: loomc.Allocator | None = None) -
     c_allocator = rt.struct_pointer(allocator, loomc.Allocator, "allocator", lib)
     hooks.memory.require_valid(c_allocator)
 
-    def call(c_out_value: Any) -> int:
+    def call(c_out_string: Any) -> int:
         status = api.unscoped().loomc_string_view_clone(
-            {"data": c_value.pointer, "size": c_value.nbytes}, c_allocator.pointer[0], c_out_value
+            {"data": c_value.pointer, "size": c_value.nbytes}, c_allocator.pointer[0], c_out_string
         )
         if status:
             raise hooks.statuses.consume(status, "loomc_string_view_clone")
@@ -288,7 +288,7 @@ def string_view_clone(value: str, *, allocator: loomc.Allocator | None = None) -
 class ByteSequence(rt.Handle):
     """Bytes that never change, such as an artifact's.
 
-    In C: loomc_byte_sequence_t. As of version 3.0.
+    In C: loomc_byte_sequence_t.
     """
 
     __slots__ = ()
@@ -313,7 +313,7 @@ class ByteSequence(rt.Handle):
 
         Ownership: The caller owns the result.
 
-        In C: loomc_byte_sequence_create_copy. As of version 3.0.
+        In C: loomc_byte_sequence_create_copy.
         """
         if self._is_built():
             return
@@ -349,7 +349,7 @@ class ByteSequence(rt.Handle):
             OverflowError: A number in allocator does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_byte_sequence_clone. As of version 3.0.
+        In C: loomc_byte_sequence_clone.
         """
         c_sequence = self._use()
         lib = c_sequence.lib
@@ -376,7 +376,7 @@ class ByteSequence(rt.Handle):
         Raises:
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_byte_sequence_length. As of version 3.0.
+        In C: loomc_byte_sequence_length.
         """
         c_sequence = self._use()
         lib = c_sequence.lib
@@ -392,7 +392,7 @@ class ByteSequence(rt.Handle):
         Raises:
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_byte_sequence_try_get_contiguous_span. As of version 3.0.
+        In C: loomc_byte_sequence_try_get_contiguous_span.
         """
         c_sequence = self._use()
         lib = c_sequence.lib

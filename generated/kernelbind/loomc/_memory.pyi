@@ -8,24 +8,10 @@ from kernelbind import loomc
 from kernelbind import runtime as rt
 from kernelbind.runtime.buffers import Buffer
 
-class AllocatorCommand(rt.OpenEnum):
-    """What an allocator's function is asked to do.
-
-    In C: loomc_allocator_command_t. As of version 3.0.
-    """
-
-    MALLOC = 0
-    """Give memory that may hold anything."""
-    CALLOC = 1
-    """Give memory that holds zeros."""
-    REALLOC = 2
-    """Change the size of some."""
-    FREE = 3
-
 class StructureType(rt.OpenEnum):
     """The type tags of structs, which the classes fill in themselves.
 
-    In C: loomc_structure_type_t. As of version 3.0.
+    In C: loomc_structure_type_t.
     """
 
     NONE = 0
@@ -51,8 +37,8 @@ class StructureType(rt.OpenEnum):
     SOURCE_LOAD_OPTIONS = 21
     SPIRV_VULKAN_FUNCTION_TABLE = 22
     SPIRV_VULKAN_PROFILE_OPTIONS = 23
-    IREE_HAL_PROFILE_OPTIONS = 24
-    SPIRV_IREE_HAL_PROFILE_OPTIONS = 25
+    IREE_HAL_TARGET_OPTIONS = 24
+    SPIRV_IREE_HAL_TARGET_OPTIONS = 25
     MODULE_FUNCTION_QUERY_OPTIONS = 26
     MODULE_GLOBAL_QUERY_OPTIONS = 27
     AMDGPU_PROFILE_OPTIONS = 28
@@ -60,7 +46,7 @@ class StructureType(rt.OpenEnum):
     COMPILE_REPORT_OPTIONS = 31
     SANITIZER_OPTIONS = 32
     LAUNCH_CONFIG = 34
-    AMDGPU_IREE_HAL_PROFILE_OPTIONS = 35
+    AMDGPU_IREE_HAL_TARGET_OPTIONS = 35
     LINK_DEPENDENCY_ANALYSIS_OPTIONS = 36
     CMD_PROGRAM_PRODUCT_OPTIONS = 37
     LINK_REQUEST_OPTIONS = 38
@@ -69,6 +55,20 @@ class StructureType(rt.OpenEnum):
     CXX_IMPORT_OPTIONS = 41
     COMPILE_ARTIFACT_OPTIONS = 42
     PASS_TRACE_OPTIONS = 43
+
+class AllocatorCommand(rt.OpenEnum):
+    """What an allocator's function is asked to do.
+
+    In C: loomc_allocator_command_t.
+    """
+
+    MALLOC = 0
+    """Give memory that may hold anything."""
+    CALLOC = 1
+    """Give memory that holds zeros."""
+    REALLOC = 2
+    """Change the size of some."""
+    FREE = 3
 
 class Allocator(rt.Struct):
     """A C function that allocates and frees, with its own pointer.
@@ -79,7 +79,7 @@ class Allocator(rt.Struct):
         state: The address of its state.
         ctl: The address of the C function that does its work.
 
-    In C: loomc_allocator_t. As of version 3.0.
+    In C: loomc_allocator_t.
     """
 
     __slots__ = ("ctl", "state")
@@ -96,7 +96,7 @@ class AllocatorAllocParams(rt.Struct):
     Fields:
         byte_length: How much is asked for, in bytes.
 
-    In C: loomc_allocator_alloc_params_t. As of version 3.0.
+    In C: loomc_allocator_alloc_params_t.
     """
 
     __slots__ = ("byte_length",)
@@ -111,7 +111,7 @@ def allocator_system() -> loomc.Allocator:
     Returns:
         A C function that allocates and frees, with its own pointer.
 
-    In C: loomc_allocator_system. As of version 3.0.
+    In C: loomc_allocator_system.
     """
 
 def allocator_malloc(
@@ -136,7 +136,7 @@ def allocator_malloc(
     Ownership: The memory is given up once it is closed or collected, and nothing uses
     it.
 
-    In C: loomc_allocator_malloc. As of version 3.0.
+    In C: loomc_allocator_malloc.
     """
 
 def allocator_malloc_uninitialized(
@@ -161,7 +161,7 @@ def allocator_malloc_uninitialized(
     Ownership: The memory is given up once it is closed or collected, and nothing uses
     it.
 
-    In C: loomc_allocator_malloc_uninitialized. As of version 3.0.
+    In C: loomc_allocator_malloc_uninitialized.
     """
 
 def allocator_free(ptr: loomc.Allocation, *, allocator: loomc.Allocator | None = None) -> None:
@@ -178,7 +178,7 @@ def allocator_free(ptr: loomc.Allocation, *, allocator: loomc.Allocator | None =
             The memory is only a part, or came from another allocator.
         OverflowError: A number in allocator does not fit its C type.
 
-    In C: loomc_allocator_free. As of version 3.0.
+    In C: loomc_allocator_free.
     """
 
 def string_view_clone(value: str, *, allocator: loomc.Allocator | None = None) -> str:
@@ -198,13 +198,13 @@ def string_view_clone(value: str, *, allocator: loomc.Allocator | None = None) -
         ValueError: allocator has a field that is invalid. The allocator has no function.
         OverflowError: A number in allocator does not fit its C type.
 
-    In C: loomc_string_view_clone. As of version 3.0.
+    In C: loomc_string_view_clone.
     """
 
 class ByteSequence(rt.Handle):
     """Bytes that never change, such as an artifact's.
 
-    In C: loomc_byte_sequence_t. As of version 3.0.
+    In C: loomc_byte_sequence_t.
     """
 
     __slots__ = ()
@@ -225,7 +225,7 @@ class ByteSequence(rt.Handle):
 
         Ownership: The caller owns the result.
 
-        In C: loomc_byte_sequence_create_copy. As of version 3.0.
+        In C: loomc_byte_sequence_create_copy.
         """
 
     def clone(self, *, allocator: loomc.Allocator | None = None) -> bytes:
@@ -245,7 +245,7 @@ class ByteSequence(rt.Handle):
             OverflowError: A number in allocator does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_byte_sequence_clone. As of version 3.0.
+        In C: loomc_byte_sequence_clone.
         """
 
     def length(self) -> int:
@@ -257,7 +257,7 @@ class ByteSequence(rt.Handle):
         Raises:
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_byte_sequence_length. As of version 3.0.
+        In C: loomc_byte_sequence_length.
         """
 
     def try_get_contiguous_span(self) -> tuple[bool, bytes]:
@@ -269,5 +269,5 @@ class ByteSequence(rt.Handle):
         Raises:
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_byte_sequence_try_get_contiguous_span. As of version 3.0.
+        In C: loomc_byte_sequence_try_get_contiguous_span.
         """

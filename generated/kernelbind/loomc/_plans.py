@@ -16,10 +16,10 @@ PACKAGES = {
 # fmt: off
 PLANS: dict[str, dict[str, Any]] = {
     "_compiler": {
+        "CompilerOptions": (
+        ),
         "ContextTargetOptions": (
             ('value', 'target_environment', 'target_environment', ('handle', 'loomc.TargetEnvironment', 'borrowed', (), True, '', False)),
-        ),
-        "CompilerOptions": (
         ),
         "Compiler.__init__": (
             ('constructor', 'loomc_compiler_create', '', ('context', 'options', 'allocator', 'out_compiler'), (), ()),
@@ -45,28 +45,28 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Locked', False, ('c_workspace', 'c_module'), (('InState', 'c_module', 'loomc.Module', 'module', ('parsed',)), ('Apply', None, 'hooks.memory.require_valid', 'c_allocator'), ('Room', 'c_out_result', ('c', 'loomc_result_t*')), ('Call', '<status>', 'loomc_compile_module', ('c_compiler', 'c_workspace', 'c_pass_program', 'c_module', 'c_options', 'c_allocator', 'c_out_result'), True, False), ('Check', (0,), (('Apply', '<error>', 'hooks.statuses.consume', '<status>', ('value', 'loomc_compile_module')), ('Raise', '<error>'))), ('Apply', 'c_options handles', 'rt.handles_in', 'c_options'), ('Read', 'out_result out', 'c_out_result', 'one', ('handle', 'loomc.Result', 'owned', ('c_compiler', 'c_workspace', 'c_pass_program', 'c_module', 'c_options handles'), False, '')), ('Apply', None, 'c_module.enter', ('value', 'compiled')), ('Apply', None, 'hooks.results.require_compiled', 'out_result out'))),
         ),
         "TargetEnvironment.__init__": (
-            ('constructor', 'loomc_target_environment_create_amdgpu', '', ('allocator', 'out_environment'), (), ()),
+            ('constructor', 'loomc_target_environment_create_amdgpu', '', ('allocator', 'out_target_environment'), (), ()),
             ('IfNone', 'allocator', (('Apply', 'allocator', 'hooks.memory.system'),), ()),
             ('OneStruct', 'allocator', 'loomc.Allocator', False, False),
             ('Apply', None, 'hooks.memory.require_valid', 'c_allocator'),
-            ('Room', 'c_out_environment', ('c', 'loomc_target_environment_t*')),
-            ('Call', '<status>', 'loomc_target_environment_create_amdgpu', ('c_allocator', 'c_out_environment'), False, False),
+            ('Room', 'c_out_target_environment', ('c', 'loomc_target_environment_t*')),
+            ('Call', '<status>', 'loomc_target_environment_create_amdgpu', ('c_allocator', 'c_out_target_environment'), False, False),
             ('Check', (0,), (('Apply', '<error>', 'hooks.statuses.consume', '<status>', ('value', 'loomc_target_environment_create_amdgpu')), ('Raise', '<error>'))),
-            ('Read', 'out_environment out', 'c_out_environment', 'one', ('handle', 'loomc.TargetEnvironment', 'constructed', ())),
+            ('Read', 'out_target_environment out', 'c_out_target_environment', 'one', ('handle', 'loomc.TargetEnvironment', 'constructed', ())),
         ),
     },
     "_launch_config": {
-        "Dimension3": (
-            ('value', 'x', 'x', 'uint32'),
-            ('value', 'y', 'y', 'uint32'),
-            ('value', 'z', 'z', 'uint32'),
-        ),
         "LaunchConfig": (
             ('value', 'workgroup_count', 'workgroup_count', ('struct', 'loomc.Dimension3')),
             ('value', 'workgroup_size', 'workgroup_size', ('struct', 'loomc.Dimension3')),
             ('value', 'workgroup_cluster_size', 'workgroup_cluster_size', ('struct', 'loomc.Dimension3')),
             ('value', 'subgroup_size', 'subgroup_size', 'uint32'),
             ('value', 'workgroup_storage_bytes', 'workgroup_storage_bytes', 'uint64'),
+        ),
+        "Dimension3": (
+            ('value', 'x', 'x', 'uint32'),
+            ('value', 'y', 'y', 'uint32'),
+            ('value', 'z', 'z', 'uint32'),
         ),
         "LaunchConfigProgram.load": (
             ('call', 'loomc_launch_config_program_load', '', ('artifact', 'allocator', 'out_program'), (), ('out_program out',)),
@@ -209,35 +209,27 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Locked', False, ('c_workspace',), (('Apply', None, 'hooks.memory.require_valid', 'c_allocator'), ('Room', 'c_out_module', ('c', 'loomc_module_t*')), ('Room', 'c_out_result', ('c', 'loomc_result_t*')), ('Call', '<status>', 'loomc_module_deserialize_from_source', ('c_context', 'c_workspace', 'c_source', 'c_options', 'c_allocator', 'c_out_module', 'c_out_result'), True, False), ('Check', (0,), (('Apply', '<error>', 'hooks.statuses.consume', '<status>', ('value', 'loomc_module_deserialize_from_source')), ('Raise', '<error>'))), ('Read', 'out_module out', 'c_out_module', 'one', ('handle', 'loomc.Module', 'owned', ('c_context', 'c_workspace', 'c_source'), True, '')), ('Read', 'out_result out', 'c_out_result', 'one', ('handle', 'loomc.Result', 'owned', ('c_context', 'c_workspace', 'c_source'), False, '')), ('Apply', '<returned>', 'hooks.results.parsed', 'out_module out', 'out_result out', 'workspace'))),
         ),
         "Context.pass_program_create_from_target_pipeline": (
-            ('call', 'loomc_pass_program_create_from_target_pipeline', '', ('context', 'options', 'allocator', 'out_program', 'out_result'), (), ('<returned>',)),
+            ('call', 'loomc_pass_program_create_from_target_pipeline', '', ('context', 'options', 'allocator', 'out_pass_program', 'out_result'), (), ('<returned>',)),
             ('Self', 'context'),
             ('OneStruct', 'options', 'loomc.TargetPipelineOptions', True, False),
             ('IfNone', 'allocator', (('Apply', 'allocator', 'hooks.memory.system'),), ()),
             ('OneStruct', 'allocator', 'loomc.Allocator', False, False),
             ('Apply', None, 'hooks.memory.require_valid', 'c_allocator'),
-            ('Room', 'c_out_program', ('c', 'loomc_pass_program_t*')),
+            ('Room', 'c_out_pass_program', ('c', 'loomc_pass_program_t*')),
             ('Room', 'c_out_result', ('c', 'loomc_result_t*')),
-            ('Call', '<status>', 'loomc_pass_program_create_from_target_pipeline', ('c_context', 'c_options', 'c_allocator', 'c_out_program', 'c_out_result'), True, False),
+            ('Call', '<status>', 'loomc_pass_program_create_from_target_pipeline', ('c_context', 'c_options', 'c_allocator', 'c_out_pass_program', 'c_out_result'), True, False),
             ('Check', (0,), (('Apply', '<error>', 'hooks.statuses.consume', '<status>', ('value', 'loomc_pass_program_create_from_target_pipeline')), ('Raise', '<error>'))),
-            ('Read', 'out_program out', 'c_out_program', 'one', ('handle', 'loomc.PassProgram', 'owned', ('c_context',), True, '')),
+            ('Read', 'out_pass_program out', 'c_out_pass_program', 'one', ('handle', 'loomc.PassProgram', 'owned', ('c_context',), True, '')),
             ('Read', 'out_result out', 'c_out_result', 'one', ('handle', 'loomc.Result', 'owned', ('c_context',), False, '')),
-            ('Apply', '<returned>', 'hooks.results.pipeline', 'out_program out', 'out_result out'),
+            ('Apply', '<returned>', 'hooks.results.pipeline', 'out_pass_program out', 'out_result out'),
         ),
-        "Workspace.__init__": (
-            ('constructor', 'loomc_workspace_create', '', ('options', 'allocator', 'out_workspace'), (), ()),
-            ('OneStruct', 'options', 'loomc.WorkspaceOptions', True, False),
+        "Module.serialize_to_source": (
+            ('call', 'loomc_module_serialize_to_source', '', ('module', 'options', 'allocator', 'out_source'), (), ('out_source out',)),
+            ('Self', 'module'),
+            ('OneStruct', 'options', 'loomc.ModuleSerializeOptions', False, True),
             ('IfNone', 'allocator', (('Apply', 'allocator', 'hooks.memory.system'),), ()),
             ('OneStruct', 'allocator', 'loomc.Allocator', False, False),
-            ('Apply', None, 'hooks.memory.require_valid', 'c_allocator'),
-            ('Room', 'c_out_workspace', ('c', 'loomc_workspace_t*')),
-            ('Call', '<status>', 'loomc_workspace_create', ('c_options', 'c_allocator', 'c_out_workspace'), False, False),
-            ('Check', (0,), (('Apply', '<error>', 'hooks.statuses.consume', '<status>', ('value', 'loomc_workspace_create')), ('Raise', '<error>'))),
-            ('Read', 'out_workspace out', 'c_out_workspace', 'one', ('handle', 'loomc.Workspace', 'constructed', ())),
-        ),
-        "Workspace.trim": (
-            ('call', 'loomc_workspace_trim', '', ('workspace',), (), ()),
-            ('Self', 'workspace'),
-            ('Locked', False, ('c_workspace',), (('Call', '<result>', 'loomc_workspace_trim', ('c_workspace',), True, False),)),
+            ('Locked', False, ('c_module',), (('Apply', None, 'hooks.memory.require_valid', 'c_allocator'), ('Room', 'c_out_source', ('c', 'loomc_source_t*')), ('Call', '<status>', 'loomc_module_serialize_to_source', ('c_module', 'c_options', 'c_allocator', 'c_out_source'), True, False), ('Check', (0,), (('Apply', '<error>', 'hooks.statuses.consume', '<status>', ('value', 'loomc_module_serialize_to_source')), ('Raise', '<error>'))), ('Read', 'out_source out', 'c_out_source', 'one', ('handle', 'loomc.Source', 'owned', ('c_module',), False, '')))),
         ),
         "Source.__init__": (
             ('constructor', 'loomc_source_create', '', ('options', 'allocator', 'out_source'), (), ()),
@@ -256,13 +248,21 @@ PLANS: dict[str, dict[str, Any]] = {
             ('Call', '<result>', 'loomc_source_format', ('c_source',), True, False),
             ('Read', '<returned>', '<result>', 'word', ('enum', 'loomc.SourceFormat', 'uint32', False, False)),
         ),
-        "Module.serialize_to_source": (
-            ('call', 'loomc_module_serialize_to_source', '', ('module', 'options', 'allocator', 'out_source'), (), ('out_source out',)),
-            ('Self', 'module'),
-            ('OneStruct', 'options', 'loomc.ModuleSerializeOptions', False, True),
+        "Workspace.__init__": (
+            ('constructor', 'loomc_workspace_create', '', ('options', 'allocator', 'out_workspace'), (), ()),
+            ('OneStruct', 'options', 'loomc.WorkspaceOptions', True, False),
             ('IfNone', 'allocator', (('Apply', 'allocator', 'hooks.memory.system'),), ()),
             ('OneStruct', 'allocator', 'loomc.Allocator', False, False),
-            ('Locked', False, ('c_module',), (('Apply', None, 'hooks.memory.require_valid', 'c_allocator'), ('Room', 'c_out_source', ('c', 'loomc_source_t*')), ('Call', '<status>', 'loomc_module_serialize_to_source', ('c_module', 'c_options', 'c_allocator', 'c_out_source'), True, False), ('Check', (0,), (('Apply', '<error>', 'hooks.statuses.consume', '<status>', ('value', 'loomc_module_serialize_to_source')), ('Raise', '<error>'))), ('Read', 'out_source out', 'c_out_source', 'one', ('handle', 'loomc.Source', 'owned', ('c_module',), False, '')))),
+            ('Apply', None, 'hooks.memory.require_valid', 'c_allocator'),
+            ('Room', 'c_out_workspace', ('c', 'loomc_workspace_t*')),
+            ('Call', '<status>', 'loomc_workspace_create', ('c_options', 'c_allocator', 'c_out_workspace'), False, False),
+            ('Check', (0,), (('Apply', '<error>', 'hooks.statuses.consume', '<status>', ('value', 'loomc_workspace_create')), ('Raise', '<error>'))),
+            ('Read', 'out_workspace out', 'c_out_workspace', 'one', ('handle', 'loomc.Workspace', 'constructed', ())),
+        ),
+        "Workspace.trim": (
+            ('call', 'loomc_workspace_trim', '', ('workspace',), (), ()),
+            ('Self', 'workspace'),
+            ('Locked', False, ('c_workspace',), (('Call', '<result>', 'loomc_workspace_trim', ('c_workspace',), True, False),)),
         ),
     },
     "_status": {

@@ -15,28 +15,6 @@ from kernelbind.loomc.raw import ffi
 from kernelbind.native.plans import accelerate as _accelerate
 
 
-class ResultState(rt.OpenEnum):
-    """How parsing or compiling ended.
-
-    In C: loomc_result_state_t. As of version 3.0.
-    """
-
-    SUCCEEDED = 0
-    FAILED = 1
-    CANCELLED = 2
-
-
-class DiagnosticSeverity(rt.OpenEnum):
-    """How grave a diagnostic is.
-
-    In C: loomc_diagnostic_severity_t. As of version 3.0.
-    """
-
-    NOTE = 0
-    WARNING = 1
-    ERROR = 2
-
-
 class ArtifactKind(rt.OpenEnum):
     """The kinds of artifact.
 
@@ -46,7 +24,7 @@ class ArtifactKind(rt.OpenEnum):
         MODULE: A Loom module.
         LAUNCH_CONFIG: What LaunchConfigProgram.load() takes.
 
-    In C: loomc_artifact_kind_t. As of version 3.0.
+    In C: loomc_artifact_kind_t.
     """
 
     EXECUTABLE = 0
@@ -54,6 +32,28 @@ class ArtifactKind(rt.OpenEnum):
     REPORT = 2
     MODULE = 3
     LAUNCH_CONFIG = 4
+
+
+class DiagnosticSeverity(rt.OpenEnum):
+    """How grave a diagnostic is.
+
+    In C: loomc_diagnostic_severity_t.
+    """
+
+    NOTE = 0
+    WARNING = 1
+    ERROR = 2
+
+
+class ResultState(rt.OpenEnum):
+    """How parsing or compiling ended.
+
+    In C: loomc_result_state_t.
+    """
+
+    SUCCEEDED = 0
+    FAILED = 1
+    CANCELLED = 2
 
 
 class Artifact(rt.Struct):
@@ -65,7 +65,7 @@ class Artifact(rt.Struct):
         identifier: Its name.
         contents: Its data.
 
-    In C: loomc_artifact_t. As of version 3.0.
+    In C: loomc_artifact_t.
     """
 
     __slots__ = _fields = ("kind", "format", "identifier", "contents")
@@ -118,7 +118,7 @@ class SourceRange(rt.Struct):
         end_line: The line at which it ends.
         end_column: The column at which it ends.
 
-    In C: loomc_source_range_t. As of version 3.0.
+    In C: loomc_source_range_t.
     """
 
     __slots__ = _fields = (
@@ -189,7 +189,7 @@ class DiagnosticRelatedLocation(rt.Struct):
         label: What this place has to do with it.
         range: Where that is.
 
-    In C: loomc_diagnostic_related_location_t. As of version 3.0.
+    In C: loomc_diagnostic_related_location_t.
     """
 
     __slots__ = _fields = ("label", "range")
@@ -223,7 +223,7 @@ class Diagnostic(rt.Struct):
         related_locations: Other places that explain it.
         related_location_omitted_count: How many more of those were left out.
 
-    In C: loomc_diagnostic_t. As of version 3.0.
+    In C: loomc_diagnostic_t.
     """
 
     __slots__ = _fields = (
@@ -307,7 +307,7 @@ class Diagnostic(rt.Struct):
 class Result(rt.Handle):
     """The outcome of parsing or compiling.
 
-    In C: loomc_result_t. As of version 3.0.
+    In C: loomc_result_t.
     """
 
     __slots__ = ()
@@ -330,7 +330,7 @@ class Result(rt.Handle):
             OverflowError: A number in index does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_result_artifact_at. As of version 3.0.
+        In C: loomc_result_artifact_at.
         """
         c_result_ = self._use()
         lib = c_result_.lib
@@ -347,7 +347,7 @@ class Result(rt.Handle):
         Raises:
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_result_artifact_count. As of version 3.0.
+        In C: loomc_result_artifact_count.
         """
         c_result_ = self._use()
         lib = c_result_.lib
@@ -368,7 +368,7 @@ class Result(rt.Handle):
             OverflowError: A number in index does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_result_diagnostic_at. As of version 3.0.
+        In C: loomc_result_diagnostic_at.
         """
         c_result_ = self._use()
         lib = c_result_.lib
@@ -385,7 +385,7 @@ class Result(rt.Handle):
         Raises:
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_result_diagnostic_count. As of version 3.0.
+        In C: loomc_result_diagnostic_count.
         """
         c_result_ = self._use()
         lib = c_result_.lib
@@ -401,7 +401,7 @@ class Result(rt.Handle):
         Raises:
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_result_state. As of version 3.0.
+        In C: loomc_result_state.
         """
         c_result_ = self._use()
         lib = c_result_.lib
@@ -417,7 +417,7 @@ class Result(rt.Handle):
         Raises:
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_result_succeeded. As of version 3.0.
+        In C: loomc_result_succeeded.
         """
         c_result_ = self._use()
         lib = c_result_.lib

@@ -8,30 +8,10 @@ from typing import SupportsIndex
 from kernelbind import loomc
 from kernelbind import runtime as rt
 
-class ResultState(rt.OpenEnum):
-    """How parsing or compiling ended.
-
-    In C: loomc_result_state_t. As of version 3.0.
-    """
-
-    SUCCEEDED = 0
-    FAILED = 1
-    CANCELLED = 2
-
-class DiagnosticSeverity(rt.OpenEnum):
-    """How grave a diagnostic is.
-
-    In C: loomc_diagnostic_severity_t. As of version 3.0.
-    """
-
-    NOTE = 0
-    WARNING = 1
-    ERROR = 2
-
 class ArtifactKind(rt.OpenEnum):
     """The kinds of artifact.
 
-    In C: loomc_artifact_kind_t. As of version 3.0.
+    In C: loomc_artifact_kind_t.
     """
 
     EXECUTABLE = 0
@@ -44,6 +24,26 @@ class ArtifactKind(rt.OpenEnum):
     LAUNCH_CONFIG = 4
     """What LaunchConfigProgram.load() takes."""
 
+class DiagnosticSeverity(rt.OpenEnum):
+    """How grave a diagnostic is.
+
+    In C: loomc_diagnostic_severity_t.
+    """
+
+    NOTE = 0
+    WARNING = 1
+    ERROR = 2
+
+class ResultState(rt.OpenEnum):
+    """How parsing or compiling ended.
+
+    In C: loomc_result_state_t.
+    """
+
+    SUCCEEDED = 0
+    FAILED = 1
+    CANCELLED = 2
+
 class Artifact(rt.Struct):
     """One product of a compile.
 
@@ -53,7 +53,7 @@ class Artifact(rt.Struct):
         identifier: Its name.
         contents: Its data.
 
-    In C: loomc_artifact_t. As of version 3.0.
+    In C: loomc_artifact_t.
     """
 
     __slots__ = ("contents", "format", "identifier", "kind")
@@ -87,7 +87,7 @@ class SourceRange(rt.Struct):
         end_line: The line at which it ends.
         end_column: The column at which it ends.
 
-    In C: loomc_source_range_t. As of version 3.0.
+    In C: loomc_source_range_t.
     """
 
     __slots__ = ("end", "end_column", "end_line", "source", "start", "start_column", "start_line")
@@ -125,7 +125,7 @@ class DiagnosticRelatedLocation(rt.Struct):
         label: What this place has to do with it.
         range: Where that is.
 
-    In C: loomc_diagnostic_related_location_t. As of version 3.0.
+    In C: loomc_diagnostic_related_location_t.
     """
 
     __slots__ = ("label", "range")
@@ -148,7 +148,7 @@ class Diagnostic(rt.Struct):
         related_locations: Other places that explain it.
         related_location_omitted_count: How many more of those were left out.
 
-    In C: loomc_diagnostic_t. As of version 3.0.
+    In C: loomc_diagnostic_t.
     """
 
     __slots__ = (
@@ -190,7 +190,7 @@ class Diagnostic(rt.Struct):
 class Result(rt.Handle):
     """The outcome of parsing or compiling.
 
-    In C: loomc_result_t. As of version 3.0.
+    In C: loomc_result_t.
     """
 
     __slots__ = ()
@@ -209,7 +209,7 @@ class Result(rt.Handle):
             OverflowError: A number in index does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_result_artifact_at. As of version 3.0.
+        In C: loomc_result_artifact_at.
         """
 
     def artifact_count(self) -> int:
@@ -221,7 +221,7 @@ class Result(rt.Handle):
         Raises:
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_result_artifact_count. As of version 3.0.
+        In C: loomc_result_artifact_count.
         """
 
     def diagnostic_at(self, index: SupportsIndex) -> loomc.Diagnostic | None:
@@ -238,7 +238,7 @@ class Result(rt.Handle):
             OverflowError: A number in index does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_result_diagnostic_at. As of version 3.0.
+        In C: loomc_result_diagnostic_at.
         """
 
     def diagnostic_count(self) -> int:
@@ -250,7 +250,7 @@ class Result(rt.Handle):
         Raises:
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_result_diagnostic_count. As of version 3.0.
+        In C: loomc_result_diagnostic_count.
         """
 
     def state(self) -> loomc.ResultState:
@@ -262,7 +262,7 @@ class Result(rt.Handle):
         Raises:
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_result_state. As of version 3.0.
+        In C: loomc_result_state.
         """
 
     def succeeded(self) -> bool:
@@ -274,7 +274,7 @@ class Result(rt.Handle):
         Raises:
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_result_succeeded. As of version 3.0.
+        In C: loomc_result_succeeded.
         """
 
     @property

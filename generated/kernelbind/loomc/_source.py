@@ -18,13 +18,42 @@ if TYPE_CHECKING:
     from kernelbind.runtime.buffers import Buffer
 
 
+class SourceRetention(rt.OpenEnum):
+    """Whether a context keeps whole sources for diagnostics.
+
+    Members:
+        EXACT: Their whole text.
+        METADATA_ONLY: Only their names and positions.
+
+    In C: loomc_source_retention_t.
+    """
+
+    EXACT = 0
+    METADATA_ONLY = 1
+
+
+class ModuleTextPresentation(rt.OpenEnum):
+    """The styles of a module's text.
+
+    Members:
+        GENERIC: Every operation in one uniform syntax.
+        LOW_ASM: Low-level code as assembly.
+
+    In C: loomc_module_text_presentation_t.
+    """
+
+    DEFAULT = 0
+    GENERIC = 1
+    LOW_ASM = 2
+
+
 class SourceFormat(rt.OpenEnum):
     """Text or bytecode.
 
     Members:
         UNKNOWN: The library is to tell from the contents.
 
-    In C: loomc_source_format_t. As of version 3.0.
+    In C: loomc_source_format_t.
     """
 
     UNKNOWN = 0
@@ -40,41 +69,12 @@ class SourceStorage(rt.OpenEnum):
         COPY: The source has its own copy.
         EXTERNAL: The source calls back when it is done with them.
 
-    In C: loomc_source_storage_t. As of version 3.0.
+    In C: loomc_source_storage_t.
     """
 
     BORROWED = 0
     COPY = 1
     EXTERNAL = 2
-
-
-class SourceRetention(rt.OpenEnum):
-    """Whether a context keeps whole sources for diagnostics.
-
-    Members:
-        EXACT: Their whole text.
-        METADATA_ONLY: Only their names and positions.
-
-    In C: loomc_source_retention_t. As of version 3.0.
-    """
-
-    EXACT = 0
-    METADATA_ONLY = 1
-
-
-class ModuleTextPresentation(rt.OpenEnum):
-    """The styles of a module's text.
-
-    Members:
-        GENERIC: Every operation in one uniform syntax.
-        LOW_ASM: Low-level code as assembly.
-
-    In C: loomc_module_text_presentation_t. As of version 3.0.
-    """
-
-    DEFAULT = 0
-    GENERIC = 1
-    LOW_ASM = 2
 
 
 class ContextOptions(rt.Struct):
@@ -84,7 +84,7 @@ class ContextOptions(rt.Struct):
         source_retention: How much of the sources it keeps for diagnostics.
         next: Extension structs, which become the chain.
 
-    In C: loomc_context_options_t. As of version 3.0.
+    In C: loomc_context_options_t.
     """
 
     __slots__ = _fields = ("source_retention", "next")
@@ -116,95 +116,6 @@ class ContextOptions(rt.Struct):
         self.source_retention = loomc.SourceRetention(c.source_retention)
 
 
-class WorkspaceOptions(rt.Struct):
-    """How to create a workspace.
-
-    Fields:
-        block_size: How much memory it takes at a time, in bytes. Zero leaves it to the
-            library.
-        next: Extension structs, which become the chain.
-
-    In C: loomc_workspace_options_t. As of version 3.0.
-    """
-
-    __slots__ = _fields = ("block_size", "next")
-    _ffi = ffi
-    _c_type = "loomc_workspace_options_t"
-    _link = "next"
-    block_size: int
-    next: list[rt.Struct]
-
-    def __init__(self, *, block_size: int = 0, next: Iterable[rt.Struct] = ()) -> None:
-        self.next = rt.items(next, "next")
-        self.block_size = block_size
-
-    @staticmethod
-    def _tag(c: Any) -> None:
-        c.type = 0x2  # LOOMC_STRUCTURE_TYPE_WORKSPACE_OPTIONS
-        c.structure_size = ffi.sizeof("loomc_workspace_options_t")
-
-    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.block_size = rt.size(self.block_size, f"{name}.block_size")
-
-    def _read(self, c: Any, lib: Any) -> None:
-        self.block_size = int(c.block_size)
-
-
-class SourceOptions(rt.Struct):
-    """A source's contents and name.
-
-    Fields:
-        format: Whether it is text or bytecode.
-        identifier: The name that diagnostics show.
-        contents: The text or the bytecode itself.
-        next: Extension structs, which become the chain.
-
-    In C: loomc_source_options_t. As of version 3.0.
-    """
-
-    __slots__ = _fields = ("format", "identifier", "contents", "next")
-    _ffi = ffi
-    _c_type = "loomc_source_options_t"
-    _link = "next"
-    format: loomc.SourceFormat
-    identifier: str
-    contents: bytes
-    next: list[rt.Struct]
-
-    def __init__(
-        self,
-        *,
-        format: loomc.SourceFormat | int = loomc.SourceFormat.TEXT,
-        identifier: str = "",
-        contents: Buffer | str = b"",
-        next: Iterable[rt.Struct] = (),
-    ) -> None:
-        self.next = rt.items(next, "next")
-        self.format = rt.as_member(format, "format", loomc.SourceFormat, rt.uint32)
-        self.identifier = identifier
-        self.contents = rt.contents(rt.text_or_bytes(contents, "contents"))
-
-    @staticmethod
-    def _tag(c: Any) -> None:
-        c.type = 0x1  # LOOMC_STRUCTURE_TYPE_SOURCE_OPTIONS
-        c.structure_size = ffi.sizeof("loomc_source_options_t")
-        c.storage = 0x1  # LOOMC_SOURCE_STORAGE_COPY
-
-    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        c.format = rt.member(self.format, f"{name}.format", loomc.SourceFormat, rt.uint32)
-        c.identifier = rt.held_view(
-            held, rt.terminated(self.identifier, f"{name}.identifier"), "data", "size"
-        )
-        c.contents = rt.held_view(
-            held, rt.text_or_bytes(self.contents, f"{name}.contents"), "data", "data_length"
-        )
-
-    def _read(self, c: Any, lib: Any) -> None:
-        self.format = loomc.SourceFormat(c.format)
-        self.identifier = rt.decode(rt.viewed(c.identifier, "data", "size"))
-        self.contents = rt.viewed(c.contents, "data", "data_length")
-
-
 class ModuleDeserializeOptions(rt.Struct):
     """What to take a source for, if not for what it says.
 
@@ -213,7 +124,7 @@ class ModuleDeserializeOptions(rt.Struct):
         identifier: What diagnostics call it, such as a file's name.
         next: Extension structs, which become the chain.
 
-    In C: loomc_module_deserialize_options_t. As of version 3.0.
+    In C: loomc_module_deserialize_options_t.
     """
 
     __slots__ = _fields = ("format", "identifier", "next")
@@ -260,7 +171,7 @@ class ModuleSerializeOptions(rt.Struct):
         text_presentation: In which style text is written.
         next: Extension structs, which become the chain.
 
-    In C: loomc_module_serialize_options_t. As of version 3.0.
+    In C: loomc_module_serialize_options_t.
     """
 
     __slots__ = _fields = ("format", "identifier", "text_presentation", "next")
@@ -310,10 +221,99 @@ class ModuleSerializeOptions(rt.Struct):
         self.text_presentation = loomc.ModuleTextPresentation(c.text_presentation)
 
 
+class SourceOptions(rt.Struct):
+    """A source's contents and name.
+
+    Fields:
+        format: Whether it is text or bytecode.
+        identifier: The name that diagnostics show.
+        contents: The text or the bytecode itself.
+        next: Extension structs, which become the chain.
+
+    In C: loomc_source_options_t.
+    """
+
+    __slots__ = _fields = ("format", "identifier", "contents", "next")
+    _ffi = ffi
+    _c_type = "loomc_source_options_t"
+    _link = "next"
+    format: loomc.SourceFormat
+    identifier: str
+    contents: bytes
+    next: list[rt.Struct]
+
+    def __init__(
+        self,
+        *,
+        format: loomc.SourceFormat | int = loomc.SourceFormat.TEXT,
+        identifier: str = "",
+        contents: Buffer | str = b"",
+        next: Iterable[rt.Struct] = (),
+    ) -> None:
+        self.next = rt.items(next, "next")
+        self.format = rt.as_member(format, "format", loomc.SourceFormat, rt.uint32)
+        self.identifier = identifier
+        self.contents = rt.contents(rt.text_or_bytes(contents, "contents"))
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.type = 0x1  # LOOMC_STRUCTURE_TYPE_SOURCE_OPTIONS
+        c.structure_size = ffi.sizeof("loomc_source_options_t")
+        c.storage = 0x1  # LOOMC_SOURCE_STORAGE_COPY
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.format = rt.member(self.format, f"{name}.format", loomc.SourceFormat, rt.uint32)
+        c.identifier = rt.held_view(
+            held, rt.terminated(self.identifier, f"{name}.identifier"), "data", "size"
+        )
+        c.contents = rt.held_view(
+            held, rt.text_or_bytes(self.contents, f"{name}.contents"), "data", "data_length"
+        )
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.format = loomc.SourceFormat(c.format)
+        self.identifier = rt.decode(rt.viewed(c.identifier, "data", "size"))
+        self.contents = rt.viewed(c.contents, "data", "data_length")
+
+
+class WorkspaceOptions(rt.Struct):
+    """How to create a workspace.
+
+    Fields:
+        block_size: How much memory it takes at a time, in bytes. Zero leaves it to the
+            library.
+        next: Extension structs, which become the chain.
+
+    In C: loomc_workspace_options_t.
+    """
+
+    __slots__ = _fields = ("block_size", "next")
+    _ffi = ffi
+    _c_type = "loomc_workspace_options_t"
+    _link = "next"
+    block_size: int
+    next: list[rt.Struct]
+
+    def __init__(self, *, block_size: int = 0, next: Iterable[rt.Struct] = ()) -> None:
+        self.next = rt.items(next, "next")
+        self.block_size = block_size
+
+    @staticmethod
+    def _tag(c: Any) -> None:
+        c.type = 0x2  # LOOMC_STRUCTURE_TYPE_WORKSPACE_OPTIONS
+        c.structure_size = ffi.sizeof("loomc_workspace_options_t")
+
+    def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
+        c.block_size = rt.size(self.block_size, f"{name}.block_size")
+
+    def _read(self, c: Any, lib: Any) -> None:
+        self.block_size = int(c.block_size)
+
+
 class Context(rt.Handle):
     """What parsing and compiling share. Modules and compilers of two contexts don't mix.
 
-    In C: loomc_context_t. As of version 3.0.
+    In C: loomc_context_t.
     """
 
     __slots__ = ()
@@ -346,7 +346,7 @@ class Context(rt.Handle):
 
         Ownership: The caller owns the result, which keeps the handles in options alive.
 
-        In C: loomc_context_create. As of version 3.0.
+        In C: loomc_context_create.
         """
         if self._is_built():
             return
@@ -399,7 +399,7 @@ class Context(rt.Handle):
             OverflowError: A number in options or allocator does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_module_deserialize_from_source. As of version 3.0.
+        In C: loomc_module_deserialize_from_source.
         """
         c_context = self._use()
         lib = c_context.lib
@@ -460,7 +460,7 @@ class Context(rt.Handle):
             OverflowError: A number in options or allocator does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_pass_program_create_from_target_pipeline. As of version 3.0.
+        In C: loomc_pass_program_create_from_target_pipeline.
         """
         c_context = self._use()
         lib = c_context.lib
@@ -472,196 +472,30 @@ class Context(rt.Handle):
         allocator = hooks.memory.system() if allocator is None else allocator
         c_allocator = rt.struct_pointer(allocator, loomc.Allocator, "allocator", lib)
         hooks.memory.require_valid(c_allocator)
-        c_out_program = ffi.new("loomc_pass_program_t* *")
+        c_out_pass_program = ffi.new("loomc_pass_program_t* *")
         c_out_result = ffi.new("loomc_result_t* *")
         status = lib.loomc_pass_program_create_from_target_pipeline(
             c_context.pointer,
             ffi.NULL if c_options is None else c_options.pointer,
             c_allocator.pointer[0],
-            c_out_program,
+            c_out_pass_program,
             c_out_result,
         )
         if status:
             raise hooks.statuses.consume(status, "loomc_pass_program_create_from_target_pipeline")
-        out_program = (
-            loomc.PassProgram._own(c_out_program[0], lib, c_context) if c_out_program[0] else None
+        out_pass_program = (
+            loomc.PassProgram._own(c_out_pass_program[0], lib, c_context)
+            if c_out_pass_program[0]
+            else None
         )
         out_result = loomc.Result._own(c_out_result[0], lib, c_context)
-        return hooks.results.pipeline(out_program, out_result)
-
-
-class Workspace(rt.Handle):
-    """Memory for modules. Calls that use one take turns.
-
-    In C: loomc_workspace_t. As of version 3.0.
-    """
-
-    __slots__ = ()
-    _api = api
-    _c_type = "loomc_workspace_t*"
-    _retain = "loomc_workspace_retain"
-    _destroy = "loomc_workspace_release"
-
-    def __init__(
-        self,
-        options: loomc.WorkspaceOptions | None = None,
-        *,
-        allocator: loomc.Allocator | None = None,
-    ) -> None:
-        """Create a workspace.
-
-        Args:
-            options: How it is to be made.
-            allocator: By default the system's.
-
-        Raises:
-            kernelbind.loomc.InvalidArgumentError, kernelbind.loomc.ResourceExhaustedError: As
-                with any call.
-            TypeError: The type of options or allocator is wrong.
-            ValueError: options has a field that is invalid. allocator has a field that is
-                invalid. The allocator has no function.
-            OverflowError: A number in options or allocator does not fit its C type.
-
-        Ownership: The caller owns the result.
-
-        In C: loomc_workspace_create. As of version 3.0.
-        """
-        if self._is_built():
-            return
-        lib = None
-        c_options = (
-            None
-            if options is None
-            else rt.struct_pointer(options, loomc.WorkspaceOptions, "options", lib)
-        )
-        allocator = hooks.memory.system() if allocator is None else allocator
-        c_allocator = rt.struct_pointer(allocator, loomc.Allocator, "allocator", lib)
-        hooks.memory.require_valid(c_allocator)
-        c_out_workspace = ffi.new("loomc_workspace_t* *")
-        status = api.unscoped().loomc_workspace_create(
-            ffi.NULL if c_options is None else c_options.pointer,
-            c_allocator.pointer[0],
-            c_out_workspace,
-        )
-        if status:
-            raise hooks.statuses.consume(status, "loomc_workspace_create")
-        self._attach(c_out_workspace[0], lib)
-
-    def trim(self) -> None:
-        """Give unused memory back.
-
-        Raises:
-            kernelbind.errors.ClosedError: A handle is closed.
-
-        In C: loomc_workspace_trim. As of version 3.0.
-        """
-        c_workspace = self._use()
-        lib = c_workspace.lib
-        with c_workspace.lock:
-            lib.loomc_workspace_trim(c_workspace.pointer)
-
-
-class Source(rt.Handle):
-    """Loom text or bytecode, with a name for diagnostics.
-
-    In C: loomc_source_t. As of version 3.0.
-    """
-
-    __slots__ = ()
-    _api = api
-    _c_type = "loomc_source_t*"
-    _retain = "loomc_source_retain"
-    _destroy = "loomc_source_release"
-
-    def __init__(
-        self, options: loomc.SourceOptions, *, allocator: loomc.Allocator | None = None
-    ) -> None:
-        """Create a source from a copy of its contents.
-
-        Args:
-            options: Its contents, their format and its name.
-            allocator: By default the system's.
-
-        Raises:
-            kernelbind.loomc.InvalidArgumentError, kernelbind.loomc.ResourceExhaustedError: As
-                with any call.
-            TypeError: The type of options or allocator is wrong.
-            ValueError: options has a field that is invalid. allocator has a field that is
-                invalid. The allocator has no function.
-            OverflowError: A number in options or allocator does not fit its C type.
-
-        Ownership: The caller owns the result.
-
-        In C: loomc_source_create. As of version 3.0.
-        """
-        if self._is_built():
-            return
-        lib = None
-        c_options = rt.struct_pointer(options, loomc.SourceOptions, "options", lib)
-        allocator = hooks.memory.system() if allocator is None else allocator
-        c_allocator = rt.struct_pointer(allocator, loomc.Allocator, "allocator", lib)
-        hooks.memory.require_valid(c_allocator)
-        c_out_source = ffi.new("loomc_source_t* *")
-        status = api.unscoped().loomc_source_create(
-            c_options.pointer, c_allocator.pointer[0], c_out_source
-        )
-        if status:
-            raise hooks.statuses.consume(status, "loomc_source_create")
-        self._attach(c_out_source[0], lib)
-
-    def contents(self) -> bytes:
-        """Get its bytes.
-
-        Returns:
-            A copy of its text or its bytecode.
-
-        Raises:
-            kernelbind.errors.ClosedError: A handle is closed.
-
-        In C: loomc_source_contents. As of version 3.0.
-        """
-        c_source = self._use()
-        lib = c_source.lib
-        result = lib.loomc_source_contents(c_source.pointer)
-        return rt.viewed(result, "data", "data_length")
-
-    def format(self) -> loomc.SourceFormat:
-        """Tell whether it is text or bytecode.
-
-        Returns:
-            Text or bytecode.
-
-        Raises:
-            kernelbind.errors.ClosedError: A handle is closed.
-
-        In C: loomc_source_format. As of version 3.0.
-        """
-        c_source = self._use()
-        lib = c_source.lib
-        result = lib.loomc_source_format(c_source.pointer)
-        return loomc.SourceFormat(result)
-
-    def identifier(self) -> str:
-        """Get its name.
-
-        Returns:
-            What diagnostics call it.
-
-        Raises:
-            kernelbind.errors.ClosedError: A handle is closed.
-
-        In C: loomc_source_identifier. As of version 3.0.
-        """
-        c_source = self._use()
-        lib = c_source.lib
-        result = lib.loomc_source_identifier(c_source.pointer)
-        return rt.decode(rt.viewed(result, "data", "size"))
+        return hooks.results.pipeline(out_pass_program, out_result)
 
 
 class Module(rt.Handle):
     """Parsed Loom code. A compile rewrites it, so it serves one compile.
 
-    In C: loomc_module_t. As of version 3.0.
+    In C: loomc_module_t.
     """
 
     __slots__ = ()
@@ -700,7 +534,7 @@ class Module(rt.Handle):
 
         Ownership: The caller owns the result, which keeps this object alive.
 
-        In C: loomc_module_serialize_to_source. As of version 3.0.
+        In C: loomc_module_serialize_to_source.
         """
         c_module = self._use()
         lib = c_module.lib
@@ -717,6 +551,174 @@ class Module(rt.Handle):
             if status:
                 raise hooks.statuses.consume(status, "loomc_module_serialize_to_source")
             return loomc.Source._own(c_out_source[0], lib, c_module)
+
+
+class Source(rt.Handle):
+    """Loom text or bytecode, with a name for diagnostics.
+
+    In C: loomc_source_t.
+    """
+
+    __slots__ = ()
+    _api = api
+    _c_type = "loomc_source_t*"
+    _retain = "loomc_source_retain"
+    _destroy = "loomc_source_release"
+
+    def __init__(
+        self, options: loomc.SourceOptions, *, allocator: loomc.Allocator | None = None
+    ) -> None:
+        """Create a source from a copy of its contents.
+
+        Args:
+            options: Its contents, their format and its name.
+            allocator: By default the system's.
+
+        Raises:
+            kernelbind.loomc.InvalidArgumentError, kernelbind.loomc.ResourceExhaustedError: As
+                with any call.
+            TypeError: The type of options or allocator is wrong.
+            ValueError: options has a field that is invalid. allocator has a field that is
+                invalid. The allocator has no function.
+            OverflowError: A number in options or allocator does not fit its C type.
+
+        Ownership: The caller owns the result.
+
+        In C: loomc_source_create.
+        """
+        if self._is_built():
+            return
+        lib = None
+        c_options = rt.struct_pointer(options, loomc.SourceOptions, "options", lib)
+        allocator = hooks.memory.system() if allocator is None else allocator
+        c_allocator = rt.struct_pointer(allocator, loomc.Allocator, "allocator", lib)
+        hooks.memory.require_valid(c_allocator)
+        c_out_source = ffi.new("loomc_source_t* *")
+        status = api.unscoped().loomc_source_create(
+            c_options.pointer, c_allocator.pointer[0], c_out_source
+        )
+        if status:
+            raise hooks.statuses.consume(status, "loomc_source_create")
+        self._attach(c_out_source[0], lib)
+
+    def contents(self) -> bytes:
+        """Get its bytes.
+
+        Returns:
+            A copy of its text or its bytecode.
+
+        Raises:
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        In C: loomc_source_contents.
+        """
+        c_source = self._use()
+        lib = c_source.lib
+        result = lib.loomc_source_contents(c_source.pointer)
+        return rt.viewed(result, "data", "data_length")
+
+    def format(self) -> loomc.SourceFormat:
+        """Tell whether it is text or bytecode.
+
+        Returns:
+            Text or bytecode.
+
+        Raises:
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        In C: loomc_source_format.
+        """
+        c_source = self._use()
+        lib = c_source.lib
+        result = lib.loomc_source_format(c_source.pointer)
+        return loomc.SourceFormat(result)
+
+    def identifier(self) -> str:
+        """Get its name.
+
+        Returns:
+            What diagnostics call it.
+
+        Raises:
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        In C: loomc_source_identifier.
+        """
+        c_source = self._use()
+        lib = c_source.lib
+        result = lib.loomc_source_identifier(c_source.pointer)
+        return rt.decode(rt.viewed(result, "data", "size"))
+
+
+class Workspace(rt.Handle):
+    """Memory for modules. Calls that use one take turns.
+
+    In C: loomc_workspace_t.
+    """
+
+    __slots__ = ()
+    _api = api
+    _c_type = "loomc_workspace_t*"
+    _retain = "loomc_workspace_retain"
+    _destroy = "loomc_workspace_release"
+
+    def __init__(
+        self,
+        options: loomc.WorkspaceOptions | None = None,
+        *,
+        allocator: loomc.Allocator | None = None,
+    ) -> None:
+        """Create a workspace.
+
+        Args:
+            options: How it is to be made.
+            allocator: By default the system's.
+
+        Raises:
+            kernelbind.loomc.InvalidArgumentError, kernelbind.loomc.ResourceExhaustedError: As
+                with any call.
+            TypeError: The type of options or allocator is wrong.
+            ValueError: options has a field that is invalid. allocator has a field that is
+                invalid. The allocator has no function.
+            OverflowError: A number in options or allocator does not fit its C type.
+
+        Ownership: The caller owns the result.
+
+        In C: loomc_workspace_create.
+        """
+        if self._is_built():
+            return
+        lib = None
+        c_options = (
+            None
+            if options is None
+            else rt.struct_pointer(options, loomc.WorkspaceOptions, "options", lib)
+        )
+        allocator = hooks.memory.system() if allocator is None else allocator
+        c_allocator = rt.struct_pointer(allocator, loomc.Allocator, "allocator", lib)
+        hooks.memory.require_valid(c_allocator)
+        c_out_workspace = ffi.new("loomc_workspace_t* *")
+        status = api.unscoped().loomc_workspace_create(
+            ffi.NULL if c_options is None else c_options.pointer,
+            c_allocator.pointer[0],
+            c_out_workspace,
+        )
+        if status:
+            raise hooks.statuses.consume(status, "loomc_workspace_create")
+        self._attach(c_out_workspace[0], lib)
+
+    def trim(self) -> None:
+        """Give unused memory back.
+
+        Raises:
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        In C: loomc_workspace_trim.
+        """
+        c_workspace = self._use()
+        lib = c_workspace.lib
+        with c_workspace.lock:
+            lib.loomc_workspace_trim(c_workspace.pointer)
 
 
 _accelerate(__name__)

@@ -9,34 +9,10 @@ from kernelbind import loomc
 from kernelbind import runtime as rt
 from kernelbind.runtime.buffers import Buffer
 
-class SourceFormat(rt.OpenEnum):
-    """Text or bytecode.
-
-    In C: loomc_source_format_t. As of version 3.0.
-    """
-
-    UNKNOWN = 0
-    """The library is to tell from the contents."""
-    TEXT = 1
-    BYTECODE = 2
-
-class SourceStorage(rt.OpenEnum):
-    """Who keeps a source's bytes. The typed layer always copies.
-
-    In C: loomc_source_storage_t. As of version 3.0.
-    """
-
-    BORROWED = 0
-    """The caller keeps the contents alive."""
-    COPY = 1
-    """The source has its own copy."""
-    EXTERNAL = 2
-    """The source calls back when it is done with them."""
-
 class SourceRetention(rt.OpenEnum):
     """Whether a context keeps whole sources for diagnostics.
 
-    In C: loomc_source_retention_t. As of version 3.0.
+    In C: loomc_source_retention_t.
     """
 
     EXACT = 0
@@ -47,7 +23,7 @@ class SourceRetention(rt.OpenEnum):
 class ModuleTextPresentation(rt.OpenEnum):
     """The styles of a module's text.
 
-    In C: loomc_module_text_presentation_t. As of version 3.0.
+    In C: loomc_module_text_presentation_t.
     """
 
     DEFAULT = 0
@@ -56,6 +32,30 @@ class ModuleTextPresentation(rt.OpenEnum):
     LOW_ASM = 2
     """Low-level code as assembly."""
 
+class SourceFormat(rt.OpenEnum):
+    """Text or bytecode.
+
+    In C: loomc_source_format_t.
+    """
+
+    UNKNOWN = 0
+    """The library is to tell from the contents."""
+    TEXT = 1
+    BYTECODE = 2
+
+class SourceStorage(rt.OpenEnum):
+    """Who keeps a source's bytes. The typed layer always copies.
+
+    In C: loomc_source_storage_t.
+    """
+
+    BORROWED = 0
+    """The caller keeps the contents alive."""
+    COPY = 1
+    """The source has its own copy."""
+    EXTERNAL = 2
+    """The source calls back when it is done with them."""
+
 class ContextOptions(rt.Struct):
     """How to create a context.
 
@@ -63,7 +63,7 @@ class ContextOptions(rt.Struct):
         source_retention: How much of the sources it keeps for diagnostics.
         next: Extension structs, which become the chain.
 
-    In C: loomc_context_options_t. As of version 3.0.
+    In C: loomc_context_options_t.
     """
 
     __slots__ = ("next", "source_retention")
@@ -76,58 +76,6 @@ class ContextOptions(rt.Struct):
         self, *, source_retention: loomc.SourceRetention | int = 0, next: Iterable[rt.Struct] = ()
     ) -> None: ...
 
-class WorkspaceOptions(rt.Struct):
-    """How to create a workspace.
-
-    Fields:
-        block_size: How much memory it takes at a time, in bytes. Zero leaves it to the
-            library.
-        next: Extension structs, which become the chain.
-
-    In C: loomc_workspace_options_t. As of version 3.0.
-    """
-
-    __slots__ = ("block_size", "next")
-    block_size: int
-    """How much memory it takes at a time, in bytes. Zero leaves it to the library."""
-    next: list[rt.Struct]
-    """Extension structs, which become the chain."""
-
-    def __init__(
-        self, *, block_size: SupportsIndex = 0, next: Iterable[rt.Struct] = ()
-    ) -> None: ...
-
-class SourceOptions(rt.Struct):
-    """A source's contents and name.
-
-    Fields:
-        format: Whether it is text or bytecode.
-        identifier: The name that diagnostics show.
-        contents: The text or the bytecode itself.
-        next: Extension structs, which become the chain.
-
-    In C: loomc_source_options_t. As of version 3.0.
-    """
-
-    __slots__ = ("contents", "format", "identifier", "next")
-    format: loomc.SourceFormat
-    """Whether it is text or bytecode."""
-    identifier: str
-    """The name that diagnostics show."""
-    contents: bytes
-    """The text or the bytecode itself."""
-    next: list[rt.Struct]
-    """Extension structs, which become the chain."""
-
-    def __init__(
-        self,
-        *,
-        format: loomc.SourceFormat | int = loomc.SourceFormat.TEXT,
-        identifier: str = "",
-        contents: Buffer | str = b"",
-        next: Iterable[rt.Struct] = (),
-    ) -> None: ...
-
 class ModuleDeserializeOptions(rt.Struct):
     """What to take a source for, if not for what it says.
 
@@ -136,7 +84,7 @@ class ModuleDeserializeOptions(rt.Struct):
         identifier: What diagnostics call it, such as a file's name.
         next: Extension structs, which become the chain.
 
-    In C: loomc_module_deserialize_options_t. As of version 3.0.
+    In C: loomc_module_deserialize_options_t.
     """
 
     __slots__ = ("format", "identifier", "next")
@@ -164,7 +112,7 @@ class ModuleSerializeOptions(rt.Struct):
         text_presentation: In which style text is written.
         next: Extension structs, which become the chain.
 
-    In C: loomc_module_serialize_options_t. As of version 3.0.
+    In C: loomc_module_serialize_options_t.
     """
 
     __slots__ = ("format", "identifier", "next", "text_presentation")
@@ -186,10 +134,62 @@ class ModuleSerializeOptions(rt.Struct):
         next: Iterable[rt.Struct] = (),
     ) -> None: ...
 
+class SourceOptions(rt.Struct):
+    """A source's contents and name.
+
+    Fields:
+        format: Whether it is text or bytecode.
+        identifier: The name that diagnostics show.
+        contents: The text or the bytecode itself.
+        next: Extension structs, which become the chain.
+
+    In C: loomc_source_options_t.
+    """
+
+    __slots__ = ("contents", "format", "identifier", "next")
+    format: loomc.SourceFormat
+    """Whether it is text or bytecode."""
+    identifier: str
+    """The name that diagnostics show."""
+    contents: bytes
+    """The text or the bytecode itself."""
+    next: list[rt.Struct]
+    """Extension structs, which become the chain."""
+
+    def __init__(
+        self,
+        *,
+        format: loomc.SourceFormat | int = loomc.SourceFormat.TEXT,
+        identifier: str = "",
+        contents: Buffer | str = b"",
+        next: Iterable[rt.Struct] = (),
+    ) -> None: ...
+
+class WorkspaceOptions(rt.Struct):
+    """How to create a workspace.
+
+    Fields:
+        block_size: How much memory it takes at a time, in bytes. Zero leaves it to the
+            library.
+        next: Extension structs, which become the chain.
+
+    In C: loomc_workspace_options_t.
+    """
+
+    __slots__ = ("block_size", "next")
+    block_size: int
+    """How much memory it takes at a time, in bytes. Zero leaves it to the library."""
+    next: list[rt.Struct]
+    """Extension structs, which become the chain."""
+
+    def __init__(
+        self, *, block_size: SupportsIndex = 0, next: Iterable[rt.Struct] = ()
+    ) -> None: ...
+
 class Context(rt.Handle):
     """What parsing and compiling share. Modules and compilers of two contexts don't mix.
 
-    In C: loomc_context_t. As of version 3.0.
+    In C: loomc_context_t.
     """
 
     __slots__ = ()
@@ -217,7 +217,7 @@ class Context(rt.Handle):
 
         Ownership: The caller owns the result, which keeps the handles in options alive.
 
-        In C: loomc_context_create. As of version 3.0.
+        In C: loomc_context_create.
         """
 
     def module_deserialize_from_source(
@@ -250,7 +250,7 @@ class Context(rt.Handle):
             OverflowError: A number in options or allocator does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_module_deserialize_from_source. As of version 3.0.
+        In C: loomc_module_deserialize_from_source.
         """
 
     def pass_program_create_from_target_pipeline(
@@ -278,121 +278,13 @@ class Context(rt.Handle):
             OverflowError: A number in options or allocator does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_pass_program_create_from_target_pipeline. As of version 3.0.
-        """
-
-class Workspace(rt.Handle):
-    """Memory for modules. Calls that use one take turns.
-
-    In C: loomc_workspace_t. As of version 3.0.
-    """
-
-    __slots__ = ()
-
-    def __init__(
-        self,
-        options: loomc.WorkspaceOptions | None = None,
-        *,
-        allocator: loomc.Allocator | None = None,
-    ) -> None:
-        """Create a workspace.
-
-        Args:
-            options: How it is to be made.
-            allocator: By default the system's.
-
-        Raises:
-            kernelbind.loomc.InvalidArgumentError, kernelbind.loomc.ResourceExhaustedError: As
-                with any call.
-            TypeError: The type of options or allocator is wrong.
-            ValueError: options has a field that is invalid. allocator has a field that is
-                invalid. The allocator has no function.
-            OverflowError: A number in options or allocator does not fit its C type.
-
-        Ownership: The caller owns the result.
-
-        In C: loomc_workspace_create. As of version 3.0.
-        """
-
-    def trim(self) -> None:
-        """Give unused memory back.
-
-        Raises:
-            kernelbind.errors.ClosedError: A handle is closed.
-
-        In C: loomc_workspace_trim. As of version 3.0.
-        """
-
-class Source(rt.Handle):
-    """Loom text or bytecode, with a name for diagnostics.
-
-    In C: loomc_source_t. As of version 3.0.
-    """
-
-    __slots__ = ()
-
-    def __init__(
-        self, options: loomc.SourceOptions, *, allocator: loomc.Allocator | None = None
-    ) -> None:
-        """Create a source from a copy of its contents.
-
-        Args:
-            options: Its contents, their format and its name.
-            allocator: By default the system's.
-
-        Raises:
-            kernelbind.loomc.InvalidArgumentError, kernelbind.loomc.ResourceExhaustedError: As
-                with any call.
-            TypeError: The type of options or allocator is wrong.
-            ValueError: options has a field that is invalid. allocator has a field that is
-                invalid. The allocator has no function.
-            OverflowError: A number in options or allocator does not fit its C type.
-
-        Ownership: The caller owns the result.
-
-        In C: loomc_source_create. As of version 3.0.
-        """
-
-    def contents(self) -> bytes:
-        """Get its bytes.
-
-        Returns:
-            A copy of its text or its bytecode.
-
-        Raises:
-            kernelbind.errors.ClosedError: A handle is closed.
-
-        In C: loomc_source_contents. As of version 3.0.
-        """
-
-    def format(self) -> loomc.SourceFormat:
-        """Tell whether it is text or bytecode.
-
-        Returns:
-            Text or bytecode.
-
-        Raises:
-            kernelbind.errors.ClosedError: A handle is closed.
-
-        In C: loomc_source_format. As of version 3.0.
-        """
-
-    def identifier(self) -> str:
-        """Get its name.
-
-        Returns:
-            What diagnostics call it.
-
-        Raises:
-            kernelbind.errors.ClosedError: A handle is closed.
-
-        In C: loomc_source_identifier. As of version 3.0.
+        In C: loomc_pass_program_create_from_target_pipeline.
         """
 
 class Module(rt.Handle):
     """Parsed Loom code. A compile rewrites it, so it serves one compile.
 
-    In C: loomc_module_t. As of version 3.0.
+    In C: loomc_module_t.
     """
 
     __slots__ = ()
@@ -423,5 +315,113 @@ class Module(rt.Handle):
 
         Ownership: The caller owns the result, which keeps this object alive.
 
-        In C: loomc_module_serialize_to_source. As of version 3.0.
+        In C: loomc_module_serialize_to_source.
+        """
+
+class Source(rt.Handle):
+    """Loom text or bytecode, with a name for diagnostics.
+
+    In C: loomc_source_t.
+    """
+
+    __slots__ = ()
+
+    def __init__(
+        self, options: loomc.SourceOptions, *, allocator: loomc.Allocator | None = None
+    ) -> None:
+        """Create a source from a copy of its contents.
+
+        Args:
+            options: Its contents, their format and its name.
+            allocator: By default the system's.
+
+        Raises:
+            kernelbind.loomc.InvalidArgumentError, kernelbind.loomc.ResourceExhaustedError: As
+                with any call.
+            TypeError: The type of options or allocator is wrong.
+            ValueError: options has a field that is invalid. allocator has a field that is
+                invalid. The allocator has no function.
+            OverflowError: A number in options or allocator does not fit its C type.
+
+        Ownership: The caller owns the result.
+
+        In C: loomc_source_create.
+        """
+
+    def contents(self) -> bytes:
+        """Get its bytes.
+
+        Returns:
+            A copy of its text or its bytecode.
+
+        Raises:
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        In C: loomc_source_contents.
+        """
+
+    def format(self) -> loomc.SourceFormat:
+        """Tell whether it is text or bytecode.
+
+        Returns:
+            Text or bytecode.
+
+        Raises:
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        In C: loomc_source_format.
+        """
+
+    def identifier(self) -> str:
+        """Get its name.
+
+        Returns:
+            What diagnostics call it.
+
+        Raises:
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        In C: loomc_source_identifier.
+        """
+
+class Workspace(rt.Handle):
+    """Memory for modules. Calls that use one take turns.
+
+    In C: loomc_workspace_t.
+    """
+
+    __slots__ = ()
+
+    def __init__(
+        self,
+        options: loomc.WorkspaceOptions | None = None,
+        *,
+        allocator: loomc.Allocator | None = None,
+    ) -> None:
+        """Create a workspace.
+
+        Args:
+            options: How it is to be made.
+            allocator: By default the system's.
+
+        Raises:
+            kernelbind.loomc.InvalidArgumentError, kernelbind.loomc.ResourceExhaustedError: As
+                with any call.
+            TypeError: The type of options or allocator is wrong.
+            ValueError: options has a field that is invalid. allocator has a field that is
+                invalid. The allocator has no function.
+            OverflowError: A number in options or allocator does not fit its C type.
+
+        Ownership: The caller owns the result.
+
+        In C: loomc_workspace_create.
+        """
+
+    def trim(self) -> None:
+        """Give unused memory back.
+
+        Raises:
+            kernelbind.errors.ClosedError: A handle is closed.
+
+        In C: loomc_workspace_trim.
         """

@@ -21,7 +21,7 @@ class StatusSourceLocation(rt.Struct):
         file: The library's source file in which it arose.
         line: The line there.
 
-    In C: loomc_status_source_location_t. As of version 3.0.
+    In C: loomc_status_source_location_t.
     """
 
     __slots__ = _fields = ("file", "line")
@@ -56,7 +56,7 @@ def status_code_string(code: loomc.StatusCode | int) -> str:
         TypeError: The type of code is wrong.
         OverflowError: A number in code does not fit its C type.
 
-    In C: loomc_status_code_string. As of version 3.0.
+    In C: loomc_status_code_string.
     """
     code = rt.member(code, "code", loomc.StatusCode, rt.uint32)
     result = api.unscoped().loomc_status_code_string(code)
@@ -66,7 +66,7 @@ def status_code_string(code: loomc.StatusCode | int) -> str:
 class Status(rt.Handle):
     """A failure's code, with its message and its place.
 
-    In C: loomc_status_t. As of version 3.0.
+    In C: loomc_status_t.
     """
 
     __slots__ = ()
@@ -90,7 +90,7 @@ class Status(rt.Handle):
 
         Ownership: The caller owns the result, which keeps file and message alive.
 
-        In C: loomc_status_allocate. As of version 3.0.
+        In C: loomc_status_allocate.
         """
         if self._is_built():
             return
@@ -116,7 +116,7 @@ class Status(rt.Handle):
 
         Ownership: It ends this object.
 
-        In C: loomc_status_consume_code. As of version 3.0.
+        In C: loomc_status_consume_code.
         """
         return hooks.statuses.consumed(self)
 
@@ -129,13 +129,15 @@ class Status(rt.Handle):
         Raises:
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_status_format. As of version 3.0.
+        In C: loomc_status_format.
         """
         c_status_ = self._use()
         lib = c_status_.lib
 
-        def call(c_capacity: Any, c_buffer: Any, c_out_length: Any) -> int:
-            result = lib.loomc_status_format(c_status_.pointer, c_capacity, c_buffer, c_out_length)
+        def call(c_buffer_capacity: Any, c_buffer: Any, c_out_length: Any) -> int:
+            result = lib.loomc_status_format(
+                c_status_.pointer, c_buffer_capacity, c_buffer, c_out_length
+            )
             return int(result)
 
         return hooks.statuses.formatted(call)
@@ -158,7 +160,7 @@ class Status(rt.Handle):
 
         Ownership: It ends this object. It ends new_status.
 
-        In C: loomc_status_join. As of version 3.0.
+        In C: loomc_status_join.
         """
         return hooks.statuses.joined(self, new_status)
 
@@ -171,7 +173,7 @@ class Status(rt.Handle):
         Raises:
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_status_message. As of version 3.0.
+        In C: loomc_status_message.
         """
         c_status_ = self._use()
         lib = c_status_.lib
@@ -187,7 +189,7 @@ class Status(rt.Handle):
         Raises:
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_status_source_location. As of version 3.0.
+        In C: loomc_status_source_location.
         """
         c_status_ = self._use()
         lib = c_status_.lib

@@ -14,7 +14,7 @@ class StatusSourceLocation(rt.Struct):
         file: The library's source file in which it arose.
         line: The line there.
 
-    In C: loomc_status_source_location_t. As of version 3.0.
+    In C: loomc_status_source_location_t.
     """
 
     __slots__ = ("file", "line")
@@ -38,13 +38,13 @@ def status_code_string(code: loomc.StatusCode | int) -> str:
         TypeError: The type of code is wrong.
         OverflowError: A number in code does not fit its C type.
 
-    In C: loomc_status_code_string. As of version 3.0.
+    In C: loomc_status_code_string.
     """
 
 class Status(rt.Handle):
     """A failure's code, with its message and its place.
 
-    In C: loomc_status_t. As of version 3.0.
+    In C: loomc_status_t.
     """
 
     __slots__ = ()
@@ -67,7 +67,7 @@ class Status(rt.Handle):
 
         Ownership: The caller owns the result, which keeps file and message alive.
 
-        In C: loomc_status_allocate. As of version 3.0.
+        In C: loomc_status_allocate.
         """
 
     def consume_code(self) -> loomc.StatusCode:
@@ -81,7 +81,7 @@ class Status(rt.Handle):
 
         Ownership: It ends this object.
 
-        In C: loomc_status_consume_code. As of version 3.0.
+        In C: loomc_status_consume_code.
         """
 
     def format(self) -> str:
@@ -93,7 +93,7 @@ class Status(rt.Handle):
         Raises:
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_status_format. As of version 3.0.
+        In C: loomc_status_format.
         """
 
     def join(self, new_status: loomc.Status) -> loomc.Status:
@@ -114,7 +114,7 @@ class Status(rt.Handle):
 
         Ownership: It ends this object. It ends new_status.
 
-        In C: loomc_status_join. As of version 3.0.
+        In C: loomc_status_join.
         """
 
     def message(self) -> str:
@@ -126,7 +126,7 @@ class Status(rt.Handle):
         Raises:
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_status_message. As of version 3.0.
+        In C: loomc_status_message.
         """
 
     def source_location(self) -> loomc.StatusSourceLocation:
@@ -138,7 +138,7 @@ class Status(rt.Handle):
         Raises:
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: loomc_status_source_location. As of version 3.0.
+        In C: loomc_status_source_location.
         """
 
     @property

@@ -18,26 +18,118 @@ class Lib(rt.Functions):
     loomc_target_environment_create_amdgpu = rt.Symbol(
         "loomc_status_t (*)(loomc_allocator_t, loomc_target_environment_t**)"
     )
-    loomc_target_profile_select = rt.Symbol(
-        "loomc_status_t (*)(loomc_target_environment_t*, loomc_string_view_t, loomc_allocator_t, loomc_target_profile_t**)"
+    loomc_allocator_system = rt.Symbol("loomc_allocator_t (*)(void)")
+    loomc_allocator_malloc = rt.Symbol(
+        "loomc_status_t (*)(loomc_allocator_t, loomc_host_size_t, void**)"
     )
+    loomc_allocator_malloc_uninitialized = rt.Symbol(
+        "loomc_status_t (*)(loomc_allocator_t, loomc_host_size_t, void**)"
+    )
+    loomc_allocator_free = rt.Symbol("void (*)(loomc_allocator_t, void*)")
+    loomc_string_view_clone = rt.Symbol(
+        "loomc_status_t (*)(loomc_string_view_t, loomc_allocator_t, loomc_string_view_t*)"
+    )
+    loomc_byte_sequence_create_copy = rt.Symbol(
+        "loomc_status_t (*)(loomc_byte_span_t, loomc_allocator_t, loomc_byte_sequence_t**)"
+    )
+    loomc_byte_sequence_length = rt.Symbol("uint64_t (*)(const loomc_byte_sequence_t*)")
+    loomc_byte_sequence_try_get_contiguous_span = rt.Symbol(
+        "bool (*)(const loomc_byte_sequence_t*, loomc_byte_span_t*)"
+    )
+    loomc_byte_sequence_clone = rt.Symbol(
+        "loomc_status_t (*)(const loomc_byte_sequence_t*, loomc_allocator_t, loomc_byte_span_t*)"
+    )
+    loomc_byte_sequence_retain = rt.Symbol("void (*)(loomc_byte_sequence_t*)")
+    loomc_byte_sequence_release = rt.Symbol("void (*)(loomc_byte_sequence_t*)")
     loomc_compiler_create = rt.Symbol(
         "loomc_status_t (*)(loomc_context_t*, const loomc_compiler_options_t*, loomc_allocator_t, loomc_compiler_t**)"
-    )
-    loomc_pass_program_create_from_target_pipeline = rt.Symbol(
-        "loomc_status_t (*)(loomc_context_t*, const loomc_target_pipeline_options_t*, loomc_allocator_t, loomc_pass_program_t**, loomc_result_t**)"
     )
     loomc_compile_module = rt.Symbol(
         "loomc_status_t (*)(loomc_compiler_t*, loomc_workspace_t*, const loomc_pass_program_t*, loomc_module_t*, const loomc_compile_options_t*, loomc_allocator_t, loomc_result_t**)"
     )
     loomc_compiler_retain = rt.Symbol("void (*)(loomc_compiler_t*)")
     loomc_compiler_release = rt.Symbol("void (*)(loomc_compiler_t*)")
+    loomc_context_create = rt.Symbol(
+        "loomc_status_t (*)(const loomc_context_options_t*, loomc_allocator_t, loomc_context_t**)"
+    )
+    loomc_context_retain = rt.Symbol("void (*)(loomc_context_t*)")
+    loomc_context_release = rt.Symbol("void (*)(loomc_context_t*)")
+    loomc_launch_config_program_load = rt.Symbol(
+        "loomc_status_t (*)(const loomc_artifact_t*, loomc_allocator_t, loomc_launch_config_program_t**)",
+        since="3.0",
+    )
+    loomc_launch_config_program_lookup_function = rt.Symbol(
+        "loomc_status_t (*)(const loomc_launch_config_program_t*, loomc_string_view_t, loomc_launch_config_function_t*)",
+        since="3.0",
+    )
+    loomc_launch_config_program_invoke = rt.Symbol(
+        "loomc_status_t (*)(loomc_launch_config_program_t*, loomc_launch_config_function_t, const uint64_t*, loomc_host_size_t, loomc_launch_config_t*)",
+        since="3.0",
+    )
+    loomc_launch_config_program_retain = rt.Symbol(
+        "void (*)(loomc_launch_config_program_t*)", since="3.0"
+    )
+    loomc_launch_config_program_release = rt.Symbol(
+        "void (*)(loomc_launch_config_program_t*)", since="3.0"
+    )
+    loomc_module_deserialize_from_source = rt.Symbol(
+        "loomc_status_t (*)(loomc_context_t*, loomc_workspace_t*, const loomc_source_t*, const loomc_module_deserialize_options_t*, loomc_allocator_t, loomc_module_t**, loomc_result_t**)"
+    )
+    loomc_module_serialize_to_source = rt.Symbol(
+        "loomc_status_t (*)(const loomc_module_t*, const loomc_module_serialize_options_t*, loomc_allocator_t, loomc_source_t**)"
+    )
+    loomc_module_retain = rt.Symbol("void (*)(loomc_module_t*)")
+    loomc_module_release = rt.Symbol("void (*)(loomc_module_t*)")
     loomc_pass_program_retain = rt.Symbol("void (*)(loomc_pass_program_t*)")
     loomc_pass_program_release = rt.Symbol("void (*)(loomc_pass_program_t*)")
+    loomc_result_state = rt.Symbol("loomc_result_state_t (*)(const loomc_result_t*)")
+    loomc_result_succeeded = rt.Symbol("bool (*)(const loomc_result_t*)")
+    loomc_result_diagnostic_count = rt.Symbol("loomc_host_size_t (*)(const loomc_result_t*)")
+    loomc_result_artifact_count = rt.Symbol("loomc_host_size_t (*)(const loomc_result_t*)")
+    loomc_result_diagnostic_at = rt.Symbol(
+        "const loomc_diagnostic_t* (*)(const loomc_result_t*, loomc_host_size_t)"
+    )
+    loomc_result_artifact_at = rt.Symbol(
+        "const loomc_artifact_t* (*)(const loomc_result_t*, loomc_host_size_t)"
+    )
+    loomc_result_retain = rt.Symbol("void (*)(loomc_result_t*)")
+    loomc_result_release = rt.Symbol("void (*)(loomc_result_t*)")
+    loomc_source_create = rt.Symbol(
+        "loomc_status_t (*)(const loomc_source_options_t*, loomc_allocator_t, loomc_source_t**)"
+    )
+    loomc_source_format = rt.Symbol("loomc_source_format_t (*)(const loomc_source_t*)")
+    loomc_source_identifier = rt.Symbol("loomc_string_view_t (*)(const loomc_source_t*)")
+    loomc_source_contents = rt.Symbol("loomc_byte_span_t (*)(const loomc_source_t*)")
+    loomc_source_retain = rt.Symbol("void (*)(loomc_source_t*)")
+    loomc_source_release = rt.Symbol("void (*)(loomc_source_t*)")
+    loomc_status_allocate = rt.Symbol(
+        "loomc_status_t (*)(loomc_status_code_t, const char*, uint32_t, loomc_string_view_t)"
+    )
+    loomc_status_free = rt.Symbol("void (*)(loomc_status_t)")
+    loomc_status_consume_code = rt.Symbol("loomc_status_code_t (*)(loomc_status_t)")
+    loomc_status_join = rt.Symbol("loomc_status_t (*)(loomc_status_t, loomc_status_t)")
+    loomc_status_code_string = rt.Symbol("const char* (*)(loomc_status_code_t)")
+    loomc_status_message = rt.Symbol("loomc_string_view_t (*)(loomc_status_t)")
+    loomc_status_source_location = rt.Symbol("loomc_status_source_location_t (*)(loomc_status_t)")
+    loomc_status_format = rt.Symbol(
+        "bool (*)(loomc_status_t, loomc_host_size_t, char*, loomc_host_size_t*)"
+    )
+    loomc_target_profile_select = rt.Symbol(
+        "loomc_status_t (*)(loomc_target_environment_t*, loomc_string_view_t, loomc_allocator_t, loomc_target_profile_t**)"
+    )
+    loomc_pass_program_create_from_target_pipeline = rt.Symbol(
+        "loomc_status_t (*)(loomc_context_t*, const loomc_target_pipeline_options_t*, loomc_allocator_t, loomc_pass_program_t**, loomc_result_t**)"
+    )
     loomc_target_environment_retain = rt.Symbol("void (*)(loomc_target_environment_t*)")
     loomc_target_environment_release = rt.Symbol("void (*)(loomc_target_environment_t*)")
     loomc_target_profile_retain = rt.Symbol("void (*)(loomc_target_profile_t*)")
     loomc_target_profile_release = rt.Symbol("void (*)(loomc_target_profile_t*)")
+    loomc_workspace_create = rt.Symbol(
+        "loomc_status_t (*)(const loomc_workspace_options_t*, loomc_allocator_t, loomc_workspace_t**)"
+    )
+    loomc_workspace_trim = rt.Symbol("void (*)(loomc_workspace_t*)")
+    loomc_workspace_retain = rt.Symbol("void (*)(loomc_workspace_t*)")
+    loomc_workspace_release = rt.Symbol("void (*)(loomc_workspace_t*)")
     loomc_ok_status = rt.Symbol(
         "loomc_status_t (*)(void)", inline="kernelbind.hooks.loomc.inline.ok_status"
     )
@@ -90,91 +182,6 @@ class Lib(rt.Functions):
     loomc_launch_config_function_is_valid = rt.Symbol(
         "bool (*)(loomc_launch_config_function_t)",
         inline="kernelbind.hooks.loomc.inline.launch_config_function_is_valid",
-    )
-    loomc_launch_config_program_load = rt.Symbol(
-        "loomc_status_t (*)(const loomc_artifact_t*, loomc_allocator_t, loomc_launch_config_program_t**)"
-    )
-    loomc_launch_config_program_lookup_function = rt.Symbol(
-        "loomc_status_t (*)(const loomc_launch_config_program_t*, loomc_string_view_t, loomc_launch_config_function_t*)"
-    )
-    loomc_launch_config_program_invoke = rt.Symbol(
-        "loomc_status_t (*)(loomc_launch_config_program_t*, loomc_launch_config_function_t, const uint64_t*, loomc_host_size_t, loomc_launch_config_t*)"
-    )
-    loomc_launch_config_program_retain = rt.Symbol("void (*)(loomc_launch_config_program_t*)")
-    loomc_launch_config_program_release = rt.Symbol("void (*)(loomc_launch_config_program_t*)")
-    loomc_allocator_system = rt.Symbol("loomc_allocator_t (*)(void)")
-    loomc_allocator_malloc = rt.Symbol(
-        "loomc_status_t (*)(loomc_allocator_t, loomc_host_size_t, void**)"
-    )
-    loomc_allocator_malloc_uninitialized = rt.Symbol(
-        "loomc_status_t (*)(loomc_allocator_t, loomc_host_size_t, void**)"
-    )
-    loomc_allocator_free = rt.Symbol("void (*)(loomc_allocator_t, void*)")
-    loomc_string_view_clone = rt.Symbol(
-        "loomc_status_t (*)(loomc_string_view_t, loomc_allocator_t, loomc_string_view_t*)"
-    )
-    loomc_byte_sequence_create_copy = rt.Symbol(
-        "loomc_status_t (*)(loomc_byte_span_t, loomc_allocator_t, loomc_byte_sequence_t**)"
-    )
-    loomc_byte_sequence_length = rt.Symbol("uint64_t (*)(const loomc_byte_sequence_t*)")
-    loomc_byte_sequence_try_get_contiguous_span = rt.Symbol(
-        "bool (*)(const loomc_byte_sequence_t*, loomc_byte_span_t*)"
-    )
-    loomc_byte_sequence_clone = rt.Symbol(
-        "loomc_status_t (*)(const loomc_byte_sequence_t*, loomc_allocator_t, loomc_byte_span_t*)"
-    )
-    loomc_byte_sequence_retain = rt.Symbol("void (*)(loomc_byte_sequence_t*)")
-    loomc_byte_sequence_release = rt.Symbol("void (*)(loomc_byte_sequence_t*)")
-    loomc_result_state = rt.Symbol("loomc_result_state_t (*)(const loomc_result_t*)")
-    loomc_result_succeeded = rt.Symbol("bool (*)(const loomc_result_t*)")
-    loomc_result_diagnostic_count = rt.Symbol("loomc_host_size_t (*)(const loomc_result_t*)")
-    loomc_result_artifact_count = rt.Symbol("loomc_host_size_t (*)(const loomc_result_t*)")
-    loomc_result_diagnostic_at = rt.Symbol(
-        "const loomc_diagnostic_t* (*)(const loomc_result_t*, loomc_host_size_t)"
-    )
-    loomc_result_artifact_at = rt.Symbol(
-        "const loomc_artifact_t* (*)(const loomc_result_t*, loomc_host_size_t)"
-    )
-    loomc_result_retain = rt.Symbol("void (*)(loomc_result_t*)")
-    loomc_result_release = rt.Symbol("void (*)(loomc_result_t*)")
-    loomc_context_create = rt.Symbol(
-        "loomc_status_t (*)(const loomc_context_options_t*, loomc_allocator_t, loomc_context_t**)"
-    )
-    loomc_workspace_create = rt.Symbol(
-        "loomc_status_t (*)(const loomc_workspace_options_t*, loomc_allocator_t, loomc_workspace_t**)"
-    )
-    loomc_workspace_trim = rt.Symbol("void (*)(loomc_workspace_t*)")
-    loomc_source_create = rt.Symbol(
-        "loomc_status_t (*)(const loomc_source_options_t*, loomc_allocator_t, loomc_source_t**)"
-    )
-    loomc_source_format = rt.Symbol("loomc_source_format_t (*)(const loomc_source_t*)")
-    loomc_source_identifier = rt.Symbol("loomc_string_view_t (*)(const loomc_source_t*)")
-    loomc_source_contents = rt.Symbol("loomc_byte_span_t (*)(const loomc_source_t*)")
-    loomc_module_deserialize_from_source = rt.Symbol(
-        "loomc_status_t (*)(loomc_context_t*, loomc_workspace_t*, const loomc_source_t*, const loomc_module_deserialize_options_t*, loomc_allocator_t, loomc_module_t**, loomc_result_t**)"
-    )
-    loomc_module_serialize_to_source = rt.Symbol(
-        "loomc_status_t (*)(const loomc_module_t*, const loomc_module_serialize_options_t*, loomc_allocator_t, loomc_source_t**)"
-    )
-    loomc_context_retain = rt.Symbol("void (*)(loomc_context_t*)")
-    loomc_context_release = rt.Symbol("void (*)(loomc_context_t*)")
-    loomc_workspace_retain = rt.Symbol("void (*)(loomc_workspace_t*)")
-    loomc_workspace_release = rt.Symbol("void (*)(loomc_workspace_t*)")
-    loomc_source_retain = rt.Symbol("void (*)(loomc_source_t*)")
-    loomc_source_release = rt.Symbol("void (*)(loomc_source_t*)")
-    loomc_module_retain = rt.Symbol("void (*)(loomc_module_t*)")
-    loomc_module_release = rt.Symbol("void (*)(loomc_module_t*)")
-    loomc_status_allocate = rt.Symbol(
-        "loomc_status_t (*)(loomc_status_code_t, const char*, uint32_t, loomc_string_view_t)"
-    )
-    loomc_status_free = rt.Symbol("void (*)(loomc_status_t)")
-    loomc_status_consume_code = rt.Symbol("loomc_status_code_t (*)(loomc_status_t)")
-    loomc_status_join = rt.Symbol("loomc_status_t (*)(loomc_status_t, loomc_status_t)")
-    loomc_status_code_string = rt.Symbol("const char* (*)(loomc_status_code_t)")
-    loomc_status_message = rt.Symbol("loomc_string_view_t (*)(loomc_status_t)")
-    loomc_status_source_location = rt.Symbol("loomc_status_source_location_t (*)(loomc_status_t)")
-    loomc_status_format = rt.Symbol(
-        "bool (*)(loomc_status_t, loomc_host_size_t, char*, loomc_host_size_t*)"
     )
 
     LOOMC_ALLOCATOR_COMMAND_CALLOC = 1
@@ -232,7 +239,7 @@ class Lib(rt.Functions):
     LOOMC_STATUS_UNAVAILABLE = 14
     LOOMC_STATUS_UNIMPLEMENTED = 12
     LOOMC_STATUS_UNKNOWN = 2
-    LOOMC_STRUCTURE_TYPE_AMDGPU_IREE_HAL_PROFILE_OPTIONS = 35
+    LOOMC_STRUCTURE_TYPE_AMDGPU_IREE_HAL_TARGET_OPTIONS = 35
     LOOMC_STRUCTURE_TYPE_AMDGPU_PROFILE_OPTIONS = 28
     LOOMC_STRUCTURE_TYPE_ARTIFACT_MANIFEST_OPTIONS = 30
     LOOMC_STRUCTURE_TYPE_CMD_PROGRAM_PRODUCT_OPTIONS = 37
@@ -245,7 +252,7 @@ class Lib(rt.Functions):
     LOOMC_STRUCTURE_TYPE_CONTEXT_TARGET_OPTIONS = 12
     LOOMC_STRUCTURE_TYPE_CXX_IMPORT_OPTIONS = 41
     LOOMC_STRUCTURE_TYPE_EMIT_OPTIONS = 18
-    LOOMC_STRUCTURE_TYPE_IREE_HAL_PROFILE_OPTIONS = 24
+    LOOMC_STRUCTURE_TYPE_IREE_HAL_TARGET_OPTIONS = 24
     LOOMC_STRUCTURE_TYPE_LAUNCH_CONFIG = 34
     LOOMC_STRUCTURE_TYPE_LINKER_OPTIONS = 5
     LOOMC_STRUCTURE_TYPE_LINK_DEPENDENCY_ANALYSIS_OPTIONS = 36
@@ -264,7 +271,7 @@ class Lib(rt.Functions):
     LOOMC_STRUCTURE_TYPE_SOURCE_LOAD_OPTIONS = 21
     LOOMC_STRUCTURE_TYPE_SOURCE_OPTIONS = 1
     LOOMC_STRUCTURE_TYPE_SPIRV_EMIT_OPTIONS = 14
-    LOOMC_STRUCTURE_TYPE_SPIRV_IREE_HAL_PROFILE_OPTIONS = 25
+    LOOMC_STRUCTURE_TYPE_SPIRV_IREE_HAL_TARGET_OPTIONS = 25
     LOOMC_STRUCTURE_TYPE_SPIRV_PROFILE_OPTIONS = 17
     LOOMC_STRUCTURE_TYPE_SPIRV_VULKANINFO_PROFILE_OPTIONS = 20
     LOOMC_STRUCTURE_TYPE_SPIRV_VULKAN_FUNCTION_TABLE = 22

@@ -16,31 +16,129 @@ class Lib(rt.Functions):
     """Every function and constant."""
 
     loomc_target_environment_create_amdgpu: Any
-    """loomc_status_t loomc_target_environment_create_amdgpu(loomc_allocator_t allocator, loomc_target_environment_t** out_environment)"""
-    loomc_target_profile_select: Any
-    """loomc_status_t loomc_target_profile_select(loomc_target_environment_t* environment, loomc_string_view_t target, loomc_allocator_t allocator, loomc_target_profile_t** out_profile)"""
+    """loomc_status_t loomc_target_environment_create_amdgpu(loomc_allocator_t allocator, loomc_target_environment_t** out_target_environment)"""
+    loomc_allocator_system: Any
+    """loomc_allocator_t loomc_allocator_system(void)"""
+    loomc_allocator_malloc: Any
+    """loomc_status_t loomc_allocator_malloc(loomc_allocator_t allocator, loomc_host_size_t byte_length, void** out_ptr)"""
+    loomc_allocator_malloc_uninitialized: Any
+    """loomc_status_t loomc_allocator_malloc_uninitialized(loomc_allocator_t allocator, loomc_host_size_t byte_length, void** out_ptr)"""
+    loomc_allocator_free: Any
+    """void loomc_allocator_free(loomc_allocator_t allocator, void* ptr)"""
+    loomc_string_view_clone: Any
+    """loomc_status_t loomc_string_view_clone(loomc_string_view_t source, loomc_allocator_t allocator, loomc_string_view_t* out_string)"""
+    loomc_byte_sequence_create_copy: Any
+    """loomc_status_t loomc_byte_sequence_create_copy(loomc_byte_span_t contents, loomc_allocator_t allocator, loomc_byte_sequence_t** out_sequence)"""
+    loomc_byte_sequence_length: Any
+    """uint64_t loomc_byte_sequence_length(const loomc_byte_sequence_t* sequence)"""
+    loomc_byte_sequence_try_get_contiguous_span: Any
+    """bool loomc_byte_sequence_try_get_contiguous_span(const loomc_byte_sequence_t* sequence, loomc_byte_span_t* out_span)"""
+    loomc_byte_sequence_clone: Any
+    """loomc_status_t loomc_byte_sequence_clone(const loomc_byte_sequence_t* sequence, loomc_allocator_t allocator, loomc_byte_span_t* out_span)"""
+    loomc_byte_sequence_retain: Any
+    """void loomc_byte_sequence_retain(loomc_byte_sequence_t* sequence)"""
+    loomc_byte_sequence_release: Any
+    """void loomc_byte_sequence_release(loomc_byte_sequence_t* sequence)"""
     loomc_compiler_create: Any
     """loomc_status_t loomc_compiler_create(loomc_context_t* context, const loomc_compiler_options_t* options, loomc_allocator_t allocator, loomc_compiler_t** out_compiler)"""
-    loomc_pass_program_create_from_target_pipeline: Any
-    """loomc_status_t loomc_pass_program_create_from_target_pipeline(loomc_context_t* context, const loomc_target_pipeline_options_t* options, loomc_allocator_t allocator, loomc_pass_program_t** out_program, loomc_result_t** out_result)"""
     loomc_compile_module: Any
     """loomc_status_t loomc_compile_module(loomc_compiler_t* compiler, loomc_workspace_t* workspace, const loomc_pass_program_t* pass_program, loomc_module_t* module, const loomc_compile_options_t* options, loomc_allocator_t allocator, loomc_result_t** out_result)"""
     loomc_compiler_retain: Any
     """void loomc_compiler_retain(loomc_compiler_t* compiler)"""
     loomc_compiler_release: Any
     """void loomc_compiler_release(loomc_compiler_t* compiler)"""
+    loomc_context_create: Any
+    """loomc_status_t loomc_context_create(const loomc_context_options_t* options, loomc_allocator_t allocator, loomc_context_t** out_context)"""
+    loomc_context_retain: Any
+    """void loomc_context_retain(loomc_context_t* context)"""
+    loomc_context_release: Any
+    """void loomc_context_release(loomc_context_t* context)"""
+    loomc_launch_config_program_load: Any
+    """loomc_status_t loomc_launch_config_program_load(const loomc_artifact_t* artifact, loomc_allocator_t allocator, loomc_launch_config_program_t** out_program)"""
+    loomc_launch_config_program_lookup_function: Any
+    """loomc_status_t loomc_launch_config_program_lookup_function(const loomc_launch_config_program_t* program, loomc_string_view_t export_name, loomc_launch_config_function_t* out_function)"""
+    loomc_launch_config_program_invoke: Any
+    """loomc_status_t loomc_launch_config_program_invoke(loomc_launch_config_program_t* program, loomc_launch_config_function_t function, const uint64_t* workload_argument_bits, loomc_host_size_t workload_argument_count, loomc_launch_config_t* out_config)"""
+    loomc_launch_config_program_retain: Any
+    """void loomc_launch_config_program_retain(loomc_launch_config_program_t* program)"""
+    loomc_launch_config_program_release: Any
+    """void loomc_launch_config_program_release(loomc_launch_config_program_t* program)"""
+    loomc_module_deserialize_from_source: Any
+    """loomc_status_t loomc_module_deserialize_from_source(loomc_context_t* context, loomc_workspace_t* workspace, const loomc_source_t* source, const loomc_module_deserialize_options_t* options, loomc_allocator_t allocator, loomc_module_t** out_module, loomc_result_t** out_result)"""
+    loomc_module_serialize_to_source: Any
+    """loomc_status_t loomc_module_serialize_to_source(const loomc_module_t* module, const loomc_module_serialize_options_t* options, loomc_allocator_t allocator, loomc_source_t** out_source)"""
+    loomc_module_retain: Any
+    """void loomc_module_retain(loomc_module_t* module)"""
+    loomc_module_release: Any
+    """void loomc_module_release(loomc_module_t* module)"""
     loomc_pass_program_retain: Any
     """void loomc_pass_program_retain(loomc_pass_program_t* pass_program)"""
     loomc_pass_program_release: Any
     """void loomc_pass_program_release(loomc_pass_program_t* pass_program)"""
+    loomc_result_state: Any
+    """loomc_result_state_t loomc_result_state(const loomc_result_t* result)"""
+    loomc_result_succeeded: Any
+    """bool loomc_result_succeeded(const loomc_result_t* result)"""
+    loomc_result_diagnostic_count: Any
+    """loomc_host_size_t loomc_result_diagnostic_count(const loomc_result_t* result)"""
+    loomc_result_artifact_count: Any
+    """loomc_host_size_t loomc_result_artifact_count(const loomc_result_t* result)"""
+    loomc_result_diagnostic_at: Any
+    """const loomc_diagnostic_t* loomc_result_diagnostic_at(const loomc_result_t* result, loomc_host_size_t index)"""
+    loomc_result_artifact_at: Any
+    """const loomc_artifact_t* loomc_result_artifact_at(const loomc_result_t* result, loomc_host_size_t index)"""
+    loomc_result_retain: Any
+    """void loomc_result_retain(loomc_result_t* result)"""
+    loomc_result_release: Any
+    """void loomc_result_release(loomc_result_t* result)"""
+    loomc_source_create: Any
+    """loomc_status_t loomc_source_create(const loomc_source_options_t* options, loomc_allocator_t allocator, loomc_source_t** out_source)"""
+    loomc_source_format: Any
+    """loomc_source_format_t loomc_source_format(const loomc_source_t* source)"""
+    loomc_source_identifier: Any
+    """loomc_string_view_t loomc_source_identifier(const loomc_source_t* source)"""
+    loomc_source_contents: Any
+    """loomc_byte_span_t loomc_source_contents(const loomc_source_t* source)"""
+    loomc_source_retain: Any
+    """void loomc_source_retain(loomc_source_t* source)"""
+    loomc_source_release: Any
+    """void loomc_source_release(loomc_source_t* source)"""
+    loomc_status_allocate: Any
+    """loomc_status_t loomc_status_allocate(loomc_status_code_t code, const char* file, uint32_t line, loomc_string_view_t message)"""
+    loomc_status_free: Any
+    """void loomc_status_free(loomc_status_t status)"""
+    loomc_status_consume_code: Any
+    """loomc_status_code_t loomc_status_consume_code(loomc_status_t status)"""
+    loomc_status_join: Any
+    """loomc_status_t loomc_status_join(loomc_status_t base_status, loomc_status_t new_status)"""
+    loomc_status_code_string: Any
+    """const char* loomc_status_code_string(loomc_status_code_t code)"""
+    loomc_status_message: Any
+    """loomc_string_view_t loomc_status_message(loomc_status_t status)"""
+    loomc_status_source_location: Any
+    """loomc_status_source_location_t loomc_status_source_location(loomc_status_t status)"""
+    loomc_status_format: Any
+    """bool loomc_status_format(loomc_status_t status, loomc_host_size_t buffer_capacity, char* buffer, loomc_host_size_t* out_length)"""
+    loomc_target_profile_select: Any
+    """loomc_status_t loomc_target_profile_select(loomc_target_environment_t* environment, loomc_string_view_t target, loomc_allocator_t allocator, loomc_target_profile_t** out_profile)"""
+    loomc_pass_program_create_from_target_pipeline: Any
+    """loomc_status_t loomc_pass_program_create_from_target_pipeline(loomc_context_t* context, const loomc_target_pipeline_options_t* options, loomc_allocator_t allocator, loomc_pass_program_t** out_pass_program, loomc_result_t** out_result)"""
     loomc_target_environment_retain: Any
     """void loomc_target_environment_retain(loomc_target_environment_t* target_environment)"""
     loomc_target_environment_release: Any
     """void loomc_target_environment_release(loomc_target_environment_t* target_environment)"""
     loomc_target_profile_retain: Any
-    """void loomc_target_profile_retain(loomc_target_profile_t* target_profile)"""
+    """void loomc_target_profile_retain(loomc_target_profile_t* profile)"""
     loomc_target_profile_release: Any
-    """void loomc_target_profile_release(loomc_target_profile_t* target_profile)"""
+    """void loomc_target_profile_release(loomc_target_profile_t* profile)"""
+    loomc_workspace_create: Any
+    """loomc_status_t loomc_workspace_create(const loomc_workspace_options_t* options, loomc_allocator_t allocator, loomc_workspace_t** out_workspace)"""
+    loomc_workspace_trim: Any
+    """void loomc_workspace_trim(loomc_workspace_t* workspace)"""
+    loomc_workspace_retain: Any
+    """void loomc_workspace_retain(loomc_workspace_t* workspace)"""
+    loomc_workspace_release: Any
+    """void loomc_workspace_release(loomc_workspace_t* workspace)"""
     loomc_ok_status: Any
     """loomc_status_t loomc_ok_status(void)"""
     loomc_status_from_code: Any
@@ -71,104 +169,6 @@ class Lib(rt.Functions):
     """loomc_launch_config_function_t loomc_launch_config_function_invalid(void)"""
     loomc_launch_config_function_is_valid: Any
     """bool loomc_launch_config_function_is_valid(loomc_launch_config_function_t function)"""
-    loomc_launch_config_program_load: Any
-    """loomc_status_t loomc_launch_config_program_load(const loomc_artifact_t* artifact, loomc_allocator_t allocator, loomc_launch_config_program_t** out_program)"""
-    loomc_launch_config_program_lookup_function: Any
-    """loomc_status_t loomc_launch_config_program_lookup_function(const loomc_launch_config_program_t* program, loomc_string_view_t export_name, loomc_launch_config_function_t* out_function)"""
-    loomc_launch_config_program_invoke: Any
-    """loomc_status_t loomc_launch_config_program_invoke(loomc_launch_config_program_t* program, loomc_launch_config_function_t function, const uint64_t* workload_argument_bits, loomc_host_size_t workload_argument_count, loomc_launch_config_t* out_config)"""
-    loomc_launch_config_program_retain: Any
-    """void loomc_launch_config_program_retain(loomc_launch_config_program_t* launch_config_program)"""
-    loomc_launch_config_program_release: Any
-    """void loomc_launch_config_program_release(loomc_launch_config_program_t* launch_config_program)"""
-    loomc_allocator_system: Any
-    """loomc_allocator_t loomc_allocator_system(void)"""
-    loomc_allocator_malloc: Any
-    """loomc_status_t loomc_allocator_malloc(loomc_allocator_t allocator, loomc_host_size_t byte_length, void** out_ptr)"""
-    loomc_allocator_malloc_uninitialized: Any
-    """loomc_status_t loomc_allocator_malloc_uninitialized(loomc_allocator_t allocator, loomc_host_size_t byte_length, void** out_ptr)"""
-    loomc_allocator_free: Any
-    """void loomc_allocator_free(loomc_allocator_t allocator, void* ptr)"""
-    loomc_string_view_clone: Any
-    """loomc_status_t loomc_string_view_clone(loomc_string_view_t value, loomc_allocator_t allocator, loomc_string_view_t* out_value)"""
-    loomc_byte_sequence_create_copy: Any
-    """loomc_status_t loomc_byte_sequence_create_copy(loomc_byte_span_t contents, loomc_allocator_t allocator, loomc_byte_sequence_t** out_sequence)"""
-    loomc_byte_sequence_length: Any
-    """uint64_t loomc_byte_sequence_length(const loomc_byte_sequence_t* sequence)"""
-    loomc_byte_sequence_try_get_contiguous_span: Any
-    """bool loomc_byte_sequence_try_get_contiguous_span(const loomc_byte_sequence_t* sequence, loomc_byte_span_t* out_span)"""
-    loomc_byte_sequence_clone: Any
-    """loomc_status_t loomc_byte_sequence_clone(const loomc_byte_sequence_t* sequence, loomc_allocator_t allocator, loomc_byte_span_t* out_span)"""
-    loomc_byte_sequence_retain: Any
-    """void loomc_byte_sequence_retain(loomc_byte_sequence_t* byte_sequence)"""
-    loomc_byte_sequence_release: Any
-    """void loomc_byte_sequence_release(loomc_byte_sequence_t* byte_sequence)"""
-    loomc_result_state: Any
-    """loomc_result_state_t loomc_result_state(const loomc_result_t* result)"""
-    loomc_result_succeeded: Any
-    """bool loomc_result_succeeded(const loomc_result_t* result)"""
-    loomc_result_diagnostic_count: Any
-    """loomc_host_size_t loomc_result_diagnostic_count(const loomc_result_t* result)"""
-    loomc_result_artifact_count: Any
-    """loomc_host_size_t loomc_result_artifact_count(const loomc_result_t* result)"""
-    loomc_result_diagnostic_at: Any
-    """const loomc_diagnostic_t* loomc_result_diagnostic_at(const loomc_result_t* result, loomc_host_size_t index)"""
-    loomc_result_artifact_at: Any
-    """const loomc_artifact_t* loomc_result_artifact_at(const loomc_result_t* result, loomc_host_size_t index)"""
-    loomc_result_retain: Any
-    """void loomc_result_retain(loomc_result_t* result)"""
-    loomc_result_release: Any
-    """void loomc_result_release(loomc_result_t* result)"""
-    loomc_context_create: Any
-    """loomc_status_t loomc_context_create(const loomc_context_options_t* options, loomc_allocator_t allocator, loomc_context_t** out_context)"""
-    loomc_workspace_create: Any
-    """loomc_status_t loomc_workspace_create(const loomc_workspace_options_t* options, loomc_allocator_t allocator, loomc_workspace_t** out_workspace)"""
-    loomc_workspace_trim: Any
-    """void loomc_workspace_trim(loomc_workspace_t* workspace)"""
-    loomc_source_create: Any
-    """loomc_status_t loomc_source_create(const loomc_source_options_t* options, loomc_allocator_t allocator, loomc_source_t** out_source)"""
-    loomc_source_format: Any
-    """loomc_source_format_t loomc_source_format(const loomc_source_t* source)"""
-    loomc_source_identifier: Any
-    """loomc_string_view_t loomc_source_identifier(const loomc_source_t* source)"""
-    loomc_source_contents: Any
-    """loomc_byte_span_t loomc_source_contents(const loomc_source_t* source)"""
-    loomc_module_deserialize_from_source: Any
-    """loomc_status_t loomc_module_deserialize_from_source(loomc_context_t* context, loomc_workspace_t* workspace, const loomc_source_t* source, const loomc_module_deserialize_options_t* options, loomc_allocator_t allocator, loomc_module_t** out_module, loomc_result_t** out_result)"""
-    loomc_module_serialize_to_source: Any
-    """loomc_status_t loomc_module_serialize_to_source(const loomc_module_t* module, const loomc_module_serialize_options_t* options, loomc_allocator_t allocator, loomc_source_t** out_source)"""
-    loomc_context_retain: Any
-    """void loomc_context_retain(loomc_context_t* context)"""
-    loomc_context_release: Any
-    """void loomc_context_release(loomc_context_t* context)"""
-    loomc_workspace_retain: Any
-    """void loomc_workspace_retain(loomc_workspace_t* workspace)"""
-    loomc_workspace_release: Any
-    """void loomc_workspace_release(loomc_workspace_t* workspace)"""
-    loomc_source_retain: Any
-    """void loomc_source_retain(loomc_source_t* source)"""
-    loomc_source_release: Any
-    """void loomc_source_release(loomc_source_t* source)"""
-    loomc_module_retain: Any
-    """void loomc_module_retain(loomc_module_t* module)"""
-    loomc_module_release: Any
-    """void loomc_module_release(loomc_module_t* module)"""
-    loomc_status_allocate: Any
-    """loomc_status_t loomc_status_allocate(loomc_status_code_t code, const char* file, uint32_t line, loomc_string_view_t message)"""
-    loomc_status_free: Any
-    """void loomc_status_free(loomc_status_t status)"""
-    loomc_status_consume_code: Any
-    """loomc_status_code_t loomc_status_consume_code(loomc_status_t status)"""
-    loomc_status_join: Any
-    """loomc_status_t loomc_status_join(loomc_status_t status, loomc_status_t new_status)"""
-    loomc_status_code_string: Any
-    """const char* loomc_status_code_string(loomc_status_code_t code)"""
-    loomc_status_message: Any
-    """loomc_string_view_t loomc_status_message(loomc_status_t status)"""
-    loomc_status_source_location: Any
-    """loomc_status_source_location_t loomc_status_source_location(loomc_status_t status)"""
-    loomc_status_format: Any
-    """bool loomc_status_format(loomc_status_t status, loomc_host_size_t capacity, char* buffer, loomc_host_size_t* out_length)"""
 
     LOOMC_ALLOCATOR_COMMAND_CALLOC: int
     LOOMC_ALLOCATOR_COMMAND_FREE: int
@@ -225,7 +225,7 @@ class Lib(rt.Functions):
     LOOMC_STATUS_UNAVAILABLE: int
     LOOMC_STATUS_UNIMPLEMENTED: int
     LOOMC_STATUS_UNKNOWN: int
-    LOOMC_STRUCTURE_TYPE_AMDGPU_IREE_HAL_PROFILE_OPTIONS: int
+    LOOMC_STRUCTURE_TYPE_AMDGPU_IREE_HAL_TARGET_OPTIONS: int
     LOOMC_STRUCTURE_TYPE_AMDGPU_PROFILE_OPTIONS: int
     LOOMC_STRUCTURE_TYPE_ARTIFACT_MANIFEST_OPTIONS: int
     LOOMC_STRUCTURE_TYPE_CMD_PROGRAM_PRODUCT_OPTIONS: int
@@ -238,7 +238,7 @@ class Lib(rt.Functions):
     LOOMC_STRUCTURE_TYPE_CONTEXT_TARGET_OPTIONS: int
     LOOMC_STRUCTURE_TYPE_CXX_IMPORT_OPTIONS: int
     LOOMC_STRUCTURE_TYPE_EMIT_OPTIONS: int
-    LOOMC_STRUCTURE_TYPE_IREE_HAL_PROFILE_OPTIONS: int
+    LOOMC_STRUCTURE_TYPE_IREE_HAL_TARGET_OPTIONS: int
     LOOMC_STRUCTURE_TYPE_LAUNCH_CONFIG: int
     LOOMC_STRUCTURE_TYPE_LINKER_OPTIONS: int
     LOOMC_STRUCTURE_TYPE_LINK_DEPENDENCY_ANALYSIS_OPTIONS: int
@@ -257,7 +257,7 @@ class Lib(rt.Functions):
     LOOMC_STRUCTURE_TYPE_SOURCE_LOAD_OPTIONS: int
     LOOMC_STRUCTURE_TYPE_SOURCE_OPTIONS: int
     LOOMC_STRUCTURE_TYPE_SPIRV_EMIT_OPTIONS: int
-    LOOMC_STRUCTURE_TYPE_SPIRV_IREE_HAL_PROFILE_OPTIONS: int
+    LOOMC_STRUCTURE_TYPE_SPIRV_IREE_HAL_TARGET_OPTIONS: int
     LOOMC_STRUCTURE_TYPE_SPIRV_PROFILE_OPTIONS: int
     LOOMC_STRUCTURE_TYPE_SPIRV_VULKANINFO_PROFILE_OPTIONS: int
     LOOMC_STRUCTURE_TYPE_SPIRV_VULKAN_FUNCTION_TABLE: int

@@ -175,7 +175,7 @@ def test_the_inline_helpers_need_no_library():
 
 
 SIZES = """string_view 16, byte_span 16, dimension3 12, allocator 16, status_source_location 24,
-target_specialization 24, target_binding 24, artifact 48, source_range 40, diagnostic 120,
+target_specialization 24, target_binding 24, artifact 48, source_range 40, diagnostic 136,
 diagnostic_related_location 56, launch_config 72, source_options 88, workspace_options 32,
 context_options 32, module_serialize_options 56, module_deserialize_options 48, compiler_options 24,
 compile_options 56, context_target_options 32, target_pipeline_options 56,

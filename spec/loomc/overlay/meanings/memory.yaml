@@ -12,7 +12,7 @@ functions:
       ptr: The whole allocation.
   loomc_string_view_clone:
     params:
-      value: The text to copy.
+      source: The text to copy.
     result: The copy.
   loomc_byte_sequence_create_copy:
     params:
