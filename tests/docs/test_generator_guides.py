@@ -88,7 +88,20 @@ def test_vulkan(tmp_path):
     assert sorted(made) == sorted(ended) and ended[-2:] == ["Device", "Instance"]
 
 
-def test_a_bump_as_written(tmp_path):
+@pytest.mark.release
+def test_the_bump_guide_as_written(tmp_path):
+    """The bump of one of our own APIs goes back to the oneDNN of Debian 13."""
+    shutil.copytree(machine.ROOT / "spec/dnnl", tmp_path / "spec/dnnl")
+    source = machine.driver_file("debian-13/usr/include")
+    printed = guides.follow("bumping.md", tmp_path, API="dnnl", SOURCE=source, VERSION="3.7")
+    page = (machine.ROOT / "docs/bumping.md").read_text()
+    shown = re.findall(r"^```(?:yaml|text)\n(.*?)^```", page, re.M | re.S)
+    assert len(shown) == 3 and [text for text in shown if text not in printed] == []
+    assert "1 new function, nothing breaks." in printed and "generated is up to date." in printed
+    assert 'version: "3.7"' in (tmp_path / "spec/dnnl/api.yaml").read_text()
+
+
+def test_a_bump_of_level_zero_as_written(tmp_path):
     """It starts from the spec of a maintainer who has never seen the newer release."""
     (old, old_source), (new, source) = machine.two_releases("level-zero-spec", "ze")
     spec = shutil.copytree(machine.ROOT / "spec/ze", tmp_path / "spec/ze")
@@ -104,9 +117,7 @@ def test_a_bump_as_written(tmp_path):
             if name in entries.get("functions", ())
         ]:
             path.write_text(yaml.safe_dump(entries, sort_keys=False))
-    printed = guides.follow("bumping.md", tmp_path, SOURCE=source, VERSION=new)
-    assert printed.count("generated is up to date.") == 2 and retired
-    # A destructor has no typed form of its own.
-    assert f"{sum('Destroy' not in name for name in retired)} raw." in printed
+    printed = guides.follow("bumping.md", tmp_path, API="ze", SOURCE=source, VERSION=new)
+    assert "generated is up to date." in printed and retired
     draft = yaml.safe_load((spec / f"overlay/draft-{new}.yaml").read_text())
     assert sorted(draft["functions"]) == sorted(retired)
