@@ -6,8 +6,8 @@ PLATFORMS := $(BIN)/python tests/drivers/platforms.py
 HEADERS := $(CURDIR)/.venv/bootstrap/usr/include
 export C_INCLUDE_PATH := $(HEADERS)/python:$(HEADERS)$(if $(C_INCLUDE_PATH),:$(C_INCLUDE_PATH))
 
-.PHONY: all generate native docs drivers lint types test test-all test-plain test-gpu test-rusticl bench clean
-.PHONY: test-release release-builds release-others release-gpu
+.PHONY: all generate native docs libraries drivers lint types test test-all test-plain test-gpu test-rusticl bench clean
+.PHONY: test-release release-builds release-others release-gpu release-plain
 ifndef SIDE_BY_SIDE
 .NOTPARALLEL:
 endif
@@ -30,8 +30,12 @@ native: $(VENV)
 docs: $(VENV)
 	$(BIN)/sphinx-build -q -W -n -j auto --keep-going docs docs/_build/html
 
-drivers: native
+libraries: $(VENV)
 	$(BIN)/python tests/drivers/install.py
+
+# One part mostly compiles, and the other mostly downloads.
+drivers: $(VENV)
+	$(MAKE) SIDE_BY_SIDE=1 --jobs=2 native libraries
 
 NATIVE := runtime/kernelbind/native
 lint: $(VENV)
@@ -68,8 +72,12 @@ test-all: drivers
 	$(MAKE) docs
 	.drivers/python -m pytest --require-drivers --require-coverage
 
+# Without the extension these are slow, and `make test-release` runs them.
+SLOW_IF_PLAIN := tests/bindings/test_doctor.py \
+	$(addprefix tests/bindings/compute/test_,cache.py calls.py interrupts.py matmul.py transfers.py)
 test-plain: drivers
 	KERNELBIND_NATIVE=0 .drivers/python -m pytest --require-drivers --require-coverage \
+		$(addprefix --ignore=,$(SLOW_IF_PLAIN)) \
 		tests/bindings tests/docs/test_examples.py tests/docs/test_guides.py
 
 # `make platform-rusticl` runs all of its tests. These cover where it differs from the others.
@@ -98,6 +106,9 @@ release-gpu:
 		.drivers/gpu/$$name -m pytest -q --require-drivers -m 'release or not release' $(ON_GPU) || exit; \
 	done
 
+release-plain:
+	KERNELBIND_NATIVE=0 .drivers/python -m pytest -q --require-drivers $(SLOW_IF_PLAIN)
+
 # For example platform-rusticl. Without an argument, the script lists the names.
 platform-%: drivers
 	$(PLATFORMS) $*
@@ -106,7 +117,8 @@ test-release: drivers docs .drivers/release/installed .drivers/benchmarks/instal
 	$(BIN)/python tests/drivers/install.py python-3.11 python-3.12 python-3.13 intel-gpu-newest \
 		vulkan cuda darktable others-kernels chromium manylinux-gcc wheel-tools actionlint
 	$(MAKE) SIDE_BY_SIDE=1 --jobs=2 --output-sync --keep-going --assume-old=drivers \
-		release-others release-builds release-gpu $$($(PLATFORMS) | sed 's/[^ ]\+/platform-&/g')
+		release-others release-builds release-gpu release-plain \
+		$$($(PLATFORMS) | sed 's/[^ ]\+/platform-&/g')
 
 bench: drivers .drivers/benchmarks/installed
 	$(BIN)/python tests/drivers/install.py others-kernels

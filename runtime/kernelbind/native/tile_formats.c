@@ -249,7 +249,7 @@ INLINED void widen_line(uint32_t *restrict target, const uint32_t *restrict word
                         size_t type, size_t wider) {
     int32_t offset = type == ITEM_U8 ? 128 : 0;
     /* GCC would otherwise unroll the loop before it thinks of vectors. */
-#if defined(__GNUC__) && !defined(__clang__)
+#if __GNUC__ >= 8 && !defined(__clang__)
 #pragma GCC unroll 2
 #endif
     for (int j = 0; j < COLUMN_STEP; j++)
