@@ -39,6 +39,7 @@ def find(api: Api, includes: Sequence[str], folders: Sequence[Path]) -> Omission
             return Omissions({}, 0, str(failure.problems[0]))
         declared = dict(_declared(source, _vendors_files(source, header.resolve())))
     known = {*api.kind_of, *api.values, *functions}
+    known |= {*api.definitions.extensions, *manifest.headers.define}
     known |= {alias for function in functions.values() for alias in function.aliases}
     known |= {entry.tag.split()[1] for _, _, entry in api.types() if entry.tag}
     excused = pattern("|".join(manifest.headers.differ))

@@ -42,6 +42,10 @@ headers:
     CL_TARGET_OPENCL_VERSION: 310
     CL_ENABLE_BETA_EXTENSIONS: 1
     CL_USE_DEPRECATED_OPENCL_1_0_APIS: 1
+  differ:
+    cl[A-Z]*_fn|cl[A-Z]*_t|cl_api_cl*: The headers name each function's type, which cffi doesn't need.
+    __cl_*|cl_*[0-9]: These are the vector types of cl_platform.h, which no function takes.
+    CL_*_EXTENSION_NAME|CL_*_EXTENSION_VERSION: The spec has each extension with its revision instead.
 
 naming:
   prefix: cl
