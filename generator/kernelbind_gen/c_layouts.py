@@ -4,16 +4,22 @@ cffi knows no attributes, and places a field only after the one before it. So su
 an anonymous union, with one packed member for each field, in which padding precedes it.
 """
 
+import math
 from collections.abc import Iterator
 
 from kernelbind_gen.c_header import spelled, tag
 from kernelbind_gen.spec.model import PRIMITIVES, Api
-from kernelbind_gen.spec.schema import StructField
+from kernelbind_gen.spec.schema import Layout, StructField
 
 MOST_ALIGNMENT = 16
 # The runtime knows by this prefix which fields are no part of a value that it passes.
 _PADDING = "_kernelbind_"
 _ALIGNED = {1: "char", 2: "short", 4: "int", 8: "long long", MOST_ALIGNMENT: "long double"}
+
+
+def cffi_alignment(layout: Layout) -> int:
+    """A typedef may be aligned beyond its size, which cffi would then round up."""
+    return math.gcd(layout.alignment, layout.size, MOST_ALIGNMENT)
 
 
 def declarations(api: Api) -> Iterator[tuple[str, bool]]:
@@ -22,7 +28,7 @@ def declarations(api: Api) -> Iterator[tuple[str, bool]]:
     for name, struct in api.definitions.structs.items():
         if (layout := struct.layout) is None:
             continue
-        aligned = _ALIGNED.get(layout.alignment, _ALIGNED[MOST_ALIGNMENT])
+        aligned = _ALIGNED[cffi_alignment(layout)]
         parts = [f"char {_PADDING}size[{layout.size}];", f"{aligned} {_PADDING}alignment[0];"]
         if all(field.undeclared for field in struct.fields.values()):
             parts.append(f"char {_PADDING}opaque[0];")

@@ -18,6 +18,7 @@ from kernelbind_gen.emitters.history import History
 from kernelbind_gen.emitters.packages import emit_packages
 from kernelbind_gen.emitters.raw import ffi_module, plan_raw
 from kernelbind_gen.emitters.references import References
+from kernelbind_gen.emitters.shadowing import unshadowed
 from kernelbind_gen.output import MARKER
 from kernelbind_gen.problems import input_error
 from kernelbind_gen.spec import hooks
@@ -101,6 +102,7 @@ def _render_package(api: Api, package: PackageEntry, shared: dict[str, object]) 
 
     def add(path: str, template: str, **context: object) -> None:
         text = templates().get_template(template).render(shared | context)
+        text = unshadowed(text) if template in ("topic.py.j2", "raw.py.j2") else text
         comment = ".." if path.endswith(".rst") else "#"
         text = re.sub(r"\n(?: *\n)+", "\n\n", text) if comment == ".." else text
         files[path] = f"{comment} {MARKER}\n\n{text.strip()}\n"

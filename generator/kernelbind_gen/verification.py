@@ -16,8 +16,8 @@ from typing import Any
 import cffi
 
 from kernelbind_gen import c_header, compiled_claims, omissions
-from kernelbind_gen.c_layouts import MOST_ALIGNMENT
-from kernelbind_gen.compiler import run_compiler
+from kernelbind_gen.c_layouts import cffi_alignment
+from kernelbind_gen.compiler import STANDARD_HEADERS, run_compiler
 from kernelbind_gen.emitters.raw import c_types
 from kernelbind_gen.problems import InputError, input_error
 from kernelbind_gen.spec.model import Api
@@ -62,19 +62,22 @@ def _verify(api: Api, include_folders: Sequence[Path]) -> Report:
     manifest = api.sources.documents[0].file
     if not headers.include:
         raise input_error(manifest, "headers.include must name the vendor's headers")
-    preamble = "".join(f"#define {name} {value}\n" for name, value in headers.define.items())
+    defines = "".join(f"#define {name} {value}\n" for name, value in headers.define.items())
     includes = [f"#include <{name}>" for name in headers.include]
     includes += [f"#if __has_include(<{n}>)\n#include <{n}>\n#endif" for n in headers.optional]
-    standard = [f"#include <std{name}.h>" for name in ("arg", "bool", "def", "int")]
-    preamble += "".join(f"{line}\n" for line in (*standard, *includes))
+    included = "".join(f"{line}\n" for line in includes)
     options = [f"-I{folder}" for folder in include_folders]
-    for probe in (["-fsyntax-only"], ["-E", "-dD", "-P"]):
-        alone = run_compiler([*options, *probe, "-"], preamble)
-        if alone.returncode:
-            failure = input_error(manifest, f"the headers do not compile:\n{alone.stderr.strip()}")
-            raise InputError(
-                failure.problems, f"With -I, name the folder that holds {headers.include[0]}."
-            )
+    for text in (included + STANDARD_HEADERS, included, STANDARD_HEADERS + included):
+        preamble = defines + text
+        alone = run_compiler([*options, "-fsyntax-only", "-"], preamble)
+        if not alone.returncode:
+            break
+    else:
+        failure = input_error(manifest, f"the headers do not compile:\n{alone.stderr.strip()}")
+        raise InputError(
+            failure.problems, f"With -I, name the folder that holds {headers.include[0]}."
+        )
+    alone = run_compiler([*options, "-E", "-dD", "-P", "-"], preamble)
     declared = set(re.findall(IDENTIFIER, alone.stdout))
 
     claims = list(_claims(api))
@@ -82,6 +85,10 @@ def _verify(api: Api, include_folders: Sequence[Path]) -> Report:
     declared |= ours.keys()
     testable = [claim for claim in claims if claim.symbol in declared]
     assertions = "".join(map(_assertion, testable, itertools.count()))
+    # A macro may have a field's name, and stand for the whole path to that field.
+    fields = {key for struct in api.definitions.structs.values() for key in struct.fields}
+    fields -= {*api.values, *api.definitions.functions, *api.kind_of}
+    preamble += "".join(f"#undef {key}\n" for key in sorted(fields - {"defined"}))
     source = preamble + "".join(f"typedef {text} {name};\n" for name, text in ours.items())
     compiled = run_compiler(
         [*options, "-fsyntax-only", "-"], f'{source}#line 1 "claims"\n{assertions}'
@@ -170,8 +177,9 @@ def _type_claims(
         size, alignment = ffi.sizeof(c_type), ffi.alignof(c_type)
     except ValueError:
         return  # It is opaque.
-    if isinstance(definition, Struct) and definition.layout and alignment == MOST_ALIGNMENT:
-        alignment = definition.layout.alignment
+    if isinstance(definition, Struct) and definition.layout:
+        is_nearest = alignment == cffi_alignment(definition.layout)
+        alignment = definition.layout.alignment if is_nearest else alignment
     yield Claim(name, "size", f"its size is {size}", f"sizeof({name}) == {size}")
     # An attribute on a typedef shows in the layout of each struct that uses it.
     if not isinstance(definition, Typedef):
@@ -182,7 +190,7 @@ def _type_claims(
         if field.bits or field.undeclared:
             continue
         offset, expected = ffi.offsetof(c_type, key), c_header.spelled(api, field.type)
-        at_offset = f"offsetof({name}, {key}) == {offset}"
+        at_offset = f"__builtin_offsetof({name}, {key}) == {offset}"
         yield Claim(name, "offset", f"{key} is at {offset}", at_offset)
         actual = f"__typeof__((({name} *)0)->{key})"
         yield Claim(name, "type", f"{key} is {expected}", _same_type(actual, expected))
@@ -201,4 +209,4 @@ def _equals(name: str, value: int | float | str) -> str:
     if math.isnan(value):
         return f"__builtin_isnan({name})"
     literal = f"{'-' * (value < 0)}__builtin_inf()" if math.isinf(value) else value.hex()
-    return f"({name}) == {literal}"
+    return f"(double)({name}) == {literal}"

@@ -208,7 +208,11 @@ def test_what_upstream_now_states_is_reported(project):
 
 def test_a_new_function_cannot_take_a_name_that_is_in_use(project):
     project.add("void toy_add(toy_jar_t jar);")
-    assert "toy_add: A Python name of it is taken" in project.bump()
+    assert "nothing breaks" in project.bump()
+    (project.spec / "toy/overlay/draft-1.1.yaml").unlink()
+    gen("generate", "--spec", project.spec, "--out", project.out)
+    stubs = "".join(path.read_text() for path in project.out.rglob("*.pyi"))
+    assert "def toy_add(self) -> None" in stubs and "def add(self, " in stubs
 
 
 def test_a_bad_source_changes_nothing(project):

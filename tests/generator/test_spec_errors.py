@@ -29,7 +29,7 @@ MISTAKES = {
     "leading zero": ("TOY_LIMIT: 4", "TOY_LIMIT: 010", 2, "without leading zeros"),
     "underscore": ("TOY_LIMIT: 4", "TOY_LIMIT: 1_0", 2, "'1_0' is not a 64-bit integer"),
     "enumerator": ("TOY_FULL: 1,", "TOY_FULL: 1, 1_0: 2,", 6, "'1_0' must match"),
-    "keyword": ("TOY_LIMIT: 4", "lambda: 4", 2, "Python can't have an attribute"),
+    "special name": ("TOY_LIMIT: 4", "__init__: 4", 2, "Python can't have an attribute"),
     "code as a type": ("spare: int32_t", "spare: 'int; void f()'", 15, "is not a C type"),
     "path as a name": ("toy_live_jars: {", "../../x: {", 42, "must match"),
     "tab": ("  TOY_LIMIT", "\tTOY_LIMIT", 2, "not valid YAML"),

@@ -470,6 +470,8 @@ class EventCounterBasedExternalSyncAllocationDesc(rt.Struct):
         c.completionValue = rt.uint64(self.completion_value, f"{name}.completion_value")
 
     def _read(self, c: Any, lib: Any) -> None:
+        self.device_address = getattr(self, "device_address", None)
+        self.host_address = getattr(self, "host_address", None)
         self.completion_value = int(c.completionValue)
 
 
@@ -530,6 +532,7 @@ class EventCounterBasedExternalAggregateStorageDesc(rt.Struct):
         c.completionValue = rt.uint64(self.completion_value, f"{name}.completion_value")
 
     def _read(self, c: Any, lib: Any) -> None:
+        self.device_address = getattr(self, "device_address", None)
         self.increment_value = int(c.incrementValue)
         self.completion_value = int(c.completionValue)
 

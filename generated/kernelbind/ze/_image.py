@@ -328,7 +328,7 @@ class ImagePitchedExpDesc(rt.Struct):
         c.ptr = rt.held_pointer(held, rt.device_span(self.ptr, f"{name}.ptr", lib))
 
     def _read(self, c: Any, lib: Any) -> None:
-        pass
+        self.ptr = getattr(self, "ptr", None)
 
 
 class DevicePitchedAllocExpProperties(rt.Struct):

@@ -263,7 +263,11 @@ class ExternalMemmapSysmemExtDesc(rt.Struct):
         c.size = held[-1].nbytes if c.pSystemMemory else 0
 
     def _read(self, c: Any, lib: Any) -> None:
-        pass
+        self.system_memory = (
+            rt.reread(getattr(self, "system_memory", None), c.pSystemMemory, c.size, True)
+            if c.pSystemMemory
+            else None
+        )
 
 
 class IpcMemHandleTypeExtDesc(rt.Struct):

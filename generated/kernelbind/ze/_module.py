@@ -214,6 +214,11 @@ class ModuleDesc(rt.Struct):
 
     def _read(self, c: Any, lib: Any) -> None:
         self.format = ze.ModuleFormat.unchecked(c.format)
+        self.input_module = (
+            rt.reread(getattr(self, "input_module", None), c.pInputModule, c.inputSize, False)
+            if c.pInputModule
+            else None
+        )
         self.build_flags = rt.decode(c.pBuildFlags) if c.pBuildFlags else None
         self.constants = ze.ModuleConstants._from_c(c.pConstants[0], lib) if c.pConstants else None
 

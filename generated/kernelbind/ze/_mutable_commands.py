@@ -511,6 +511,7 @@ class MutableGraphArgumentExpDesc(rt.Struct):
     def _read(self, c: Any, lib: Any) -> None:
         self.command_id = int(c.commandId)
         self.arg_index = int(c.argIndex)
+        self.arg_value = getattr(self, "arg_value", None)
 
 
 class MutableCommandListExtProperties(rt.Struct):
@@ -942,6 +943,7 @@ class MutableGraphArgumentExtDesc(rt.Struct):
     def _read(self, c: Any, lib: Any) -> None:
         self.command_id = int(c.commandId)
         self.arg_index = int(c.argIndex)
+        self.arg_value = getattr(self, "arg_value", None)
 
 
 _accelerate(__name__)

@@ -1081,6 +1081,8 @@ class RTASBuilderTrianglesGeometryInfoExt(rt.Struct):
         self.vertex_count = int(c.vertexCount)
         self.triangle_stride = int(c.triangleStride)
         self.vertex_stride = int(c.vertexStride)
+        self.triangle_buffer = getattr(self, "triangle_buffer", None)
+        self.vertex_buffer = getattr(self, "vertex_buffer", None)
 
 
 class RTASBuilderQuadsGeometryInfoExt(rt.Struct):
@@ -1194,6 +1196,8 @@ class RTASBuilderQuadsGeometryInfoExt(rt.Struct):
         self.vertex_count = int(c.vertexCount)
         self.quad_stride = int(c.quadStride)
         self.vertex_stride = int(c.vertexStride)
+        self.quad_buffer = getattr(self, "quad_buffer", None)
+        self.vertex_buffer = getattr(self, "vertex_buffer", None)
 
 
 class RTASBuilderProceduralGeometryInfoExt(rt.Struct):
@@ -1346,7 +1350,9 @@ class RTASBuilderInstanceGeometryInfoExt(rt.Struct):
         self.geometry_mask = int(c.geometryMask)
         self.transform_format = ze.RTASBuilderInputDataFormatExt.unchecked(c.transformFormat)
         self.instance_user_id = int(c.instanceUserID)
+        self.transform = getattr(self, "transform", None)
         self.bounds = ze.RTASAabbExt._from_c(c.pBounds[0], lib) if c.pBounds else None
+        self.acceleration_structure = getattr(self, "acceleration_structure", None)
 
 
 class RTASBuilderBuildOpExtDesc(rt.Struct):

@@ -974,6 +974,8 @@ class RTASBuilderTrianglesGeometryInfoExp(rt.Struct):
         self.vertex_count = int(c.vertexCount)
         self.triangle_stride = int(c.triangleStride)
         self.vertex_stride = int(c.vertexStride)
+        self.triangle_buffer = getattr(self, "triangle_buffer", None)
+        self.vertex_buffer = getattr(self, "vertex_buffer", None)
 
 
 class RTASBuilderQuadsGeometryInfoExp(rt.Struct):
@@ -1087,6 +1089,8 @@ class RTASBuilderQuadsGeometryInfoExp(rt.Struct):
         self.vertex_count = int(c.vertexCount)
         self.quad_stride = int(c.quadStride)
         self.vertex_stride = int(c.vertexStride)
+        self.quad_buffer = getattr(self, "quad_buffer", None)
+        self.vertex_buffer = getattr(self, "vertex_buffer", None)
 
 
 class RTASBuilderProceduralGeometryInfoExp(rt.Struct):
@@ -1239,7 +1243,9 @@ class RTASBuilderInstanceGeometryInfoExp(rt.Struct):
         self.geometry_mask = int(c.geometryMask)
         self.transform_format = ze.RTASBuilderInputDataFormatExp.unchecked(c.transformFormat)
         self.instance_user_id = int(c.instanceUserID)
+        self.transform = getattr(self, "transform", None)
         self.bounds = ze.RTASAabbExp._from_c(c.pBounds[0], lib) if c.pBounds else None
+        self.acceleration_structure = getattr(self, "acceleration_structure", None)
 
 
 class RTASBuilderBuildOpExpDesc(rt.Struct):

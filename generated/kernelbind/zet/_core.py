@@ -136,6 +136,7 @@ class Value(rt.Union):
     __slots__ = _fields = ("ui32", "ui64", "fp32", "fp64", "b8")
     _ffi = ffi
     _c_type = "zet_value_t"
+    _c_fields = ("ui32", "ui64", "fp32", "fp64", "b8")
     ui32: int | None
     ui64: int | None
     fp32: float | None
@@ -151,37 +152,34 @@ class Value(rt.Union):
         fp64: float | None = None,
         b8: bool | None = None,
     ) -> None:
-        rt.at_most_one(
-            ui32=ui32,
-            ui64=ui64,
-            fp32=fp32,
-            fp64=fp64,
-            b8=b8,
-        )
-        self.b8 = None if b8 is None else b8
-        self.fp32 = None if fp32 is None else fp32
         self.ui32 = None if ui32 is None else ui32
-        self.fp64 = None if fp64 is None else fp64
         self.ui64 = None if ui64 is None else ui64
+        self.fp32 = None if fp32 is None else fp32
+        self.fp64 = None if fp64 is None else fp64
+        self.b8 = None if b8 is None else b8
+        self._require_apart()
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        if self._chosen == "b8":
-            c.b8 = rt.boolean(self.b8, f"{name}.b8")
-        if self._chosen == "fp32":
-            c.fp32 = rt.float32(self.fp32, f"{name}.fp32")
-        if self._chosen == "ui32":
-            c.ui32 = rt.uint32(self.ui32, f"{name}.ui32")
-        if self._chosen == "fp64":
-            c.fp64 = rt.float64(self.fp64, f"{name}.fp64")
-        if self._chosen == "ui64":
-            c.ui64 = rt.uint64(self.ui64, f"{name}.ui64")
+        self._restore(c)
+        for member in self._changed():
+            if member == "ui32":
+                c.ui32 = rt.uint32(self.ui32, f"{name}.ui32")
+            elif member == "ui64":
+                c.ui64 = rt.uint64(self.ui64, f"{name}.ui64")
+            elif member == "fp32":
+                c.fp32 = rt.float32(self.fp32, f"{name}.fp32")
+            elif member == "fp64":
+                c.fp64 = rt.float64(self.fp64, f"{name}.fp64")
+            elif member == "b8":
+                c.b8 = rt.boolean(self.b8, f"{name}.b8")
 
     def _read(self, c: Any, lib: Any) -> None:
-        self.b8 = bool(c.b8)
-        self.fp32 = float(c.fp32)
         self.ui32 = int(c.ui32)
-        self.fp64 = float(c.fp64)
         self.ui64 = int(c.ui64)
+        self.fp32 = float(c.fp32)
+        self.fp64 = float(c.fp64)
+        self.b8 = bool(c.b8)
+        self._note_read(c)
 
 
 class TypedValue(rt.Struct):

@@ -246,6 +246,7 @@ class ValueInfoExp(rt.Union):
     )
     _ffi = ffi
     _c_type = "zet_value_info_exp_t"
+    _c_fields = ("ui32", "ui64", "fp32", "fp64", "b8", "ui8", "ui16", "ui64Range", "fp64Range")
     ui32: int | None
     ui64: int | None
     fp32: float | None
@@ -269,61 +270,54 @@ class ValueInfoExp(rt.Union):
         ui64_range: zet.ValueUint64RangeExp | None = None,
         fp64_range: zet.ValueFp64RangeExp | None = None,
     ) -> None:
-        rt.at_most_one(
-            ui32=ui32,
-            ui64=ui64,
-            fp32=fp32,
-            fp64=fp64,
-            b8=b8,
-            ui8=ui8,
-            ui16=ui16,
-            ui64_range=ui64_range,
-            fp64_range=fp64_range,
-        )
+        self.ui32 = None if ui32 is None else ui32
+        self.ui64 = None if ui64 is None else ui64
+        self.fp32 = None if fp32 is None else fp32
+        self.fp64 = None if fp64 is None else fp64
         self.b8 = None if b8 is None else b8
         self.ui8 = None if ui8 is None else ui8
         self.ui16 = None if ui16 is None else ui16
-        self.fp32 = None if fp32 is None else fp32
-        self.ui32 = None if ui32 is None else ui32
-        self.fp64 = None if fp64 is None else fp64
-        self.ui64 = None if ui64 is None else ui64
-        self.fp64_range = None if fp64_range is None else fp64_range
         self.ui64_range = None if ui64_range is None else ui64_range
+        self.fp64_range = None if fp64_range is None else fp64_range
+        self._require_apart()
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        if self._chosen == "b8":
-            c.b8 = rt.boolean(self.b8, f"{name}.b8")
-        if self._chosen == "ui8":
-            c.ui8 = rt.uint8(self.ui8, f"{name}.ui8")
-        if self._chosen == "ui16":
-            c.ui16 = rt.uint16(self.ui16, f"{name}.ui16")
-        if self._chosen == "fp32":
-            c.fp32 = rt.float32(self.fp32, f"{name}.fp32")
-        if self._chosen == "ui32":
-            c.ui32 = rt.uint32(self.ui32, f"{name}.ui32")
-        if self._chosen == "fp64":
-            c.fp64 = rt.float64(self.fp64, f"{name}.fp64")
-        if self._chosen == "ui64":
-            c.ui64 = rt.uint64(self.ui64, f"{name}.ui64")
-        if self._chosen == "fp64_range":
-            c.fp64Range = rt.struct_value(
-                self.fp64_range, f"{name}.fp64_range", zet.ValueFp64RangeExp, lib, held
-            )
-        if self._chosen == "ui64_range":
-            c.ui64Range = rt.struct_value(
-                self.ui64_range, f"{name}.ui64_range", zet.ValueUint64RangeExp, lib, held
-            )
+        self._restore(c)
+        for member in self._changed():
+            if member == "ui32":
+                c.ui32 = rt.uint32(self.ui32, f"{name}.ui32")
+            elif member == "ui64":
+                c.ui64 = rt.uint64(self.ui64, f"{name}.ui64")
+            elif member == "fp32":
+                c.fp32 = rt.float32(self.fp32, f"{name}.fp32")
+            elif member == "fp64":
+                c.fp64 = rt.float64(self.fp64, f"{name}.fp64")
+            elif member == "b8":
+                c.b8 = rt.boolean(self.b8, f"{name}.b8")
+            elif member == "ui8":
+                c.ui8 = rt.uint8(self.ui8, f"{name}.ui8")
+            elif member == "ui16":
+                c.ui16 = rt.uint16(self.ui16, f"{name}.ui16")
+            elif member == "ui64_range":
+                c.ui64Range = rt.struct_value(
+                    self.ui64_range, f"{name}.ui64_range", zet.ValueUint64RangeExp, lib, held
+                )
+            elif member == "fp64_range":
+                c.fp64Range = rt.struct_value(
+                    self.fp64_range, f"{name}.fp64_range", zet.ValueFp64RangeExp, lib, held
+                )
 
     def _read(self, c: Any, lib: Any) -> None:
+        self.ui32 = int(c.ui32)
+        self.ui64 = int(c.ui64)
+        self.fp32 = float(c.fp32)
+        self.fp64 = float(c.fp64)
         self.b8 = bool(c.b8)
         self.ui8 = int(c.ui8)
         self.ui16 = int(c.ui16)
-        self.fp32 = float(c.fp32)
-        self.ui32 = int(c.ui32)
-        self.fp64 = float(c.fp64)
-        self.ui64 = int(c.ui64)
-        self.fp64_range = zet.ValueFp64RangeExp._from_c(c.fp64Range, lib)
         self.ui64_range = zet.ValueUint64RangeExp._from_c(c.ui64Range, lib)
+        self.fp64_range = zet.ValueFp64RangeExp._from_c(c.fp64Range, lib)
+        self._note_read(c)
 
 
 class MetricProgrammableParamInfoExp(rt.Struct):

@@ -334,6 +334,7 @@ class DebugEventInfo(rt.Union):
     __slots__ = _fields = ("detached", "module", "thread", "page_fault")
     _ffi = ffi
     _c_type = "zet_debug_event_info_t"
+    _c_fields = ("detached", "module", "thread", "page_fault")
     detached: zet.DebugEventInfoDetached | None
     module: zet.DebugEventInfoModule | None
     thread: zet.DebugEventInfoThreadStopped | None
@@ -347,40 +348,38 @@ class DebugEventInfo(rt.Union):
         thread: zet.DebugEventInfoThreadStopped | None = None,
         page_fault: zet.DebugEventInfoPageFault | None = None,
     ) -> None:
-        rt.at_most_one(
-            detached=detached,
-            module=module,
-            thread=thread,
-            page_fault=page_fault,
-        )
         self.detached = None if detached is None else detached
+        self.module = None if module is None else module
         self.thread = None if thread is None else thread
         self.page_fault = None if page_fault is None else page_fault
-        self.module = None if module is None else module
+        self._require_apart()
 
     def _write(self, c: Any, name: str, lib: Any, held: list[Any]) -> None:
-        if self._chosen == "detached":
-            c.detached = rt.struct_value(
-                self.detached, f"{name}.detached", zet.DebugEventInfoDetached, lib, held
-            )
-        if self._chosen == "thread":
-            c.thread = rt.struct_value(
-                self.thread, f"{name}.thread", zet.DebugEventInfoThreadStopped, lib, held
-            )
-        if self._chosen == "page_fault":
-            c.page_fault = rt.struct_value(
-                self.page_fault, f"{name}.page_fault", zet.DebugEventInfoPageFault, lib, held
-            )
-        if self._chosen == "module":
-            c.module = rt.struct_value(
-                self.module, f"{name}.module", zet.DebugEventInfoModule, lib, held
-            )
+        self._restore(c)
+        for member in self._changed():
+            if member == "detached":
+                c.detached = rt.struct_value(
+                    self.detached, f"{name}.detached", zet.DebugEventInfoDetached, lib, held
+                )
+            elif member == "module":
+                c.module = rt.struct_value(
+                    self.module, f"{name}.module", zet.DebugEventInfoModule, lib, held
+                )
+            elif member == "thread":
+                c.thread = rt.struct_value(
+                    self.thread, f"{name}.thread", zet.DebugEventInfoThreadStopped, lib, held
+                )
+            elif member == "page_fault":
+                c.page_fault = rt.struct_value(
+                    self.page_fault, f"{name}.page_fault", zet.DebugEventInfoPageFault, lib, held
+                )
 
     def _read(self, c: Any, lib: Any) -> None:
         self.detached = zet.DebugEventInfoDetached._from_c(c.detached, lib)
+        self.module = zet.DebugEventInfoModule._from_c(c.module, lib)
         self.thread = zet.DebugEventInfoThreadStopped._from_c(c.thread, lib)
         self.page_fault = zet.DebugEventInfoPageFault._from_c(c.page_fault, lib)
-        self.module = zet.DebugEventInfoModule._from_c(c.module, lib)
+        self._note_read(c)
 
 
 class DebugEvent(rt.Struct):

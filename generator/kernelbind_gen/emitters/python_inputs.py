@@ -6,7 +6,7 @@ from kernelbind_gen.emitters.entries import Output
 from kernelbind_gen.emitters.python_draft import Draft, Step, label, typed, unless_none, variable
 from kernelbind_gen.emitters.python_rules import size_of
 from kernelbind_gen.plans import roles
-from kernelbind_gen.plans.types import HandleValue
+from kernelbind_gen.plans.types import HandleValue, Number, StructValue, Type
 from kernelbind_gen.spec.syntax import Hook
 
 
@@ -20,6 +20,9 @@ def scalar(draft: Draft, role: roles.Scalar) -> None:
     draft.take(role, py.accepts(role.type), role.type)
     draft.add(Step.CHECK, f"{role.name} = {py.check(role.type, role.name, label(role))}")
     draft.arguments[role.c_name] = draft.checked[role.c_name] = role.name
+    if role.stored_in and isinstance(role.type, Number):
+        types = f'"{role.stored_in}", "{role.type.stored}"'
+        draft.arguments[role.c_name] = f"rt.complex_in(ffi, {types}, {role.name})"
 
 
 def computed(draft: Draft, role: roles.Computed) -> None:
@@ -181,6 +184,16 @@ def scalars(draft: Draft, role: roles.Scalars) -> None:
     draft.take(role, f"Sequence[{accepts}]" + f" | {accepts}" * role.takes_bare)
     draft.add(Step.CHECK, f"{c} = {_collect(draft, role, py.checker(role.type), source)}")
     draft.arguments[role.c_name] = f"{c} or ffi.NULL"
+    if role.written_back:
+        _write_back(draft, role, c, role.type)
+
+
+def _write_back(draft: Draft, role: roles.Items, items: str, item: Type) -> None:
+    array = f"{variable(role)}_array"
+    draft.add(Step.PREPARE, f'{array} = rt.WritableArray(ffi, "{role.written_back}", {items})')
+    draft.arguments[role.c_name] = f"{array}.pointer"
+    decode = f"lambda item: {py.decode(item, 'item')}" + ", lib" * py.needs_lib(item)
+    draft.add(Step.AFTER, f"{array}.write_back({role.name}, {label(role)}, {decode})")
 
 
 def handles(draft: Draft, role: roles.Handles) -> None:
@@ -208,6 +221,8 @@ def structs(draft: Draft, role: roles.Structs) -> None:
     draft.add(Step.CHECK, f"{c} = {_collect(draft, role, checker)}")
     items = f"[item.pointer[0] for item in {c}]"
     draft.arguments[role.c_name] = f"{c}_array" if role.is_updated else f"{items} or ffi.NULL"
+    if role.written_back:
+        _write_back(draft, role, items, StructValue(role.cls))
     if role.is_updated:
         draft.add(Step.PREPARE, f'{c}_array = ffi.new("{role.c_type}[]", {items})')
         updated = draft.checked[role.c_name] = (

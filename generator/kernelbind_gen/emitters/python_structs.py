@@ -7,6 +7,7 @@ from typing import assert_never
 from kernelbind_gen.emitters import prose, python_callbacks
 from kernelbind_gen.emitters import python_types as py
 from kernelbind_gen.emitters.entries import CallEntry, Code, Input, Output, StructEntry, Text
+from kernelbind_gen.emitters.python_draft import indented
 from kernelbind_gen.plans import field_roles as roles
 from kernelbind_gen.plans import types as t
 from kernelbind_gen.plans.inputs import NEXT_SUMMARY
@@ -21,8 +22,10 @@ def write_struct(plan: StructPlan) -> StructEntry:
     order = [*(key for key in plan.order if key != layout.link), layout.link]
     inputs = tuple(layout.inputs[key] for key in order if key in layout.inputs)
     if plan.kind == "Union":
-        given = "".join(f"{item.name}={item.name}, " for item in inputs)
-        layout.init.insert(0, f"rt.at_most_one({given})")
+        layout.init.append("self._require_apart()")
+        layout.write.insert(0, "self._restore(c)")
+        layout.write += ["for member in self._changed():", *indented(layout.shared or ["pass"])]
+        layout.read.append("self._note_read(c)")
     return StructEntry(
         prose.describe(plan.about),
         plan.name,
@@ -39,8 +42,19 @@ def write_struct(plan: StructPlan) -> StructEntry:
     )
 
 
-def _member(key: str) -> str:
-    return f'getattr(c, "{key}")' if keyword.iskeyword(key) else f"c.{key}"
+def _is_spelled_out(key: str) -> bool:
+    """Inside a class, Python would put the class's name before two leading underscores."""
+    return not (keyword.iskeyword(key) or key.startswith("__"))
+
+
+def _member(key: str, holder: str = "c") -> str:
+    return f"{holder}.{key}" if _is_spelled_out(key) else f'getattr({holder}, "{key}")'
+
+
+def _assignment(key: str, value: str, holder: str = "c") -> str:
+    if _is_spelled_out(key):
+        return f"{holder}.{key} = {value}"
+    return f'setattr({holder}, "{key}", {value})'
 
 
 def _label(name: str) -> str:
@@ -94,6 +108,8 @@ class _Layout:
     tag: list[str] = field(default_factory=list)
     write: list[str] = field(default_factory=list)
     read: list[str] = field(default_factory=list)
+    shared: list[str] = field(default_factory=list)
+    """What writes the one of a union's members that the local ``member`` names."""
 
     def add(self, role: roles.FieldRole) -> None:
         match role:
@@ -155,8 +171,7 @@ class _Layout:
         return self.offer(role, f"Iterable[{accepts}]", "()", f"list[{gives}]", given)
 
     def store(self, key: str, value: str) -> None:
-        is_keyword = keyword.iskeyword(key)
-        self.write.append(f'setattr(c, "{key}", {value})' if is_keyword else f"c.{key} = {value}")
+        self.write.append(_assignment(key, value))
 
     def store_span(self, role: roles.Pointer, span: str) -> None:
         """``None`` is a null pointer where C takes one, and else fails the span's own check."""
@@ -181,7 +196,7 @@ class _Layout:
     def add_tag(self, role: roles.Tag) -> None:
         value = f"{role.constant[1]:#x}" if role.constant else f'ffi.sizeof("{self.c_name}")'
         comment = f"  # {role.constant[0]}" if role.constant else ""
-        self.tag.append(f"{_member(role.c_name)} = {value}{comment}")
+        self.tag.append(_assignment(role.c_name, value) + comment)
         if role.shown_as:
             output = Output(py.decode(role.shown_as, value), py.gives(role.shown_as))
             code = Code((), (output,), (f"return {output.expression}",))
@@ -219,9 +234,12 @@ class _Layout:
         given = f"None if {name} is None else {py.coerce(value, name, repr(name))}"
         accepts, gives = f"{py.accepts(value)} | None", f"{py.gives(value)} | None"
         attribute = self.offer(role, accepts, "None", gives, given)
-        stored = f"    {c} = {py.check(value, attribute, _label(name))}"
-        self.write += [f'if self._chosen == "{name}":', stored]
-        self.read.append(f"{attribute} = {py.decode(value, c)}")
+        stored = _assignment(role.c_name, py.check(value, attribute, _label(name)))
+        self.shared += [f'{"el" * bool(self.shared)}if member == "{name}":', f"    {stored}"]
+        read = [f"{attribute} = {py.decode(value, c)}"]
+        if role.may_be_invalid:
+            read = ["try:", *indented(read), "except ValueError:", f"    {attribute} = None"]
+        self.read += read
 
     def add_selected(self, role: roles.Selected) -> None:
         label, whole, selector = _label(role.name), _member(role.c_name), _member(role.selector)
@@ -229,13 +247,15 @@ class _Layout:
         attribute = self.offer(role, f"{' | '.join(classes)} | None", "None")
         self.write += [f"if {attribute} is None:", "    pass"]
         for index, pick in enumerate(role.picks):
-            c, cases = f"{whole}.{pick.member}", list(map(py.constant, pick.cases))
+            c, cases = _member(pick.member, whole), list(map(py.constant, pick.cases))
             test = f"if {selector} " + (
                 f"in ({', '.join(cases)}):" if cases[1:] else f"== {cases[0]}:"
             )
-            self.write += [f"el{test}", f"    {c} = {py.check(pick.type, attribute, label)}"]
+            stored = _assignment(pick.member, py.check(pick.type, attribute, label), whole)
+            self.write += [f"el{test}", f"    {stored}"]
             self.read += ["el" * bool(index) + test, f"    {attribute} = {py.decode(pick.type, c)}"]
-        self.write += ["else:", f"    {whole} = {py.check(role.whole, attribute, label)}"]
+        stored = _assignment(role.c_name, py.check(role.whole, attribute, label))
+        self.write += ["else:", f"    {stored}"]
         self.read += ["else:", f"    {attribute} = {py.decode(role.whole, whole)}"]
 
     def add_callback(self, role: roles.Callback) -> None:
@@ -251,6 +271,13 @@ class _Layout:
         if isinstance(role.length, int):
             span = f"rt.require_bytes({span}, {_label(role.name)}, {role.length})"
         self.store_span(role, span)
+        before = f'getattr(self, "{role.name}", None)'
+        if role.bytes.kind == "host" and role.length is not None:
+            c = _member(role.c_name)
+            now = f"{before}, {c}, {_length(role.length)}, {role.bytes.is_written}"
+            self.read.append(f"{attribute} = rt.reread({now}) if {c} else None")
+        else:
+            self.read.append(f"{attribute} = {before}")
 
     def add_referenced(self, role: roles.Referenced) -> None:
         target, name, c = role.target, role.name, _member(role.c_name)

@@ -12,6 +12,7 @@ from kernelbind_gen import c_header, c_layouts
 from kernelbind_gen.emitters.entries import PackageEntry
 from kernelbind_gen.plans.naming import Names
 from kernelbind_gen.problems import input_error
+from kernelbind_gen.spec import reserved
 from kernelbind_gen.spec.model import Api
 from kernelbind_gen.spec.schema import Function
 
@@ -29,6 +30,10 @@ class RawConstant:
     name: str
     annotation: str
     literal: str
+
+    @property
+    def needs_setattr(self) -> bool:
+        return reserved.needs_setattr(self.name)
 
 
 @dataclass(frozen=True)

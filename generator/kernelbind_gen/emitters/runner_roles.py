@@ -63,6 +63,8 @@ def write_role(draft: Draft, role: roles.Role) -> None:
                 draft.add(Step.CHECK, apply(name, "rt.items", name, value(name), None, 1))
             draft.add(Step.CHECK, ("Extensions", name, draft.call.c_name))
             draft.checked[role.c_name] = c
+        case roles.Scalars() | roles.Structs() if role.written_back:
+            raise LeftToPython("C may change an array that it is given")
         case roles.Scalars():
             _values(draft, role, codec(role.type), role.takes_bare)
         case roles.Structs():

@@ -23,7 +23,8 @@ from kernelbind_gen.importers.c_types import Types
 from kernelbind_gen.importers.imported import Entry, Imported, Options
 from kernelbind_gen.plans.clashes import OWN_MODULES
 from kernelbind_gen.problems import Problem, input_error
-from kernelbind_gen.spec.checks import is_reserved
+from kernelbind_gen.spec.checks import can_name_a_package
+from kernelbind_gen.spec.reserved import is_reserved, is_special
 from kernelbind_gen.spec.schema import FORMAT
 
 _TAGS = (CursorKind.STRUCT_DECL, CursorKind.UNION_DECL, CursorKind.ENUM_DECL)
@@ -127,7 +128,7 @@ class _Importer:
 
     def constant(self, cursor: Any, value: c_values.Value) -> None:
         name = cursor.spelling
-        if not is_plain_name(name) or is_reserved(name):
+        if not is_plain_name(name) or is_special(name):
             self.leave_out(cursor, "Python can't have an attribute of this name")
         elif cursor.kind == CursorKind.MACRO_DEFINITION or name not in self.types.meanings:
             entry = {"text" if isinstance(value, str) else "value": value}
@@ -160,7 +161,9 @@ class _Importer:
         starts = Counter(word for name in functions for word in inference.words(name)[:1])
         prefix = next((word for word, count in starts.items() if 2 * count > len(functions)), None)
         stem = re.sub(r"[^a-z0-9]+", "_", self.header.stem.lower()).strip("_")
-        name = options.name or prefix or (stem if stem[:1].isalpha() else f"lib{stem}")
+        name = prefix or stem
+        is_usable = name[:1].isalpha() and can_name_a_package(name, "kernelbind")
+        name = options.name or (name if is_usable else f"lib{name}")
         return {
             "format": FORMAT,
             "name": name,
@@ -185,7 +188,9 @@ class _Importer:
             for part in ("MAJOR", "MINOR", "(PATCH|MICRO|RELEASE|REVISION)")
         ]
         strings = (text for name, text in values.items() if re.search("VERSION(_STRING)?$", name))
-        found = re.search(r"\d+(\.\d+){1,2}", " ".join([".".join(parts), *strings]))
+        found = re.search(
+            r"(?<!\d)\d{1,6}(\.\d{1,6}(?!\d)){1,2}", " ".join([".".join(parts), *strings])
+        )
         return found[0] if found else "0.0"
 
 

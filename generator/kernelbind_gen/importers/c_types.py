@@ -16,8 +16,8 @@ from kernelbind_gen.importers.c_source import (
 )
 from kernelbind_gen.importers.imported import Entry
 from kernelbind_gen.problems import Place, Problem
-from kernelbind_gen.spec.checks import is_reserved
 from kernelbind_gen.spec.model import PRIMITIVES
+from kernelbind_gen.spec.reserved import is_special
 from kernelbind_gen.spec.syntax import CType
 
 FUNCTIONS = (TypeKind.FUNCTIONPROTO, TypeKind.FUNCTIONNOPROTO)
@@ -215,7 +215,7 @@ class Types:
     def enumerator(self, item: Any) -> int:
         """A macro of the same name wins, as it does in C."""
         require_plain_name(item.spelling)
-        if is_reserved(item.spelling):
+        if is_special(item.spelling):
             raise Unsupported("Python can't have an attribute of this name")
         value = self.meanings.get(item.spelling, item.enum_value)
         if not isinstance(value, int):

@@ -150,6 +150,11 @@ class _Guess:
             return "It may free what it is given."
         if result.is_plain and result.base in handles and name not in self.functions:
             return "Nothing says who owns the handle that it returns."
+        for key, param in self.signatures[name]["params"].items():
+            use, declared = self.uses[name][key], parse_c_type(param["type"])
+            is_const = "const" in declared.stars[-2] if declared.depth > 1 else declared.const
+            if param.get("len") and (use.depth > 1 or use.base in handles) and not is_const:
+                return "It may write pointers into the array that it is given."
         returns = self.signatures[name]["returns"]
         if result == CType("char", stars=("*",)) and not parse_c_type(returns).const:
             return "Nothing says who frees the text that it returns."

@@ -45,7 +45,7 @@ def index() -> Any:
 
 def _text(string: Any) -> str | None:
     """No value comes this way, only names, tokens, comments and messages."""
-    data = super(ctypes.c_char_p, string).value  # type: ignore[misc]
+    data = super(ctypes.c_char_p, string).value
     return None if data is None else str(data.decode(errors="replace"))
 
 

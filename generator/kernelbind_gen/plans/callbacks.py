@@ -13,6 +13,9 @@ def plan_signature(resolver: Resolver, c_type: str, user_data: str | None) -> ro
     callback = resolver.api.definitions.callbacks[c_type]
     if callback.variadic:
         raise NoTypedForm(f"the callback {c_type} takes a variable number of arguments")
+    for passed in (callback.returns, *(param.type for param in callback.params.values())):
+        if not _is_plain(resolver.api, passed):
+            raise NoTypedForm(f"cffi can't make a callback that has {passed} by value")
     returns, result = resolver.api.resolve(callback.returns), None
     if returns != resolver.api.resolve(CType("void")):
         result = resolver.of(returns) if resolver.is_scalar(returns) else None
@@ -45,6 +48,17 @@ def has_callbacks(api: Api, host: str) -> bool:
     return False
 
 
+def _is_plain(api: Api, c_type: CType) -> bool:
+    """Whether it is made only of real numbers and pointers that follow each other."""
+    c_type = api.resolve(c_type)
+    struct = api.definitions.structs.get(c_type.base)
+    if c_type.stars or struct is None:
+        return bool(c_type.stars) or not c_type.base.endswith("_Complex")
+    fields = struct.fields.values()
+    is_usual = not (struct.union or struct.layout or any(field.union for field in fields))
+    return is_usual and all(_is_plain(api, field.type) for field in fields)
+
+
 def _on_error(resolver: Resolver, callback: Callback) -> int:
     word = callback.on_error or "0"
     return int(word == "true") if word in ("true", "false") else resolver.api.integer(word)
@@ -63,14 +77,14 @@ def _user_data(callback: Callback, c_type: str, wanted: str) -> str:
 
 
 def _argument(resolver: Resolver, callback: Callback, key: str, is_unseen: bool) -> roles.Argument:
-    param, variable = callback.params[key], resolver.names.variable
-    name = variable(key, param)
+    names = resolver.names.variables(callback.params)
+    param, name = callback.params[key], names[key]
     if is_unseen or param.hidden:
         return roles.Argument(name, None)
     c_type, cast = resolver.type_of(param), str(param.as_type or "")
     if c_type.stars and param.len and param.dir == "in":
         counter = callback.params.get(param.len)
-        length = variable(param.len, counter) if counter else resolver.api.integer(param.len)
+        length = names[param.len] if counter else resolver.api.integer(param.len)
         if resolver.is_untyped(c_type.item):
             return roles.Argument(name, ByteArray(0), "bytes", length=length)
         item = resolver.of(c_type.item)

@@ -143,7 +143,7 @@ def _pointer_planner(site: Site, name: str) -> Planner:
         return inputs.memory
     if param.dir == "out" and not (item.is_plain and item.base in ("void", "char")):
         return outputs.array if param.len else outputs.single
-    if param.len and (param.dir == "in" or is_struct):
+    if param.len and (param.dir == "in" or is_struct or site.resolver.is_scalar(item)):
         return inputs.sequence
     if is_struct and (item.const or param.dir == "inout"):
         return inputs.view if site.resolver.is_view(item) else inputs.struct

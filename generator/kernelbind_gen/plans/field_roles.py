@@ -56,9 +56,11 @@ class Plain(Base):
 
 @dataclass(frozen=True, kw_only=True)
 class Alternative(Base):
-    """One member of a union."""
+    """One of the fields that share the memory of a union."""
 
     type: Type
+    may_be_invalid: bool
+    """Whether it has a C ``bool``, as which another member's bytes may have no reading."""
 
 
 @dataclass(frozen=True)

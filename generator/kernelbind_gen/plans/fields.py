@@ -1,6 +1,8 @@
 """Picks the role of each of a struct's fields."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from kernelbind_gen.plans import field_roles as roles
@@ -20,7 +22,11 @@ class Fields:
     """For a count, the first field that it measures."""
 
     def name(self, key: str) -> str:
-        return self.resolver.names.attribute(key, self.struct.fields[key])
+        return self._names[key]
+
+    @cached_property
+    def _names(self) -> dict[str, str]:
+        return self.resolver.names.attributes(self.struct.fields)
 
     def role(self, key: str) -> roles.FieldRole | None:
         """A field that Python has no part in has none."""
@@ -39,10 +45,8 @@ class Fields:
         if entry.role == "callback" and not (self.struct.union or entry.union):
             signature = plan_signature(self.resolver, c_type.base, None)
             return roles.Callback(**common, signature=signature)
-        if self.struct.union:
-            if c_type.stars or self.resolver.kind(c_type) == "handles":
-                raise NoTypedForm(f"nothing says when the pointer {self.c_name}.{key} is valid")
-            return roles.Alternative(**common, type=self.resolver.of(c_type))
+        if self.struct.union or self._shares_memory(key):
+            return self._alternative(key)
         if entry.selector:
             return self._selected(key)
         if entry.convert:
@@ -56,6 +60,35 @@ class Fields:
         if not c_type.stars or c_type.lengths:
             return self._partly_filled(key) if entry.len else self._plain(key)
         return self._pointing(key, c_type)
+
+    def _shares_memory(self, key: str) -> bool:
+        union, fields = self.struct.fields[key].union, self.struct.fields.values()
+        return bool(union) and sum(f.union == union and not f.hidden for f in fields) > 1
+
+    def _alternative(self, key: str) -> roles.Alternative:
+        """Every member is read, so a pointer would be followed while it holds another's bytes."""
+        c_type, resolver = self._type_of(key), self.resolver
+        parts = list(self._parts(c_type))
+        is_vouched_for = self._is_described(key) and not c_type.stars
+        if not is_vouched_for and any(p.stars or resolver.kind(p) == "handles" for p in parts):
+            raise NoTypedForm(f"nothing says when the pointer {self.c_name}.{key} is valid")
+        return roles.Alternative(
+            **self._common(key),
+            type=resolver.of(c_type, optional=True),
+            may_be_invalid=any(part.base == "bool" for part in parts),
+        )
+
+    def _parts(self, c_type: CType) -> Iterator[CType]:
+        """The types of the numbers, handles and pointers that a value is made of."""
+        struct = self.resolver.api.definitions.structs.get(c_type.base)
+        if c_type.lengths:
+            yield from self._parts(c_type.item)
+        elif struct and not c_type.stars:
+            for entry in struct.fields.values():
+                if not (entry.hidden or entry.unsafe):
+                    yield from self._parts(self.resolver.type_of(entry))
+        else:
+            yield c_type
 
     def _pointing(self, key: str, c_type: CType) -> roles.FieldRole:
         entry, item, resolver = self.struct.fields[key], c_type.item, self.resolver

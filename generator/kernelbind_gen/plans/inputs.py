@@ -9,6 +9,7 @@ from kernelbind_gen.plans.site import Site
 from kernelbind_gen.plans.types import Blank, Bytes, Constant, Integer, Parameter
 from kernelbind_gen.spec.syntax import CType
 
+_WRITTEN_BACK = "What C writes to its items is stored in it."
 NEXT_SUMMARY = "Extension structs, which become the chain."
 
 
@@ -26,7 +27,22 @@ def scalar(site: Site, name: str) -> roles.Scalar:
     default = site.resolver.constant(param.default, c_type) if param.default else default
     if param.role == "timeout" and site.function.statuses.success:
         return roles.Timeout(**site.taken(name, default), type=value)
-    return roles.Scalar(**site.taken(name, default), type=value, adjust=param.adjust)
+    return roles.Scalar(
+        **site.taken(name, default), type=value, adjust=param.adjust, stored_in=_pair(site, name)
+    )
+
+
+def _pair(site: Site, name: str) -> str:
+    """With ``as``, a complex number stands for a struct or a union of its two parts."""
+    api, wanted = site.resolver.api, site.type_of(name).base
+    declared = part = api.resolve(site.params[name].type)
+    if site.resolver.kind(declared) != "structs":
+        return ""
+    while struct := api.definitions.structs.get(part.base):
+        part = api.resolve(next(iter(struct.fields.values())).type)
+    if wanted != f"{part.base} _Complex":
+        raise NoTypedForm(f"{name} is a {declared}, and can't be given as a {wanted}")
+    return declared.base
 
 
 def computed(site: Site, name: str) -> roles.Computed:
@@ -151,7 +167,10 @@ def converted(site: Site, name: str) -> roles.Converted:
 def sequence(site: Site, name: str) -> roles.Role:
     param, item, resolver = site.params[name], site.type_of(name).item, site.resolver
     length = None if param.len in site.params else resolver.api.integer(str(param.len))
-    common: dict[str, Any] = site.taken(name) | {"length": length, "pad": param.array.pad}
+    is_written = _is_written_back(site, name)
+    common: dict[str, Any] = site.taken(name, note=_WRITTEN_BACK * is_written)
+    common |= {"length": length, "pad": param.array.pad}
+    common["written_back"] = resolver.api.resolve(param.type).base * is_written
     if resolver.kind(item) == "handles":
         return roles.Handles(
             **common, classes=resolver.classes(item.base), drops_repeats=param.array.distinct
@@ -167,6 +186,17 @@ def sequence(site: Site, name: str) -> roles.Role:
     if item.stars:
         return roles.Spans(**common, bytes=_each_span(site, name, item), lengths=param.lengths)
     return roles.Scalars(**common, type=resolver.of(item), takes_bare=param.array.bare)
+
+
+def _is_written_back(site: Site, name: str) -> bool:
+    """C may write through a pointer that is not const, unless the spec says that it only reads."""
+    param, item = site.params[name], site.type_of(name).item
+    if item.const or item.stars or site.resolver.kind(item) == "handles":
+        return False
+    if "dir" not in param.model_fields_set:
+        return True
+    # An array of structs that is inout is returned instead.
+    return param.dir == "inout" and site.resolver.is_scalar(item)
 
 
 def _each_span(site: Site, name: str, item: CType) -> Bytes | None:

@@ -6,22 +6,26 @@ unless two collide.
 
 import keyword
 import re
-from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 
 from kernelbind_gen.spec.model import Api
-from kernelbind_gen.spec.schema import Described
+from kernelbind_gen.spec.schema import Described, Param, StructField
 
 # What annotations and generated bodies refer to, so that nothing may shadow it.
 _TAKEN = frozenset(
     "self cls rt api ffi hooks bool bytes float getattr int isinstance len list object property "
-    "str tuple".split()
+    "setattr str tuple".split()
 )
 # The locals of a wrapper, which only its parameters can collide with.
 _LOCALS = frozenset(
     "lib status result call calls routed created wrapped answer packed resource outcome "
     "range".split()
 )
+# What every enum has, and what every package has besides its own classes and functions.
+_OF_EVERY_ENUM = ("mro", "name", "value", "unchecked", *dir(int))
+OF_EVERY_PACKAGE = ("raw", "Error", "NotAvailableError", "NotSupportedError", "UnknownStatusError")
 _BREAK = re.compile("_|(?<=[a-z]{2})(?=[A-Z][a-z])")
 
 
@@ -41,7 +45,9 @@ class Names:
     def words(self, c_name: str) -> list[str]:
         if c_name not in self._words:
             parts = _BREAK.split(c_name) if "_" in c_name else self._word.findall(c_name)
-            self._words[c_name] = tuple(word.lower() for word in parts if word)
+            words = tuple(word.lower() for word in parts if word)
+            # A name may be made of underscores alone.
+            self._words[c_name] = words if words or not c_name else ("n",)
         return list(self._words[c_name])
 
     def package_of(self, c_name: str) -> str:
@@ -65,6 +71,27 @@ class Names:
             name = f"n{name}"
         return f"{name}_" if keyword.iskeyword(name) or name in self._taken else name
 
+    def unused(self, c_name: str, is_taken: Callable[[str], bool]) -> str:
+        """For something whose usual name is taken: its C spelling, with underscores if need be."""
+        name = self.safe(c_name)
+        while is_taken(name):
+            name += "_"
+        return name
+
+    def _distinct(
+        self, usual: Mapping[str, str], movable: Iterable[str], taken: Iterable[str] = ()
+    ) -> dict[str, str]:
+        """An import must generate as it is, so of those with one name, only the first keeps it."""
+        movable = list(movable)
+        seen = {*taken, *(usual[key] for key in usual.keys() - movable)}
+        found, used = dict(usual), {*seen, *usual.values()}
+        for key in movable:
+            if usual[key] in seen:
+                found[key] = self.unused(key, used.__contains__)
+                used.add(found[key])
+            seen.add(usual[key])
+        return found
+
     @cached_property
     def _taken(self) -> frozenset[str]:
         return _TAKEN | {self.package, *self.api.manifest.packages}
@@ -78,26 +105,24 @@ class Names:
     @cached_property
     def _class_names(self) -> dict[str, str]:
         kinds = ("handles", "enums", "structs")
-        usual = {
-            name: (self.package_of(name), self._usual_class_name(name))
-            for kind in kinds
-            for name in getattr(self.api.definitions, kind)
-        }
         imported = {name for kind in kinds for name in self.api.facts[kind]} - self.api.annotated
-        own = {(package, "Error") for package, _ in usual.values()}
-        displaced = set(_displaced(usual, imported, own))
-        return {
-            key: self.safe(key) if key in displaced else name for key, (_, name) in usual.items()
-        }
+        by_package: dict[str, dict[str, str]] = defaultdict(dict)
+        for name in (name for kind in kinds for name in getattr(self.api.definitions, kind)):
+            by_package[self.package_of(name)][name] = self._usual_class_name(name)
+        found: dict[str, str] = {}
+        for usual in by_package.values():
+            # A leading underscore marks a name as the header's own business.
+            movable = sorted(filter(imported.__contains__, usual), key=lambda key: key[0] == "_")
+            found |= self._distinct(usual, movable, OF_EVERY_PACKAGE)
+        return found
 
     def members(self, enum: str) -> dict[str, str]:
         if enum not in self._members:
             usual = {key: self._usual_member(enum, key) for key in self.api.members_of(enum)}
             patched = (self.api.patches["enums"].get(enum) or {}).get("members") or ()
             imported = {*self.api.facts["enums"].get(enum, {}).get("members", ())} - {*patched}
-            self._members[enum] = usual | {
-                key: self.safe(key) for key in _displaced(usual, imported)
-            }
+            movable = filter(imported.__contains__, usual)
+            self._members[enum] = self._distinct(usual, movable, _OF_EVERY_ENUM)
         return self._members[enum]
 
     def member(self, enum: str, c_name: str) -> str:
@@ -125,6 +150,38 @@ class Names:
     def reference(self, c_name: str) -> str:
         """How generated code refers to a type's class."""
         return f"{self.package_of(c_name)}.{self.class_name(c_name)}"
+
+    def variables(self, params: Mapping[str, Param]) -> dict[str, str]:
+        """An output gives way where its name is another parameter's too, without the prefixes."""
+        usual = {key: self.variable(key, param) for key, param in params.items()}
+        counts = Counter(usual.values())
+        usual |= {
+            key: f"{name}_out"
+            for key, name in usual.items()
+            if counts[name] > 1 and params[key].dir != "in"
+        }
+        # A wrapper has locals such as c_data for a parameter data that is no plain number.
+        held = (name for key, name in usual.items() if not self._is_number(params[key]))
+        own = [f"c_{name}{suffix}" for name in held for suffix in ("", "_array")]
+        return self._distinct(usual, _unnamed(params, usual), [*_LOCALS, *own])
+
+    def _is_number(self, param: Param) -> bool:
+        c_type = self.api.resolve(param.type)
+        return c_type.is_plain and self.api.kind_of.get(c_type.base) in (None, "enums", "typedefs")
+
+    def attributes(self, fields: Mapping[str, StructField]) -> dict[str, str]:
+        """Only the fields that Python shows can clash. The chain's link is called ``next``."""
+        usual = {key: self.attribute(key, field) for key, field in fields.items()}
+        counts = {word for field in fields.values() for word in (field.len, field.lengths)}
+        shown = {
+            key: field
+            for key, field in fields.items()
+            if not (field.hidden or field.fixed or field.role)
+            if key not in counts or field.type.stars
+        }
+        link = ["next" for field in fields.values() if field.role == "chain"]
+        names = {key: usual[key] for key in shown}
+        return usual | self._distinct(names, _unnamed(shown, names), link)
 
     def variable(self, c_name: str, described: Described) -> str:
         name = self.attribute(c_name, described)
@@ -176,15 +233,10 @@ class Names:
         return self.safe("_".join(words[lead:]).upper())
 
 
-def _displaced(
-    usual: Mapping[str, Hashable], imported: Collection[str], taken: Iterable[Hashable] = ()
-) -> Iterator[str]:
-    """An import must generate as it is, so an imported name that is taken keeps its C spelling."""
-    seen = {*taken, *(name for key, name in usual.items() if key not in imported)}
-    for key, name in usual.items():
-        if key in imported and name in seen:
-            yield key
-        seen.add(name)
+def _unnamed(entries: Mapping[str, Described], usual: Mapping[str, str]) -> list[str]:
+    """Those that the spec gives no name. One that is spelled the same in C and Python is first."""
+    unnamed = (key for key, entry in entries.items() if not entry.name)
+    return sorted(unnamed, key=lambda key: key != usual[key])
 
 
 def _shared_lead(words: list[str], context: list[str]) -> int:

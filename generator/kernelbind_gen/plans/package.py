@@ -23,7 +23,7 @@ from kernelbind_gen.plans.model import (
     StructPlan,
     TopicPlan,
 )
-from kernelbind_gen.plans.naming import Names
+from kernelbind_gen.plans.naming import OF_EVERY_PACKAGE, Names
 from kernelbind_gen.plans.resolver import NoTypedForm, Resolver
 from kernelbind_gen.plans.selectors import plan_selectors, selector_enum
 from kernelbind_gen.plans.structs import plan_struct
@@ -96,7 +96,8 @@ class _Planner:
     def plan(self) -> list[PackagePlan]:
         manifest = self.api.manifest
         self.plan_functions()
-        self.drop_unannotated_clashes()
+        self.drop_clashing_keywords()
+        self.rename_clashes()
         self.list_untyped_selectors()
         self.plan_types()
         own = Package(title=manifest.title, summary=manifest.summary)
@@ -140,21 +141,35 @@ class _Planner:
         blank = _Contents(self.api.topics[file])
         return self.topics[package].setdefault(file.removeprefix(f"{package}_"), blank)
 
-    def drop_unannotated_clashes(self) -> None:
-        """A function that a bump brings must not stop it, or take a name that is in use."""
-        functions, annotated = self.definitions.functions, self.api.annotated
-        taken: set[tuple[str | None, str]] = set()
-        for call in sorted(self.calls, key=lambda call: call.about.c_name not in annotated):
-            c_name = call.about.c_name
-            key = call.owner or self.names.package_of(c_name), call.name
-            names = [item.name for item in parameters(call.action)]
-            is_taken = key in taken or (call.owner is not None and call.name in OF_EVERY_HANDLE)
-            is_unclear = is_taken or len(set(names)) < len(names)
-            if is_unclear and c_name in functions and c_name not in annotated:
+    def drop_clashing_keywords(self) -> None:
+        """A role may add a keyword, such as ``next``, that a parameter has for its name too."""
+        functions = self.definitions.functions
+        for call in list(self.calls):
+            c_name, names = call.about.c_name, [item.name for item in parameters(call.action)]
+            is_imported = c_name in functions and c_name not in self.api.annotated
+            if is_imported and len(set(names)) < len(names):
                 self.calls.remove(call)
                 reason = "a Python name of it is taken, and the overlay gives it no other"
                 self.leave_raw(c_name, functions[c_name].extension, reason)
-            taken.add(key)
+
+    def rename_clashes(self) -> None:
+        """A function that an import brings must not stop it, or take a name that is in use."""
+        functions, annotated, names = self.definitions.functions, self.api.annotated, self.names
+        classes = [*self.definitions.handles, *self.definitions.enums, *self.definitions.structs]
+        taken: dict[str, set[str]] = defaultdict(set)
+        for c_name in classes:
+            taken[names.package_of(c_name)] |= {names.class_name(c_name), *OF_EVERY_PACKAGE}
+        for index, call in sorted(
+            enumerate(self.calls), key=lambda item: item[1].about.c_name not in annotated
+        ):
+            c_name, own = call.about.c_name, OF_EVERY_HANDLE if call.owner else OF_EVERY_PACKAGE
+            scope = taken[f"{call.owner}." if call.owner else names.package_of(c_name)]
+            scope.update(own)
+            if call.name in scope and c_name in functions and not functions[c_name].name:
+                usual = {other.name for other in self.calls if other.owner == call.owner}
+                name = names.unused(c_name, (scope | usual).__contains__)
+                call = self.calls[index] = replace(call, name=name)
+            scope.add(call.name)
 
     def plan_functions(self) -> None:
         handles = self.definitions.handles

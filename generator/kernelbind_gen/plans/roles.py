@@ -32,6 +32,8 @@ class Scalar(Base):
     type: Type
     adjust: Hook | None = None
     """Gives what C gets in place of the checked value."""
+    stored_in: str = ""
+    """For a complex number, the struct or the union as which C takes it."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -157,6 +159,8 @@ class Items(Base):
     length: int | None
     """How many there must be, unless a count says."""
     pad: int | None
+    written_back: str = ""
+    """If C may change the items, their C type. The caller's sequence then gets the changes."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,6 +1,7 @@
 """One function under planning: what the choice of each of its roles may ask."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal
 
 from kernelbind_gen.plans import roles
@@ -63,11 +64,11 @@ class Site:
         return handle.size if handle else None
 
     def python_name(self, name: str) -> str:
-        """An output gives way where its name is another parameter's too, without the prefixes."""
-        variable, param = self.resolver.names.variable, self.params[name]
-        others = (variable(key, other) for key, other in self.params.items() if key != name)
-        own = variable(name, param)
-        return f"{own}_out" if param.dir != "in" and own in others else own
+        return self._python_names[name]
+
+    @cached_property
+    def _python_names(self) -> dict[str, str]:
+        return self.resolver.names.variables(self.params)
 
     def named(self, name: str) -> dict[str, Any]:
         """What every role has, for one that a caller gives nothing for."""

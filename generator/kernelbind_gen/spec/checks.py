@@ -8,6 +8,7 @@ from typing import NamedTuple
 from kernelbind_gen.problems import suggestion
 from kernelbind_gen.spec.model import PRIMITIVES, Api
 from kernelbind_gen.spec.ordering import type_order
+from kernelbind_gen.spec.reserved import is_reserved, is_special
 from kernelbind_gen.spec.schema import Callback, Function, Slot, StructField
 from kernelbind_gen.spec.syntax import CType, Hook, is_integer
 from kernelbind_gen.spec.yaml_reader import KeyPath
@@ -28,10 +29,9 @@ class Finding(NamedTuple):
         return self.message + (suggestion(self.missing, self.known) if self.missing else "")
 
 
-# The packages that kernelbind itself has, and the attributes that the raw layer itself has.
+# The packages that kernelbind itself has.
 _OWN_PACKAGES = ("compute", "doctor", "errors", "hooks", "kernels", "native", "runtime")
 _MAX_ARRAY_LENGTH = 2**24
-_OWN_ATTRIBUTES = ("_derived", "_isolated", "_isolates", "_load", "_noun", "_root", "rt", "float")
 _C_KEYWORDS = frozenset(
     "auto break case char const continue default do double else enum extern float for goto if "
     "inline int long register restrict return short signed sizeof static struct switch typedef "
@@ -45,9 +45,9 @@ def findings(api: Api) -> Iterator[Finding]:
         yield from check()
 
 
-def is_reserved(name: str) -> bool:
-    """Whether a function or a constant can't be an attribute under this name."""
-    return keyword.iskeyword(name) or name.startswith("__") or name in _OWN_ATTRIBUTES
+def can_name_a_package(name: str, namespace: str) -> bool:
+    is_ours = namespace == "kernelbind" and name in _OWN_PACKAGES
+    return not (keyword.iskeyword(name) or is_ours or name in ("api", "ffi", "lib", "rt", "self"))
 
 
 def _among(path: KeyPath, word: str | None, known: Collection[str], what: str) -> Iterator[Finding]:
@@ -65,8 +65,7 @@ class _Checker:
     def manifest(self) -> Iterator[Finding]:
         manifest, definitions = self.api.manifest, self.definitions
         for name in (manifest.name, *manifest.packages, *manifest.namespace.split(".")):
-            is_ours = manifest.namespace == "kernelbind" and name in _OWN_PACKAGES
-            if keyword.iskeyword(name) or is_ours or name in ("api", "ffi", "lib", "rt", "self"):
+            if not can_name_a_package(name, manifest.namespace):
                 yield Finding(("name",), f"'{name}' can't be a package's name here")
         hooks = [
             manifest.completion,
@@ -105,11 +104,11 @@ class _Checker:
             for member in enum.members:
                 if seen.get(member, "constants") != "constants":
                     yield Finding(("enums", name, "members", member), f"also among {seen[member]}")
-        for kind in ("constants", "functions"):
-            for name in filter(is_reserved, getattr(self.definitions, kind)):
+        for kind, is_refused in ("constants", is_special), ("functions", is_reserved):
+            for name in filter(is_refused, getattr(self.definitions, kind)):
                 yield Finding((kind, name), "Python can't have an attribute of this name")
         for name, enum in self.definitions.enums.items():
-            for member in filter(is_reserved, enum.members):
+            for member in filter(is_special, enum.members):
                 path = "enums", name, "members", member
                 yield Finding(path, "Python can't have an attribute of this name")
         for name in self.definitions.constants:

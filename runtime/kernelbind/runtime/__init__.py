@@ -94,13 +94,12 @@ from kernelbind.runtime.spans import Span, address, overlap, span_at
 from kernelbind.runtime.statuses import TEXT_OUTPUT, StatusError, message, status_check
 from kernelbind.runtime.structs import (
     Struct,
-    Union,
     Vector,
-    at_most_one,
     chain,
     chain_of,
     chained,
     chars,
+    complex_in,
     fixed_bytes,
     handles_in,
     held_array,
@@ -111,6 +110,8 @@ from kernelbind.runtime.structs import (
     update,
 )
 from kernelbind.runtime.tracker import Tracker, resources_in
+from kernelbind.runtime.unions import Union
+from kernelbind.runtime.updates import WritableArray, reread
 from kernelbind.runtime.validation import ValidationCache
 from kernelbind.runtime.values import (
     boolean,
@@ -198,6 +199,7 @@ __all__ = [
     "ValidationCache",
     "ValueType",
     "Vector",
+    "WritableArray",
     "address",
     "adopt",
     "all_locked",
@@ -207,7 +209,6 @@ __all__ = [
     "array_bytes",
     "as_member",
     "at",
-    "at_most_one",
     "boolean",
     "borrow",
     "box_end",
@@ -222,6 +223,7 @@ __all__ = [
     "check",
     "complex64",
     "complex128",
+    "complex_in",
     "contents",
     "decode",
     "describe_memory_with",
@@ -289,6 +291,7 @@ __all__ = [
     "require_state",
     "require_states",
     "require_within",
+    "reread",
     "resource",
     "resources_in",
     "same_length",

@@ -78,39 +78,10 @@ class Vector(Struct):
         return cls(**dict(zip(cls._fields, numbers, strict=False)))
 
 
-class Union(Struct):
-    """A C union. C gets the member that was set last. One that C filled in has every reading."""
-
-    __slots__ = ("_chosen",)
-    _chosen: str
-
-    def __new__(cls, *args: Any, **kwargs: Any) -> Self:
-        self = super().__new__(cls)
-        object.__setattr__(self, "_chosen", "")
-        return self
-
-    def __setattr__(self, name: str, value: object) -> None:
-        super().__setattr__(name, value)
-        if value is not None:
-            super().__setattr__("_chosen", name)
-
-    def __copy__(self) -> Self:
-        twin = type(self)()
-        for name in (*self._fields, "_chosen"):
-            object.__setattr__(twin, name, getattr(self, name))
-        return twin
-
-
 class Chain(Span):
     """Its owner lists each extension struct with its own span."""
 
     __slots__ = ()
-
-
-def at_most_one(**members: object) -> None:
-    given = [name for name, value in members.items() if value is not None]
-    if len(given) > 1:
-        raise ValueError(f"A union holds one member, not {' and '.join(given)}")
 
 
 def struct_pointer(value: object, cls: type[Struct], name: str, lib: Any) -> Span:
@@ -184,6 +155,13 @@ def update(value: Struct | None, span: Span | None, lib: Any) -> None:
 def struct_value(value: object, name: str, cls: type[Struct], lib: Any, held: list[object]) -> Any:
     """For a struct inside another."""
     return held_pointer(held, struct_pointer(value, cls, name, lib))[0]
+
+
+def complex_in(ffi: Any, struct: str, c_type: str, number: complex) -> Any:
+    """Returns a complex number as a struct or a union of its two parts."""
+    pointer = ffi.new(f"{struct} *")
+    ffi.buffer(pointer)[:] = ffi.buffer(ffi.new(f"{c_type} *", number))
+    return pointer[0]
 
 
 def held_pointer(held: list[object], target: Any) -> Any:

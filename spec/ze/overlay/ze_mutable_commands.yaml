@@ -37,6 +37,7 @@ functions:
     guards: ["mutable.require_ids(hCommandList, pCommandId)", work.require_idle(hCommandList)]
     params:
       hCommandList: {handle: {enters: {recorded: changed}}}
+      pCommandId: {dir: in}
   zeCommandListGetNextCommandIdExt:
     summary: Get the ID by which the next launch can be changed later.
     added: true
@@ -112,7 +113,7 @@ functions:
     params:
       hCommandList: {type: ze_command_list_handle_t, handle: {enters: {recorded: changed}}}
       numKernels: {type: uint32_t, valid: {nonzero: true}}
-      pCommandId: {type: uint64_t*, len: numKernels, summary: The commands to change.}
+      pCommandId: {type: uint64_t*, len: numKernels, dir: in, summary: The commands to change.}
       phKernels: {type: ze_kernel_handle_t*, len: numKernels, summary: The new kernel of each.}
 
 structs:

@@ -27,7 +27,7 @@ functions:
   zetMetricCreateFromProgrammableExp2:
     summary: Make metrics from the template, with a value for each parameter.
     params: &values
-      pParameterValues: {len: parameterCount}
+      pParameterValues: {len: parameterCount, dir: in}
   zetMetricCreateFromProgrammableExp:
     summary: The earlier form of metric_create_from_programmable_exp2.
     params: *values

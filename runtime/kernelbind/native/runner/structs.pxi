@@ -82,7 +82,7 @@ cdef class Struct(Codec):
     cdef object pointer_type, c_name
     cdef bytes blank
     cdef tuple fields, attributes, hosts
-    cdef bint is_vector
+    cdef bint is_vector, has_memory
     cdef Field next
     cdef Py_ssize_t link
 
@@ -96,6 +96,7 @@ cdef class Struct(Codec):
         cdef Field field
         example = type.__call__(cls) if fields is not None else None
         for field in self.attributes:
+            self.has_memory |= field.lend is not None
             field.slot, default = getattr(cls, field.name), getattr(example, field.name, ())
             is_shared = field is self.next or not isinstance(default, (list, BaseStruct))
             field.default = default if is_shared else UNKNOWN
@@ -158,12 +159,11 @@ cdef class Struct(Codec):
 
     cdef update(self, value, char *at, Frame *f):
         cdef Field field
-        if self.fields is None or type(value) is not self.cls:
+        if self.fields is None or self.has_memory or type(value) is not self.cls:
             value._read(self.cls._ffi.cast(self.pointer_type, <size_t>at), lib_of(f))
             return
         for field in self.fields:
-            if field.codec is not None:
-                field.set(value, field.codec.load(at + field.offset, f))
+            field.set(value, field.codec.load(at + field.offset, f))
 
     cdef object kept(self, value):
         return UNKNOWN if value is None else value
