@@ -10,6 +10,7 @@ import warnings
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
+from kernelbind.errors import NotAvailableError
 from kernelbind.kernels import c_types, records
 from kernelbind.runtime import buffers, values
 
@@ -28,6 +29,10 @@ _FORMAT_KINDS = {
 }
 _NUMPY_KINDS = {"signed": "i", "unsigned": "u", "float": "f"}
 _FLOAT_CODES = {2: "=e", 4: "=f", 8: "=d"}
+
+
+class SpentArgumentError(NotAvailableError):
+    """The driver would take the value only on a kernel object that has had no earlier one."""
 
 
 class ValueType(NamedTuple):

@@ -8,6 +8,7 @@ import pytest
 
 from kernelbind import cl, ze
 from kernelbind.errors import NotAvailableError
+from kernelbind.hooks.cl import quirks
 from support import machine
 from support.gates import closed_gate
 
@@ -83,7 +84,7 @@ def test_an_address_is_used_and_its_owner_is_held_while_a_stream_needs_it(target
     buffer.copy_from(X)
     with closed_gate(device) as gate:
         twice.dispatch(memory, global_size=1024, stream=side, wait_for=[gate.event])
-        target.kernel(SOURCE, "twice").dispatch(buffer, global_size=2048, stream=side)
+        twice.dispatch(buffer, global_size=2048, stream=side)
         buffer.copy_to(found, stream=side, blocking=False)
         del owner, memory, buffer
         gc.collect()
@@ -91,6 +92,16 @@ def test_an_address_is_used_and_its_owner_is_held_while_a_stream_needs_it(target
     device.finish()
     assert (found == np.where(X < 1024, 4 * X, 2 * X)).all()
     assert alive() is None
+
+
+def test_a_call_takes_a_buffer_after_an_allocation_where_the_driver_would_not(target, monkeypatch):
+    device, memory = target.device, allocate(target.device, "svm")
+    known = quirks.of_context(device.context)._replace(pointer_arguments_stay_pointers=True)
+    monkeypatch.setattr(quirks, "of_context", lambda context: known)
+    twice, buffer = target.kernel(SOURCE, "twice"), device.buffer(X.copy())
+    for each in memory, buffer, memory, buffer:
+        twice.dispatch(each, global_size=len(X))
+    assert (buffer.numpy() == 4 * X).all()
 
 
 def test_an_adopted_allocation_is_freed_and_a_wrong_size_is_refused(target):

@@ -20,6 +20,7 @@ from kernelbind.compute.devices.images import DeviceObject
 from kernelbind.compute.devices.launchers import UNKNOWN, Launcher
 from kernelbind.compute.devices.streams import Stream
 from kernelbind.kernels import KernelArgument
+from kernelbind.kernels.arguments import SpentArgumentError
 from kernelbind.native.options import sorting_options
 from kernelbind.runtime.primitives import locked, thread_serial
 from kernelbind.runtime.references import Reference, resource
@@ -439,12 +440,16 @@ def _call(
             return None
         scratch_kernel._lend_each(values)
         return _submit(scratch_kernel, backend, wait_for, ending == _GIVES_EVENT)
+    except SpentArgumentError:
+        scratch_kernel._take_back()
+        scratch_kernel = Launcher(owner._definition)
     finally:
         scratch_kernel._take_back()
         if owner._spare is None:
             owner._spare = scratch_kernel
         else:
             owner._scratch_kernels.append(scratch_kernel)
+    return _call(owner, values, None, size, local, offset, stream, wait_for, ending)
 
 
 def _in_order(kernel: Kernel, values: tuple[Any, ...], named: dict[str, Any]) -> tuple[Any, ...]:

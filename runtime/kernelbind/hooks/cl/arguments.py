@@ -11,6 +11,7 @@ from kernelbind.errors import NotAvailableError
 from kernelbind.hooks.cl import allocations, declarations, platforms, quirks
 from kernelbind.hooks.cl.mem import facts
 from kernelbind.kernels import ArgumentKind, LocalMemory, pack_by_type
+from kernelbind.kernels.arguments import SpentArgumentError
 from kernelbind.kernels.packer import Binder, Packer
 from kernelbind.runtime.allocations import origin_of
 from kernelbind.runtime.cdata import ffi
@@ -115,7 +116,7 @@ def _store_pointer(binder: KernelBinder, packer: Packer, value: Any) -> Resource
     if not known.is_buffer:
         raise TypeError(f"{packer.name} must be a Mem of type BUFFER, not {known.type.name}")
     if binder.only_pointers and packer.position in binder.only_pointers:
-        raise NotAvailableError(
+        raise SpentArgumentError(
             f"{packer.name} has been an allocation, after which NVIDIA's driver takes no buffer "
             "for it: create a second kernel for buffers"
         )
