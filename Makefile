@@ -115,7 +115,7 @@ platform-%: drivers
 
 test-release: drivers docs .drivers/release/installed .drivers/benchmarks/installed
 	$(BIN)/python tests/drivers/install.py python-3.11 python-3.12 python-3.13 intel-gpu-newest \
-		vulkan cuda darktable others-kernels chromium manylinux-gcc wheel-tools actionlint
+		vulkan clblast cuda darktable others-kernels chromium manylinux-gcc wheel-tools actionlint
 	$(MAKE) SIDE_BY_SIDE=1 --jobs=2 --output-sync --keep-going --assume-old=drivers \
 		release-others release-builds release-gpu release-plain \
 		$$($(PLATFORMS) | sed 's/[^ ]\+/platform-&/g')

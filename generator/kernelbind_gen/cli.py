@@ -153,6 +153,13 @@ def generate(spec: Path, out: Path, check: bool, as_project: bool) -> None:
 @click.option("--name", help="The package's name. By default, the functions' prefix.")
 @click.option("--namespace", help="The package to put it in. By default kernelbind; '' for none.")
 @click.option("--library", "libraries", multiple=True, help="A .so, .dll or .dylib file to load.")
+@click.option(
+    "--uses",
+    multiple=True,
+    metavar="PACKAGE",
+    callback=lambda _context, _option, names: tuple(filter(None, names)) if names else None,
+    help="A generated package whose types it takes. By default any that is installed; '' for none.",
+)
 @click.option("--comments", is_flag=True, help="Take summaries from the header's comments.")
 def import_(importer: str, source: Path, out: Path, defines: tuple[str, ...], **given: Any) -> None:
     """Turn an upstream description into an API folder. An overlay there stays as it is.

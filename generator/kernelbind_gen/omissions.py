@@ -8,7 +8,7 @@ from typing import Any
 
 from clang.cindex import CursorKind, StorageClass, TokenKind
 
-from kernelbind_gen.importers import sources
+from kernelbind_gen.importers import sources, used_packages
 from kernelbind_gen.importers.c_source import Source, place_of, read_header
 from kernelbind_gen.problems import InputError
 from kernelbind_gen.spec.merging import pattern
@@ -37,7 +37,11 @@ def find(api: Api, includes: Sequence[str], folders: Sequence[Path]) -> Omission
             source = read_header(header, folders, manifest.headers.define)
         except InputError as failure:
             return Omissions({}, 0, str(failure.problems[0]))
-        declared = dict(_declared(source, _vendors_files(source, header.resolve())))
+        files = _vendors_files(source, header.resolve())
+    if api.uses.descriptions:
+        named = {file for file in files if Path(file).as_posix().endswith(manifest.headers.include)}
+        files -= used_packages.files_of(api.uses.descriptions, source) - named
+    declared = dict(_declared(source, files))
     known = {*api.kind_of, *api.values, *functions}
     known |= {*api.definitions.extensions, *manifest.headers.define}
     known |= {alias for function in functions.values() for alias in function.aliases}

@@ -10,12 +10,18 @@ from kernelbind_gen.output import MARKER, PROJECT_RECORD, is_generated
 from kernelbind_gen.problems import input_error
 from kernelbind_gen.rendering import templates
 from kernelbind_gen.spec import hooks
+from kernelbind_gen.spec.descriptions import Description
 from kernelbind_gen.spec.model import Api
 
 
 def is_one(out: Path) -> bool:
     """Release 0.1 marked pyproject.toml itself."""
     return any(map(is_generated, [out / PROJECT_RECORD, out / "pyproject.toml"]))
+
+
+def _is_shipped(used: Description) -> bool:
+    """Whether it comes with kernelbind itself. Any other package is a project like this one."""
+    return (used.module, used.hooks) == (f"kernelbind.{used.name}", f"kernelbind.hooks.{used.name}")
 
 
 def render(apis: list[Api], out: Path) -> dict[str, str]:
@@ -31,6 +37,7 @@ def render(apis: list[Api], out: Path) -> dict[str, str]:
         "manifest": api.manifest,
         "packages": packages,
         "runtime": importlib.metadata.version("kernelbind"),
+        "needs": [u.module.replace(".", "-") for u in api.uses.descriptions if not _is_shipped(u)],
         "has_readme": (out / "README.md").is_file(),
         "hooks_source": source and Path(os.path.relpath(source, out)).as_posix(),
         "hooks_root": root and Path(os.path.relpath(root, out.resolve())).as_posix(),

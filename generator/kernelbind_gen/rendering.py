@@ -12,6 +12,7 @@ from pathlib import Path
 import jinja2
 
 from kernelbind_gen import escaping
+from kernelbind_gen.emitters import description
 from kernelbind_gen.emitters.diagram import plan_ownership
 from kernelbind_gen.emitters.entries import PackageEntry
 from kernelbind_gen.emitters.history import History
@@ -21,7 +22,7 @@ from kernelbind_gen.emitters.references import References
 from kernelbind_gen.emitters.shadowing import unshadowed
 from kernelbind_gen.output import MARKER
 from kernelbind_gen.problems import input_error
-from kernelbind_gen.spec import hooks
+from kernelbind_gen.spec import descriptions, hooks
 from kernelbind_gen.spec.model import Api
 
 # That of kernelbind.runtime, which refuses a package that was generated for another.
@@ -80,6 +81,7 @@ def _render_api(api: Api) -> dict[str, str]:
         "manifest": api.manifest,
         "interface": _RUNTIME_INTERFACE,
         "packages": packages,
+        "uses": api.uses,
         "main": packages[0],
         "raw": plan_raw(api, packages),
         "references": references,
@@ -114,6 +116,7 @@ def _render_package(api: Api, package: PackageEntry, shared: dict[str, object]) 
     if is_main:
         add(f"{code}/_ffi.py", "ffi.py.j2", tables=ffi_module(api))
         add(f"{code}/_api.py", "api.py.j2")
+        files[f"{code}/{descriptions.FILE}"] = description.as_text(description.describe(api))
         add(f"{code}/_trace.py", "trace.py.j2")
         add_module("_errors", "errors.py.j2")
         add(f"{pages}/errors.rst", "errors.rst.j2")

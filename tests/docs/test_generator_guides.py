@@ -89,6 +89,19 @@ def test_vulkan(tmp_path):
 
 
 @pytest.mark.release
+def test_clblast(tmp_path):
+    home = machine.driver_file("clblast/usr")
+    printed = guides.follow(
+        "clblast.md",
+        tmp_path,
+        home / "include",
+        KERNELBIND_CLBLAST_LIBRARY=home / "lib/x86_64-linux-gnu/libclblast.so.1",
+    )
+    assert "235 functions are typed, and 0 raw" in printed and "the spec lacks" not in printed
+    assert printed.endswith("; 0 do not.\nTrue\nTrue\nINSUFFICIENT_MEMORY_X\n")
+
+
+@pytest.mark.release
 def test_the_bump_guide_as_written(tmp_path):
     """The bump of one of our own APIs goes back to the oneDNN of Debian 13."""
     shutil.copytree(machine.ROOT / "spec/dnnl", tmp_path / "spec/dnnl")

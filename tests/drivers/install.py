@@ -84,7 +84,8 @@ LIBRARIES = {
 FOR_RELEASES = {f"python-3.{minor}": (from_conda_forge, None) for minor in (11, 12, 13)}
 FOR_RELEASES |= {"vulkan": (from_conda_forge, None), "cuda": (from_pypi, None)}
 FOR_RELEASES["intel-gpu-newest"] = intel_gpu.from_debian_sid, None
-FOR_RELEASES["clblast"] = from_conda_forge, None
+# conda-forge's build takes a cl_float2 on the stack, unlike what a C compiler makes of its header.
+FOR_RELEASES["clblast"] = from_own_debian, None
 FOR_RELEASES["darktable"] = from_debian_13, None
 # `make bench` takes the kernels' source from these packages, and a test runs two of silx's filters.
 FOR_RELEASES["others-kernels"] = from_pypi, None

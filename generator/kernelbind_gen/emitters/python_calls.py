@@ -16,6 +16,7 @@ def write_call(plan: call.Call) -> Code:
         draft.add(Step.ANCHOR, "lib = None")
     for role in plan.roles:
         write_role(draft, role)
+    python_rules.one_context(draft)
     draft.add(Step.GUARD, *(py.condition(c, draft.checked.__getitem__) for c in plan.conditions))
     for role in plan.roles:
         if isinstance(role, roles.Scalar) and role.adjust:

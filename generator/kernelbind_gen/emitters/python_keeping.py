@@ -49,16 +49,19 @@ def write_keep(draft: Draft, keep: call.Keep) -> None:
                 draft.add(Step.HOLD, f"_added = {anchor}.keep({', '.join(map(held, keep.things))})")
                 draft.undo.append(f"{anchor}.unkeep(_added)")
         case call.ByHandle():
-            things = ", ".join([anchor, *map(held, keep.things), *draft.written.values()])
+            things = ", ".join(
+                filter(None, [anchor, *map(held, keep.things), *draft.written.values()])
+            )
             draft.add(
                 Step.HOLD, f"if {held(keep.holder)}:", f"    {held(keep.holder)}.keep({things})"
             )
         case call.UntilComplete(event=None):
-            things = ", ".join([anchor, *map(held, keep.things)])
-            draft.add(Step.HOLD, f"_added = api.pending.hold({things})")
-            draft.undo.append(f"{anchor}.unkeep(_added)")
+            queue = held(keep.queue) if keep.queue else anchor
+            things = ", ".join([queue, *map(held, keep.things)])
+            draft.add(Step.HOLD, f"_added = {keep.tracker}.hold({things})")
+            draft.undo.append(f"{queue}.unkeep(_added)")
         case call.UntilComplete():
-            _with_event(draft, keep, anchor)
+            _with_event(draft, keep, held(keep.queue) if keep.queue else anchor)
         case _:
             assert_never(keep)
 
@@ -67,6 +70,9 @@ def _with_event(draft: Draft, keep: call.UntilComplete, queue: str) -> None:
     role = draft.call.role(str(keep.event))
     assert isinstance(role, roles.Single) and isinstance(role.answer, roles.Owned)
     things = "".join(f"{draft.variable_of(thing)}, " for thing in keep.things)
+    if keep.other_api:
+        things += f"rt.together({things}),"
+        draft.add(Step.ISSUED, "_command.supply_event()")
     arguments = [role.answer.cls, queue, f"({things})"]
     arguments += [] if keep.wants_event else ["wants_event=False"]
     if keep.blocking:
@@ -75,7 +81,7 @@ def _with_event(draft: Draft, keep: call.UntilComplete, queue: str) -> None:
         draft.arguments[keep.blocking] = "_command.blocks"
         draft.add(Step.WAIT, f'_command.finish("{draft.call.c_name}")')
     draft.arguments[role.c_name] = "_command.event_pointer"
-    draft.add(Step.HOLD, f"_command = api.pending.begin({', '.join(arguments)})")
+    draft.add(Step.HOLD, f"_command = {keep.tracker}.begin({', '.join(arguments)})")
     draft.undo.append("_command.withdraw()")
     issued = "_command.issue()"
     draft.add(

@@ -10,7 +10,13 @@ def size_of(draft: Draft, c_name: str, measure: str | None) -> str:
     role = draft.call.role(c_name)
     if measure is None:
         return f"{variable(role)}.nbytes"
-    return f"hooks.{measure}({draft.checked[c_name]}, {label(role)})"
+    return f"{measure}({draft.checked[c_name]}, {label(role)})"
+
+
+def one_context(draft: Draft) -> None:
+    given = [f"{r.name}={variable(r)}" for r in map(draft.call.role, draft.call.in_one_context)]
+    if given:
+        draft.add(Step.COUNT, f"rt.require_one_context(Lib, {', '.join(given)})")
 
 
 def needs(draft: Draft, rule: rules.Needs) -> None:

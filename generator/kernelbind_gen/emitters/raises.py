@@ -87,6 +87,8 @@ def _of_values(made: call.Call, shown: Sequence[str]) -> Iterator[str]:
     for needed in made.needs:
         yield f"{name(needed.param)} is not {' or '.join(needed.states)}."
     yield from map(_condition, made.conditions)
+    if made.in_one_context:
+        yield "The arguments belong to different contexts."
     for rule in made.rules:
         match rule:
             case rules.Within() | rules.BoxWithin():

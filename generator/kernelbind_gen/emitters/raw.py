@@ -105,8 +105,22 @@ def _literal(value: int | float | str) -> str:
     return hex(value) if isinstance(value, int) and value > 255 else repr(value)
 
 
+def _including_used(api: Api) -> cffi.FFI:
+    """cffi tells two structs of one name apart, unless one ffi includes the other's."""
+    ffi, definitions = cffi.FFI(), api.definitions
+    for used in api.uses.descriptions:
+        names = [name for name, owner in api.uses.owners.items() if owner is used]
+        tags = [c_header.tag(api, name) for name in names if name in definitions.structs]
+        tags += [definitions.handles[n].type.base for n in names if n in definitions.handles]
+        other = cffi.FFI()
+        other.cdef("".join(f"{tag};" for tag in tags if tag.startswith(("struct ", "union "))))
+        other.set_source(f"{used.module}._ffi", None)
+        ffi.include(other)
+    return ffi
+
+
 def parsed_declarations(api: Api) -> cffi.FFI:
-    ffi = cffi.FFI()
+    ffi = _including_used(api)
     try:
         ffi.cdef(c_header.declarations(api))
         for text, is_packed in c_layouts.declarations(api):

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from kernelbind_gen import c_header
 from kernelbind_gen.emitters.entries import CallEntry, PackageEntry
+from kernelbind_gen.spec.descriptions import Class
 from kernelbind_gen.spec.model import Api
 
 _VARIANT = re.compile(r"(?i)_?(ex[tp]|khr|intel)(?=_|$)")
@@ -20,6 +21,13 @@ class Link:
     label: str = ""
     """How Python spells it. It is empty for what has only a raw form."""
     target: str = ""
+
+
+@dataclass(frozen=True)
+class UsedClass:
+    c_name: str
+    cls: Class
+    path: str
 
 
 class References:
@@ -56,6 +64,12 @@ class References:
         links = [link for call, link in self.forms.get(c_name, ()) if entry not in (None, call)]
         if links := links + self._linked([*others, *found.get("See also", ())]):
             yield "See also", links
+
+    def used_classes(self) -> Iterator[UsedClass]:
+        """The classes of other packages that this API's functions and structs have."""
+        for c_name, owner in sorted(self.api.uses.owners.items()):
+            cls = owner.classes[c_name]
+            yield UsedClass(c_name, cls, f"{owner.packages[cls.package]}.{cls.name}")
 
     def is_raw_function(self, name: str) -> bool:
         return name in self.definitions.functions and name not in self.homes

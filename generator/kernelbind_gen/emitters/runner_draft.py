@@ -142,7 +142,7 @@ class Draft:
             self.add(step, attribute("<size>", self.held(c_name), "nbytes"))
         else:
             asked = self.checked[c_name], value(role.name)
-            self.add(step, apply("<size>", f"hooks.{measure}", *asked))
+            self.add(step, apply("<size>", measure, *asked))
         return "<size>"
 
     def parents(self, step: Step, parents: tuple[roles.Parent, ...]) -> tuple[str, ...]:

@@ -43,9 +43,12 @@ def write_role(draft: Draft, role: roles.Role) -> None:
         case roles.Rest():
             _rest(draft, role)
         case roles.Handle():
-            if role.is_by_pointer:
-                raise LeftToPython("it takes a pointer to its handle")
+            if role.cell or (role.is_by_pointer and role.is_optional):
+                raise LeftToPython("it takes a pointer through which C may change its handle")
             _handle(draft, role)
+            if role.is_by_pointer:
+                draft.arguments[role.c_name] = f"{name} pointer"
+                draft.add(Step.PREPARE, ("Room", f"{name} pointer", "size", 1, c))
         case roles.String():
             _pointer(draft, role, ("String", name, role.is_optional), name)
         case roles.Memory():

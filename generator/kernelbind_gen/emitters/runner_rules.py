@@ -3,13 +3,14 @@
 from typing import assert_never
 
 from kernelbind_gen.emitters.python_draft import Step
-from kernelbind_gen.emitters.runner_draft import Draft, LeftToPython, apply, codec, value
+from kernelbind_gen.emitters.runner_draft import Draft, LeftToPython, apply, codec, keyword, value
 from kernelbind_gen.plans import call, roles, rules
 from kernelbind_gen.plans import types as t
 
 
 def write_rules(draft: Draft) -> None:
     plan = draft.call
+    _one_context(draft)
     for condition in plan.conditions:
         _condition(draft, condition)
     for role in plan.roles:
@@ -27,6 +28,15 @@ def write_rules(draft: Draft) -> None:
     for rule in plan.rules:
         _rule(draft, rule)
     draft.add(Step.GUARD, *map(draft.hook, plan.guards))
+
+
+def _one_context(draft: Draft) -> None:
+    given = []
+    for role in map(draft.call.role, draft.call.in_one_context):
+        variables = draft.parents(Step.COUNT, (roles.Parent(role.c_name, "itself"),))
+        given += [keyword(variable.removeprefix("c_"), variable) for variable in variables]
+    if given:
+        draft.add(Step.COUNT, apply(None, "rt.require_one_context", "Lib", *given))
 
 
 def _condition(draft: Draft, rule: t.Condition) -> None:
@@ -99,13 +109,18 @@ def write_keep(draft: Draft, keep: call.Keep) -> None:
             if draft.written:
                 raise LeftToPython("C writes its outputs after it has returned")
             holder = draft.held(keep.holder)
-            kept = apply(None, f"{holder}.keep", anchor, *map(draft.held, keep.things))
+            things = filter(None, [anchor, *map(draft.held, keep.things)])
+            kept = apply(None, f"{holder}.keep", *things)
             draft.add(Step.HOLD, ("IfNone", holder, (), (kept,)))
+        case call.UntilComplete(event=None, queue=str(queue)):
+            held = map(draft.held, (queue, *keep.things))
+            draft.add(Step.HOLD, apply("<added>", f"{keep.tracker}.hold", *held))
+            draft.undo.append(apply(None, f"{draft.held(queue)}.unkeep", "<added>"))
         case call.UntilComplete(event=None):
             draft.add(Step.HOLD, ("Hold", "<added>", anchor, tuple(map(draft.held, keep.things))))
             draft.undo.append(apply(None, f"{anchor}.unkeep", "<added>"))
         case call.UntilComplete():
-            _with_event(draft, keep, anchor)
+            _with_event(draft, keep, draft.held(keep.queue) if keep.queue else anchor)
         case _:
             assert_never(keep)
 
@@ -114,6 +129,10 @@ def _with_event(draft: Draft, keep: call.UntilComplete, queue: str) -> None:
     plan, role = draft.call, draft.call.role(str(keep.event))
     assert isinstance(role, roles.Single) and isinstance(role.answer, roles.Owned)
     things, blocking = tuple(map(draft.held, keep.things)), draft.checked.get(keep.blocking or "")
+    if keep.other_api:
+        draft.add(Step.HOLD, apply("<together>", "rt.together", *things))
+        draft.add(Step.ISSUED, apply(None, "<command>.supply_event"))
+        things += ("<together>",)
     begin = "Begin", role.answer.cls, queue, things, f"c_{role.name}", keep.wants_event, blocking
     draft.add(Step.HOLD, (*begin, plan.is_serial))
     draft.undo.append(apply(None, "<command>.withdraw"))

@@ -5,12 +5,13 @@ import functools
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from clang.cindex import CursorKind, StorageClass
 
-from kernelbind_gen.importers import c_values, inference
+from kernelbind_gen.importers import c_values, inference, used_packages
 from kernelbind_gen.importers.c_source import (
     Source,
     Unsupported,
@@ -42,14 +43,18 @@ def import_header(header: Path, options: Options) -> Imported:
 
 class _Importer:
     def __init__(self, header: Path, source: Source, options: Options) -> None:
-        self.header, self.source, self.options = header, source, options
+        self.header, self.options = header, options
+        self.used = used = used_packages.find(header, source, options, self.is_wanted)
+        self.source = source = replace(source, own_files=used.own_files)
         macros = (c for c in source.cursors if c.kind == CursorKind.MACRO_DEFINITION)
         self.macros = {cursor.spelling: cursor for cursor in macros if source.is_own(cursor)}
         plain = (name for name, cursor in self.macros.items() if _is_expression(cursor))
         self.meanings = c_values.meanings(plain, source.text, source.options)
         # A macro that was undefined again comes to what it hid. One with parameters hides nothing.
         hiding = (name for name, cursor in self.macros.items() if not _takes_arguments(cursor))
-        self.types = Types(source, options.comments, {n: self.meanings.get(n) for n in hiding})
+        # The types of another package's headers keep their names, as the library's own do.
+        named = replace(source, own_files=used.own_files | used.their_files)
+        self.types = Types(named, options.comments, {n: self.meanings.get(n) for n in hiding})
         self.found, self.notes = self.types.found, self.types.notes
 
     def is_wanted(self, name: str) -> bool:
@@ -77,7 +82,13 @@ class _Importer:
         definitions = {name: (kind, entry) for name, (kind, entry, _) in self.found.items()}
         status = inference.status(definitions)
         imported = Imported(self.manifest() | {"status": status}, notes=self.notes)
-        imported.draft, imported.inferred = inference.draft(definitions, status)
+        imported.draft, imported.inferred = inference.draft(definitions, status, self.used.classes)
+        imported.inferred[:0] = [
+            f"{', '.join(names)} are the classes of {module}"
+            for module, names in self.classes_used().items()
+        ]
+        functions = imported.draft["functions"]
+        imported.inferred += used_packages.draft_commands(definitions, self.used, functions)
         for name, (kind, entry, place) in self.found.items():
             topic = re.sub(r"[^a-z0-9]+", "_", Path(place.file or self.header).stem.lower())
             is_taken = topic.removeprefix(f"{imported.manifest['name']}_") in OWN_MODULES
@@ -155,13 +166,28 @@ class _Importer:
     def members(self) -> set[str]:
         return {key for _, entry, _ in self.found.values() for key in entry.get("members", ())}
 
-    def manifest(self) -> Entry:
-        options = self.options
+    def classes_used(self) -> dict[str, list[str]]:
+        found = {
+            description.module: [name for name in self.found if name in description.classes]
+            for description in self.used.descriptions
+        }
+        return {module: names for module, names in found.items() if names}
+
+    def prefix(self) -> str | None:
+        """The word that most functions start with. A used package's name needs a second word."""
         functions = [name for name, (kind, _, _) in self.found.items() if kind == "functions"]
-        starts = Counter(word for name in functions for word in inference.words(name)[:1])
-        prefix = next((word for word, count in starts.items() if 2 * count > len(functions)), None)
+        taken = {name for each in self.used.descriptions for name in each.packages}
+        for length in 1, 2:
+            starts = Counter("_".join(inference.words(name)[:length]) for name in functions)
+            for start, count in starts.most_common(1):
+                if 2 * count > len(functions) and start not in taken:
+                    return start or None
+        return None
+
+    def manifest(self) -> Entry:
+        options, prefix = self.options, self.prefix()
         stem = re.sub(r"[^a-z0-9]+", "_", self.header.stem.lower()).strip("_")
-        name = prefix or stem
+        name = prefix.replace("_", "") if prefix else stem
         is_usable = name[:1].isalpha() and can_name_a_package(name, "kernelbind")
         name = options.name or (name if is_usable else f"lib{name}")
         return {
@@ -170,6 +196,7 @@ class _Importer:
             "namespace": options.namespace,
             "title": name,
             "version": options.version or self.version(),
+            "uses": list(options.uses or self.classes_used()) or None,
             "origin": {
                 "importer": "c-header",
                 "source": self.header.name,

@@ -30,6 +30,8 @@ class Options:
     namespace: str | None = None
     libraries: tuple[str, ...] = ()
     comments: bool = False
+    uses: tuple[str, ...] | None = None
+    """The generated packages whose types it takes. By default the installed ones are tried."""
 
 
 @dataclass

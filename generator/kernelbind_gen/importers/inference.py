@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 from kernelbind_gen.importers.imported import Entry
 from kernelbind_gen.spec.syntax import CType, parse_c_type
@@ -33,13 +33,15 @@ def status(definitions: Definitions) -> Entry | None:
     return None
 
 
-def draft(definitions: Definitions, status: Entry | None) -> tuple[Entry, list[str]]:
-    """Returns an overlay, and a line for each thing that was inferred."""
+def draft(
+    definitions: Definitions, status: Entry | None, others: Collection[str] = ()
+) -> tuple[Entry, list[str]]:
+    """Returns an overlay, and a line for each guess. ``others`` are other packages' types."""
     guess = _Guess(definitions, status["type"] if status else None)
     said = (
         [f"{status['type']} is the status, and {status['success']} its success"] if status else []
     )
-    said += guess.lifetimes()
+    said += guess.lifetimes(others)
     guess.hold_back()
     return {"handles": guess.handles, "functions": guess.functions}, said
 
@@ -76,8 +78,8 @@ class _Guess:
             return CType(self.by_pointee[c_type.base], stars=("*",) * (c_type.depth - 1))
         return CType(c_type.base, stars=("*",) * c_type.depth)
 
-    def lifetimes(self) -> Iterator[str]:
-        for handle in self.by_pointee.values():
+    def lifetimes(self, others: Collection[str]) -> Iterator[str]:
+        for handle in (name for name in self.by_pointee.values() if name not in others):
             own, address = CType(handle), CType(handle, stars=("*",))
             takers = [n for n, use in self.uses.items() if [*use.values()] in ([own], [address])]
             destroy = self.only_one(handle, takers, _DESTROYS) or self.only_ending(handle, takers)

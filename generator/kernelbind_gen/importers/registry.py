@@ -35,6 +35,7 @@ def run(importer: str, source: Path, options: Options, folder: Path) -> Imported
     symbols = options.symbols or manifest.origin.symbols
     defines = manifest.headers.define | dict(options.defines)
     options = replace(options, symbols=symbols, defines=defines, name=manifest.name)
+    options = replace(options, uses=manifest.uses)
     options = replace(options, comments=options.comments or manifest.origin.comments)
     if importer != "c-header":
         return IMPORTERS[importer](source, options)

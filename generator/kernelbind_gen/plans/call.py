@@ -83,6 +83,14 @@ class UntilComplete:
     blocking: str | None
     wants_event: bool = True
     """Whether a caller or a hook gets the event. If not, the command may go without one."""
+    queue: str | None = None
+    """The handle that gets the command, if that is another package's and so not the anchor."""
+    other_api: str = ""
+    """The class of that handle, whose package's tracker follows the command."""
+
+    @property
+    def tracker(self) -> str:
+        return f"{self.other_api}._api.pending" if self.other_api else "api.pending"
 
 
 @dataclass(frozen=True)
@@ -181,6 +189,8 @@ class Call:
     needs: tuple[Needs, ...]
     enters: tuple[Enters, ...]
     conditions: tuple[Condition, ...]
+    in_one_context: tuple[str, ...]
+    """Where the handles may be of several packages, the parameters that must share a context."""
     rules: tuple[Rule, ...]
     guards: tuple[Hook, ...]
     before: tuple[str, ...]

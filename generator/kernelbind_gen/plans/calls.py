@@ -8,7 +8,13 @@ from kernelbind_gen.plans import call, roles
 from kernelbind_gen.plans.about import about
 from kernelbind_gen.plans.choice import choose_roles, is_repeated
 from kernelbind_gen.plans.conditions import plan_conditions
-from kernelbind_gen.plans.demands import plan_enters, plan_needs, plan_rules
+from kernelbind_gen.plans.demands import (
+    plan_enters,
+    plan_locks,
+    plan_needs,
+    plan_one_context,
+    plan_rules,
+)
 from kernelbind_gen.plans.endings import chosen_destructors, ends_at_once, plan_ends, plan_parts
 from kernelbind_gen.plans.failures import plan_failures
 from kernelbind_gen.plans.keeping import plan_keeps
@@ -101,7 +107,7 @@ def _call(site: Site, ends: tuple[str, ...]) -> call.Call:
         raise NoTypedForm("a constructor would drop what it returns, which may be a status")
     checks = [Hook(param.check, (key,)) for key, param in params.items() if param.check]
     result = _bound(site) if function.bound else _hooked(site) or _returned(site, returns_value)
-    moved = [role.c_name for role in chosen if isinstance(role, roles.Handle) and role.cell]
+    in_one_context = plan_one_context(site)
     return call.Call(
         c_name=site.c_name,
         c_params=tuple((key, _passed_as(site, p.type)) for key, p in function.c_params.items()),
@@ -109,11 +115,12 @@ def _call(site: Site, ends: tuple[str, ...]) -> call.Call:
         roles=chosen,
         anchor=site.anchor,
         owner=site.owner,
-        locks=tuple(key for key, param in params.items() if param.handle.lock or key in moved),
+        locks=tuple(plan_locks(site)),
         conditions=tuple(plan_conditions(params, site.python_name)),
         is_serial=function.serial,
         needs=tuple(plan_needs(site)),
         enters=tuple(plan_enters(site)),
+        in_one_context=in_one_context,
         rules=tuple(plan_rules(site)),
         guards=(*checks, *function.guards),
         before=function.before if site.anchor else (),

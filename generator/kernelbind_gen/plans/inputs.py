@@ -77,10 +77,12 @@ def _blank_text(site: Site, name: str) -> Blank | None:
 def handle(site: Site, name: str) -> roles.Handle:
     param, c_type = site.params[name], site.type_of(name)
     may_change = c_type.stars and not (c_type.item.const or param.handle.releases)
+    # Only a handle's own library can move it.
+    may_change = may_change and not site.is_others(name)
     return roles.Handle(
         **site.taken(name),
         classes=site.resolver.classes(c_type.base),
-        is_foreign=param.foreign,
+        is_foreign=site.is_foreign(name),
         is_by_pointer=bool(c_type.stars),
         cell=site.resolver.api.pointer_to(c_type.base) if may_change else "",
     )
@@ -93,7 +95,9 @@ def string(site: Site, name: str) -> roles.String:
 def memory(site: Site, name: str) -> roles.Memory:
     param = site.params[name]
     common = site.taken(name) | _pointer(site, name)
-    return roles.Memory(**common, bytes=site.resolver.bytes(param), is_foreign=param.foreign)
+    return roles.Memory(
+        **common, bytes=site.resolver.bytes(param), is_foreign=site.is_foreign(name)
+    )
 
 
 def freed(site: Site, name: str) -> roles.Freed:

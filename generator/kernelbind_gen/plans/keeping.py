@@ -15,11 +15,13 @@ def plan_keeps(site: Site) -> Iterator[Keep]:
     lent = tuple(name for name in params if _is_lent(site, name))
     for name in lent:
         if slot := params[name].slot:
+            if site.anchor is None:
+                raise NoTypedForm(f"it takes no handle of its own package that could keep {name}")
             yield InSlot(name, slot)
     if holder == "completion":
         yield _until_complete(site, lent)
-    elif holder and site.anchor:
-        keeper = site.anchor if holder == "self" else holder
+    elif holder and site.handles:
+        keeper = (site.anchor or site.handles[0]) if holder == "self" else holder
         yield ByHandle(keeper, tuple(name for name in lent if name != keeper))
 
 
@@ -48,15 +50,20 @@ def _callbacks(site: Site) -> Iterator[CallbackLife]:
 
 
 def _until_complete(site: Site, lent: tuple[str, ...]) -> UntilComplete:
-    completion = site.resolver.api.manifest.completion
-    if completion and completion.tracker:
-        return UntilComplete(lent, None, None)
+    completion, use = site.resolver.api.manifest.completion, site.queue_use
+    cls = site.resolver.reference(site.type_of(site.queue).base) if site.queue else ""
+    if use:
+        lent = tuple(name for name in (site.anchor, *lent) if name and name != site.queue)
+    if use.event is None if use else completion and completion.tracker and site.anchor:
+        return UntilComplete(lent, None, None, queue=site.queue, other_api=cls)
     event = next((name for name, param in site.params.items() if param.role == "event"), None)
     role = site.chosen.get(event or "")
-    if site.anchor is None or not isinstance(getattr(role, "answer", None), roles.Owned):
+    if not (event and isinstance(getattr(role, "answer", None), roles.Owned)):
         raise NoTypedForm("it is asynchronous, and no event tells when it completes")
+    if site.type_of(event).base != use.event if use else not site.anchor or site.is_others(event):
+        raise NoTypedForm("it is asynchronous, and takes no queue that suits its event")
     blocking = next((name for name, param in site.params.items() if param.role == "blocking"), None)
     function = site.function
     hooks = [*function.after, *function.failed, *filter(None, [function.result.hook])]
     is_wanted = not site.params[str(event)].hidden or any(event in hook.arguments for hook in hooks)
-    return UntilComplete(lent, event, blocking, is_wanted)
+    return UntilComplete(lent, event, blocking, is_wanted, site.queue, cls)

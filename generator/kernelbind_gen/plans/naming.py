@@ -52,6 +52,8 @@ class Names:
 
     def package_of(self, c_name: str) -> str:
         """A name that starts with the name of a further package belongs to that."""
+        if cls := self.api.uses.cls(c_name):
+            return cls.package
         first = re.match(r"[a-z]+|[A-Z]+(?=_)", c_name)
         word = first[0].lower() if first else ""
         return word if word in self.api.manifest.packages else self.package
@@ -94,12 +96,15 @@ class Names:
 
     @cached_property
     def _taken(self) -> frozenset[str]:
-        return _TAKEN | {self.package, *self.api.manifest.packages}
+        used = self.api.uses
+        return _TAKEN | {self.package, *self.api.manifest.packages, *used.packages, *used.hooks}
 
     def camel(self, words: list[str]) -> str:
         return self.safe("".join(self._spelling.get(word) or word.capitalize() for word in words))
 
     def class_name(self, c_name: str) -> str:
+        if cls := self.api.uses.cls(c_name):
+            return cls.name
         return self._class_names.get(c_name) or self._usual_class_name(c_name)
 
     @cached_property

@@ -3,8 +3,9 @@
 import functools
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
 from kernelbind_gen.plans.call import parameters
 from kernelbind_gen.plans.calls import plan_call
@@ -31,6 +32,7 @@ from kernelbind_gen.problems import InputError, Problem
 from kernelbind_gen.spec.model import Api
 from kernelbind_gen.spec.schema import Function, Package, Topic
 
+_T = TypeVar("_T")
 _NOT_DESCRIBED = "The overlay does not describe this extension."
 
 
@@ -245,9 +247,13 @@ class _Planner:
         sentence = reason[0].upper() + reason[1:].rstrip(".") + "."
         self.raw_only[extension or "Core", sentence].append(c_name)
 
+    def own(self, types: Mapping[str, _T]) -> Iterator[tuple[str, _T]]:
+        """Those whose classes are no other package's."""
+        return (item for item in types.items() if item[0] not in self.api.uses.owners)
+
     def plan_types(self) -> None:
         api, definitions = self.api, self.definitions
-        for c_name, struct in definitions.structs.items():
+        for c_name, struct in self.own(definitions.structs):
             if api.is_typed(struct) and c_name not in self.used and not struct.view:
                 resolver = Resolver(api, self.names)
                 resolver.reference(c_name)
@@ -260,12 +266,12 @@ class _Planner:
             members[call.owner].append(call)
         for call in members[None]:
             self.home(call.about.c_name).functions.append(call)
-        for c_name, handle in definitions.handles.items():
+        for c_name, handle in self.own(definitions.handles):
             if api.is_typed(handle) or c_name in self.used:
                 self.home(c_name).handles.append(plan_handle(self.names, c_name, members[c_name]))
         for c_name in filter(self.structs.__contains__, definitions.structs):
             self.home(c_name).structs.append(self.structs[c_name])
-        for c_name, enum in definitions.enums.items():
+        for c_name, enum in self.own(definitions.enums):
             if api.is_typed(enum) or c_name in self.used:
                 self.home(c_name).enums.append(plan_enum(self.names, c_name))
         for name, export in definitions.exports.items():

@@ -33,7 +33,8 @@ class Resolver:
         self.used: dict[str, None] = {}
 
     def reference(self, c_name: str) -> str:
-        self.used[c_name] = None
+        if c_name not in self.api.uses.owners:
+            self.used[c_name] = None
         return self.names.reference(c_name)
 
     def type_of(self, slot: Slot) -> CType:
@@ -165,7 +166,7 @@ class Resolver:
         if word in ("true", "false"):
             return word == "true"
         enum = self.api.definitions.enums.get(c_type.base)
-        if enum and word in enum.members:
+        if enum and word in enum.members and c_type.base not in self.api.uses.owners:
             return types.Member(self.reference(c_type.base), self.names.member(c_type.base, word))
         return types.Integer(word if is_integer(word) else str(self.api.integer(word)))
 

@@ -7,6 +7,8 @@ from typing import Any, Literal
 from kernelbind_gen.plans import roles
 from kernelbind_gen.plans.resolver import Resolver
 from kernelbind_gen.plans.types import Blank, Constant, Parameter
+from kernelbind_gen.spec import uses
+from kernelbind_gen.spec.descriptions import Queue
 from kernelbind_gen.spec.schema import Function, HandleUse, Param, Result
 from kernelbind_gen.spec.syntax import CType
 
@@ -20,6 +22,10 @@ class Site:
     """The handle whose constructor this is."""
     anchor: str | None = None
     owner: str | None = None
+    handles: list[str] = field(default_factory=list)
+    """The parameters that must be handles, of any package."""
+    queue: str | None = None
+    """Another package's handle, to which the call adds a command."""
     chosen: dict[str, roles.Role] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -31,6 +37,10 @@ class Site:
             if not (param.optional or param.fixed or param.convert)
             if self.type_of(name).base in self.resolver.api.definitions.handles
         }
+        self.handles = list(required)
+        self.queue = self._others_queue(required)
+        # Another package's handle can't tell which of this library's functions to call.
+        required = {name: required[name] for name in required if not self.is_others(name)}
         single = [
             name
             for name in required
@@ -43,6 +53,28 @@ class Site:
     @property
     def params(self) -> dict[str, Param]:
         return self.function.params
+
+    def is_others(self, name: str) -> bool:
+        """Whether a parameter's class is that of a package which this one uses."""
+        return self.type_of(name).base in self.resolver.api.uses.owners
+
+    def _others_queue(self, required: dict[str, CType]) -> str | None:
+        api = self.resolver.api
+        is_own = api.manifest.completion and not all(map(self.is_others, required))
+        queues = (
+            name
+            for name, c_type in required.items()
+            if api.uses.queue(c_type.base) and not self.params[name].len
+        )
+        return next(queues, None) if self.function.holds == "completion" and not is_own else None
+
+    @property
+    def queue_use(self) -> Queue | None:
+        return self.resolver.api.uses.queue(self.type_of(self.queue).base) if self.queue else None
+
+    def is_foreign(self, name: str) -> bool:
+        """Without an anchor there is no driver to hold a handle of another context to."""
+        return self.params[name].foreign and self.anchor is not None
 
     def own_class(self, name: str) -> str | None:
         """A function is a method only of a class in its own package, which may be an alias."""
@@ -60,8 +92,11 @@ class Site:
         return [name for name, param in self.params.items() if param.range.size == size]
 
     def measure(self, name: str) -> str | None:
-        handle = self.resolver.api.definitions.handles.get(self.type_of(name).base)
-        return handle.size if handle else None
+        """The hook that tells a handle's size, after the name of its package of hooks."""
+        api, base = self.resolver.api, self.type_of(name).base
+        handle, owner = api.definitions.handles.get(base), api.uses.owners.get(base)
+        home = uses.hooks_name(owner) if owner else "hooks"
+        return f"{home}.{handle.size}" if handle and handle.size else None
 
     def python_name(self, name: str) -> str:
         return self._python_names[name]
@@ -95,7 +130,9 @@ class Site:
         param = self.params[name]
         if param.keep == "parents":
             return "parents"
-        if name == self.anchor or (param.keep in ("result", "owner") and param.keys is None):
+        if name in (self.anchor, self.queue) or (
+            param.keep in ("result", "owner") and param.keys is None
+        ):
             return "itself"
         is_command = self.function.holds == "completion" and param.keep is None
         if param.keep == "call" or is_command:
@@ -110,9 +147,9 @@ class Site:
         resolver, is_optional = self.resolver, entry.optional and not is_item
         if resolver.kind(c_type) != "handles":
             return resolver.of(c_type)
-        handle, cls = resolver.api.definitions.handles[c_type.base], resolver.reference(c_type.base)
+        cls = resolver.reference(c_type.base)
         use = entry.handle if isinstance(entry, Param) else HandleUse(borrowed=entry.borrowed)
-        if handle.destroy and not use.borrowed:
+        if resolver.api.has_destructor(c_type.base) and not use.borrowed:
             return roles.Owned(cls, self.parents(), use.destroy, is_optional)
         kept = tuple(each for each in self.parents() if self.params[each.c_name].keep == "result")
         return roles.Borrowed(cls, kept, is_optional)

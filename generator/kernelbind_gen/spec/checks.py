@@ -2,6 +2,7 @@
 
 import graphlib
 import keyword
+from collections import Counter
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
@@ -67,6 +68,12 @@ class _Checker:
         for name in (manifest.name, *manifest.packages, *manifest.namespace.split(".")):
             if not can_name_a_package(name, manifest.namespace):
                 yield Finding(("name",), f"'{name}' can't be a package's name here")
+        used = [name for each in self.api.uses.descriptions for name in each.packages]
+        for name, count in Counter([manifest.name, *manifest.packages, *used]).items():
+            if count > 1 and name in used:
+                yield Finding(
+                    ("uses",), f"two of these packages, or one and this, are called {name}"
+                )
         hooks = [
             manifest.completion,
             manifest.library.version,
@@ -261,7 +268,10 @@ class _Checker:
             yield from self.hook((*path, "guards"), hook, [*function.params, "next"])
         for name in function.before:
             yield from _among((*path, "before"), name, self.definitions.functions, "function")
-        yield from _among((*path, "static"), function.static, self.definitions.handles, "handle")
+        own = (
+            self.definitions.handles.keys() - self.api.uses.owners.keys() if function.static else ()
+        )
+        yield from _among((*path, "static"), function.static, own, "handle of this API")
         holders = [*function.params, "completion", "self"]
         yield from _among((*path, "holds"), function.holds, holders, "parameter")
         later = [*function.params, "result", "call", "status"]

@@ -98,7 +98,8 @@ def _mentions(api: Api) -> Iterator[tuple[KeyPath, object, int | None]]:
     for name, typedef in definitions.typedefs.items():
         yield ("typedefs", name, "decode"), typedef.decode, 1
     for name, handle in definitions.handles.items():
-        yield ("handles", name, "size"), handle.size, 2
+        if name not in api.uses.owners:
+            yield ("handles", name, "size"), handle.size, 2
         for key, accessor in handle.accessors.items():
             yield (
                 ("handles", name, "accessors", key, "hook"),

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from kernelbind_gen.problems import Problem, suggestion
-from kernelbind_gen.spec import meanings, merging
+from kernelbind_gen.problems import InputError, Problem, suggestion
+from kernelbind_gen.spec import meanings, merging, uses
 from kernelbind_gen.spec.checks import Finding
 from kernelbind_gen.spec.meanings import PARTS
 from kernelbind_gen.spec.model import Api, Sources
@@ -63,6 +63,21 @@ class Layers:
         self.topic_of |= topics
         self.patches = self._collect([each for each in overlay if not is_draft(each)])
         self.meanings = self._meanings(described)
+        self.uses = uses.Uses()
+
+    def use(self, merged: Layer, manifest: Manifest, find: uses.Finder) -> None:
+        """Adds the types of the packages that the manifest `uses` to ``merged``."""
+        descriptions, missing = uses.gather(manifest.uses, find)
+        if missing:
+            raise InputError([self.sources.problem(("uses",), uses.lack_of(missing[0]))])
+        own = [manifest.status.enum] if manifest.status else []
+        self.uses = uses.add_types(merged, descriptions, own)
+        for kind, entries in merged.items():
+            for name in entries.keys() - self.topic_of.keys():
+                self.topics.setdefault(self.topic_of.setdefault(name, "other"), Topic())
+            for name in self.patches[kind].keys() & self.uses.owners.keys():
+                message = f"{self.uses.owners[name].module} says what this type is; delete it here"
+                self.problems.append(self.sources.problem((kind, name), message))
 
     def api(self, manifest: Manifest, definitions: Definitions) -> Api:
         stale = tuple(sorted(set(self.stale)))
@@ -77,6 +92,7 @@ class Layers:
             self.patches,
             self.drafts,
             self.meanings,
+            self.uses,
         )
 
     def is_stale(self, finding: Finding) -> bool:

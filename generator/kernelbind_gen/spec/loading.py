@@ -1,15 +1,19 @@
 """Loads API folders: reads, merges, validates and checks them."""
 
-from collections.abc import Iterator, Mapping
+import contextlib
+import graphlib
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from kernelbind_gen.emitters.description import describe
 from kernelbind_gen.problems import InputError, Problem, input_error
 from kernelbind_gen.spec import (
     applicability,
     checks,
     derived,
+    descriptions,
     format_1,
     format_2,
     hooks,
@@ -18,6 +22,7 @@ from kernelbind_gen.spec import (
     slips,
     staleness,
 )
+from kernelbind_gen.spec.descriptions import Description
 from kernelbind_gen.spec.layers import Layers, is_draft
 from kernelbind_gen.spec.model import Api, Sources
 from kernelbind_gen.spec.schema import FORMAT, Definitions, Manifest
@@ -54,9 +59,9 @@ def load_apis(spec: Path, changes: Changes | None = None) -> list[Api]:
     apis: list[Api] = []
     problems: list[Problem] = []
     owners: dict[str, Api] = {}
-    for folder in api_folders(spec):
+    for folder in _in_order_of_use(api_folders(spec)):
         try:
-            apis.append(load_api(folder, changes))
+            apis.append(load_api(folder, changes, apis))
         except InputError as failure:
             problems += failure.problems
             apis += failure.sound if isinstance(failure, SpecError) else []
@@ -70,7 +75,31 @@ def load_apis(spec: Path, changes: Changes | None = None) -> list[Api]:
     return apis
 
 
-def load_api(folder: Path, changes: Changes | None = None) -> Api:
+def _in_order_of_use(folders: list[Path]) -> list[Path]:
+    """An API comes after those that it uses."""
+    manifests = {}
+    for folder in folders if folders[1:] else ():
+        # The faults of a manifest are reported when its API is loaded.
+        with contextlib.suppress(InputError):
+            manifests[folder] = load_manifest(folder)
+    homes = {manifest.module: folder for folder, manifest in manifests.items()}
+    order = graphlib.TopologicalSorter(dict.fromkeys(folders, ()))
+    for folder, manifest in manifests.items():
+        order.add(folder, *(homes[module] for module in manifest.uses if module in homes))
+    try:
+        return list(order.static_order())
+    except graphlib.CycleError as cycle:
+        names = " -> ".join(manifests[folder].module for folder in reversed(cycle.args[1]))
+        raise input_error(cycle.args[1][0] / MANIFEST, f"these use each other: {names}") from None
+
+
+def _description(module: str, folder: Path, siblings: Sequence[Api]) -> Description | None:
+    sibling = next((api for api in siblings if api.manifest.module == module), None)
+    return describe(sibling) if sibling else descriptions.find(module, folder)
+
+
+def load_api(folder: Path, changes: Changes | None = None, siblings: Sequence[Api] = ()) -> Api:
+    """``siblings`` are generated with it, and come before any installed package that it uses."""
     problems: list[Problem] = []
     if (folder / JOURNAL).exists():
         raise input_error(folder, "a bump or an import was cut short here; run it again")
@@ -96,6 +125,10 @@ def load_api(folder: Path, changes: Changes | None = None) -> Api:
             message = f"it goes without kernelbind's hook {hook}; import that in {manifest.hooks}"
             layers.stale.append(sources.problem(path, message))
     derived.derive(merged, manifest.status if manifest else None, layers)
+    if manifest and manifest.uses:
+        before = len(layers.problems)
+        layers.use(merged, manifest, lambda module: _description(module, folder, siblings))
+        problems += layers.problems[before:]
     unmeant = [slip for document in sources.documents for slip in document.slips]
     unmeant += [*layers.slips, *slips.unread_files(folder)]
     # Earlier formats let these pass, and what they opened must go on opening.

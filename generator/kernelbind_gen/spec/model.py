@@ -11,6 +11,7 @@ from kernelbind_gen.problems import Place, Problem
 from kernelbind_gen.spec.merging import pattern
 from kernelbind_gen.spec.schema import Definition, Definitions, Function, Manifest, Topic
 from kernelbind_gen.spec.syntax import CType, is_integer
+from kernelbind_gen.spec.uses import Uses
 from kernelbind_gen.spec.yaml_reader import Document, KeyPath
 
 # Each of C's own types, with the name of the runtime's check for it.
@@ -77,6 +78,7 @@ class Api:
     drafts: dict[str, dict[str, Any]]
     """What a tool has written in the overlay, and ``patches`` lies over."""
     meanings: dict[str, dict[str, Any]]
+    uses: Uses
 
     @cached_property
     def annotated(self) -> frozenset[str]:
@@ -176,6 +178,10 @@ class Api:
     def _enum_storage(self, name: str) -> str:
         values = map(self.integer, self.definitions.enums[name].members)
         return "unsigned int" if min(values, default=-1) >= 0 else "int"
+
+    def has_destructor(self, handle: str) -> bool:
+        cls = self.uses.cls(handle)
+        return cls.has_destructor if cls else bool(self.definitions.handles[handle].destroy)
 
     def aliased(self, handle: str) -> str | None:
         """Returns the handle that ``handle`` is another name for."""

@@ -2,7 +2,7 @@
 
 import keyword
 
-_OWN_ATTRIBUTES = ("_derived", "_isolated", "_isolates", "_load", "_noun", "_root")
+_OWN_ATTRIBUTES = ("_derived", "_isolated", "_isolates", "_load", "_noun", "_root", "_uses")
 # The class's body refers to these.
 _USED = ("rt", "float")
 

@@ -504,6 +504,7 @@ class Manifest(Node):
     version: Version
     summary: Text = ""
     packages: dict[PackageName, Package] = {}
+    uses: Annotated[tuple[Dotted, ...], BeforeValidator(_listed, Dotted | tuple[Dotted, ...])] = ()
     origin: Origin = Origin()
     library: LibraryNames
     headers: Headers = Headers()
@@ -514,3 +515,7 @@ class Manifest(Node):
     dispatch: Dispatch | None = None
     completion: Completion | None = None
     conventions: tuple[Convention, ...] = ()
+
+    @property
+    def module(self) -> str:
+        return ".".join(filter(None, [self.namespace, self.name]))

@@ -73,6 +73,7 @@ from kernelbind.runtime.memory import (
     leased_view,
     mapping_of,
 )
+from kernelbind.runtime.other_packages import require_one_context, together
 from kernelbind.runtime.outputs import ArrayOutput, BytesOutput, StructOutput, listing
 from kernelbind.runtime.queries import (
     array_bytes,
@@ -286,6 +287,7 @@ __all__ = [
     "require_freed_by",
     "require_multiple",
     "require_nonzero",
+    "require_one_context",
     "require_power_of_two",
     "require_range",
     "require_state",
@@ -309,6 +311,7 @@ __all__ = [
     "terminated",
     "text",
     "text_or_bytes",
+    "together",
     "uint8",
     "uint16",
     "uint32",

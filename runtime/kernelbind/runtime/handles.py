@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
 from kernelbind.errors import Error, NotAvailableError
 from kernelbind.runtime.cdata import NULL
+from kernelbind.runtime.other_packages import libs_among
 from kernelbind.runtime.primitives import Registry, instance_of
 from kernelbind.runtime.references import Reference, resource
 from kernelbind.runtime.resources import Destroy, Resource, flattened, new_resource
@@ -48,6 +49,9 @@ class HandleType:
 
     def own(self, start: int, lib: Any, parents: list[object], destroy: str = "") -> Resource:
         """Takes over a C object that was just created. ``destroy`` replaces the usual function."""
+        if type(lib) is not type(self._api._lib):
+            # The call was another package's, or had no handle of this one to pick the functions.
+            lib = libs_among(parents).get(type(self._api._lib))
         if not (start and lib is not None and self.takes_any_lib):
             lib = self.functions(start, lib)
         held = new_resource(start, self.c_type, lib, parents)
@@ -60,6 +64,8 @@ class HandleType:
         """Refers to a C object that exists already, sharing its resource if it is known."""
         held = self.known.find(start)
         if held is None or not held.process.is_current:
+            if type(lib) is not type(self._api._lib):
+                lib = libs_among(parents).get(type(self._api._lib))
             lib = self._main.functions(start, lib)
             held = new_resource(start, self.c_type, lib, parents)
             held.destroy = self._add_reference(held) if self._retain else None
@@ -267,6 +273,9 @@ def use(value: Any, cls: type[_R], name: str, lib: Any = None) -> Resource:
     held = resource(value, name)
     other = held.lib
     if other is not lib and lib is not None and other is not lib._root and other._root is not lib:
+        if type(other).__module__ in lib._uses:
+            # The wrapper checks the contexts of another package's handles in a step of its own.
+            return held
         noun = lib._noun if other._root is lib._root else lib._root._noun
         raise ValueError(f"{name} belongs to another {noun} than the rest of this call")
     return held

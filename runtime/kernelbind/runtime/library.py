@@ -7,7 +7,7 @@ import os
 import sys
 import weakref
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from kernelbind.errors import ForkError, LibraryNotFoundError, MissingSymbolError
 from kernelbind.runtime import by_value, process
@@ -70,6 +70,8 @@ class Functions:
     """An API's functions and constants under their C names."""
 
     __slots__ = ("__dict__", "__weakref__", "_noun", "_root")
+    # The raw modules of the packages whose handles its calls take.
+    _uses: ClassVar[tuple[str, ...]] = ()
 
     def __init__(self, load: Callable[[Symbol], Any], noun: str = "library") -> None:
         self._load = load

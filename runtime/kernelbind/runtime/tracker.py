@@ -253,6 +253,14 @@ class Submission(Initialised):
     def event_pointer(self) -> Any:
         return ffi.cast("void *", self.event_address())
 
+    def supply_event(self) -> None:
+        """Another library's call may succeed and write no event. A marker then stands for it."""
+        if self._written is not None and not self._written.word():
+            marker = self._own.mark(self._queue)
+            if marker is not None:
+                marker.disown()
+                self._written.store_word(marker.address)
+
     def issue(self) -> Any:
         """The call has succeeded. Returns the event's handle, if that is wanted."""
         own, event, handle = self._own, self._event, None

@@ -229,7 +229,8 @@ cdef class Begin(Step):
     cdef bint wants_event, is_serial
 
     def __init__(self, loader, cls, queue, things, written, wants_event, blocking, is_serial):
-        self.tracker, self.kind = loader.api.pending, loader.resolve(cls)._type
+        # The event's class may be another package's, whose tracker then follows the command.
+        self.tracker, self.kind = loader.resolve(cls)._api.pending, loader.resolve(cls)._type
         self.target, self.queue = loader.variable("<command>"), loader.variable(queue)
         self.things = tuple([loader.variable(each) for each in things])
         self.written, self.wants_event = loader.variable(written), wants_event
