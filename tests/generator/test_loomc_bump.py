@@ -15,6 +15,7 @@ typedef struct {
   loomc_structure_type_t type; loomc_host_size_t structure_size; const void* next; uint32_t level;
 } loomc_emit_options_t;
 loomc_status_t loomc_module_emit(loomc_module_t* module, const loomc_emit_options_t* options);
+static inline loomc_status_t loomc_ok_status(void) { return 0; }
 """
 
 
@@ -50,7 +51,8 @@ def test_a_bump_from_a_checkout(include, tmp_path):
     spec = shutil.copytree(SPEC, tmp_path / "spec")
     places = ["--spec", spec, "--out", tmp_path / "out"]
     printed = gen("bump", "loomc", tmp_path / "checkout", "--version", "3.1", *places)
-    assert "1 new function" in printed and "nothing breaks" in printed and "stale" not in printed
+    assert "1 new function" in printed and "nothing breaks" in printed
+    assert "stale" not in printed and "warning" not in printed
     definitions = load_api(spec).definitions
     assert definitions.functions["loomc_module_emit"].since == "3.1"
     tag = definitions.structs["loomc_emit_options_t"].fields["type"]

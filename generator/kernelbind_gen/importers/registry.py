@@ -70,6 +70,9 @@ def run_for(api: Api, source: Path, options: Options, folder: Path) -> Imported:
         _require_same_api(imported, api, source)
     except InputError as failure:
         raise InputError(failure.problems, sources.advice(manifest)) from None
+    # The import leaves a header's inline functions out, which is no news where a hook stands in.
+    inline = {name for name, function in api.definitions.functions.items() if function.inline}
+    imported.notes = [note for note in imported.notes if note.message.split()[0] not in inline]
     return imported
 
 

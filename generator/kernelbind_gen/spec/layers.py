@@ -236,7 +236,9 @@ class Layers:
     def _note_stale(self, path: KeyPath, known: dict[str, Any], message: str = _UNKNOWN) -> None:
         name = str(path[-1])
         if self.retired.isdisjoint([name, f"{path[1]}.{name}"]):
-            self.slips.append(self.sources.problem(path, message + suggestion(name, known)))
+            self.slips.append(
+                self.sources.problem(path, message + suggestion(name, known.keys() - {name}))
+            )
         else:
             self.stale.append(
                 self.sources.problem(path, "ignored, since upstream no longer has it")
