@@ -26,7 +26,8 @@ LITERALS = [
     "R_BIT(4)",
     "(size_t)-2",
 ]
-NUMBERS = [*INTEGERS, *["float", "double"] * 5, "float _Complex", "double _Complex"]
+NUMBERS = [*INTEGERS, *["float", "double"] * 5]
+COMPLEX = ["float _Complex", "double _Complex"]
 # These differ in C, but meet each other in Python, or meet a name that generated code uses.
 VARIABLES = (
     "n N from from_ size _size getSize get_size self class None x c_x lib name __pad".split()
@@ -180,7 +181,7 @@ class Header:
             ["{}"] * 5 + ["{}[2]"] if is_value else ["{}", "{}", "{}[2]", "(*{})[2]", "(*{})(int)"]
         )
         shape = self.random.choice(shapes)
-        types = [*NUMBERS, *self.values[:3]] if is_value else [*self.types, "long double"]
+        types = [*NUMBERS, *self.values[:3]] if is_value else [*self.types, "long double", *COMPLEX]
         c_type = self.random.choice(types)
         inner = {} if "*" in shape else self.leaves.get(c_type, {})
         for item in [f"{name}[0]", f"{name}[1]"] if shape == "{}[2]" else [name]:
@@ -220,7 +221,7 @@ class Header:
         name, taken, params, body, calls = self.name("r_call"), [], [], [], []
         is_typed = bool(self.values) and self.random.random() < 0.7
         records = self.values if is_typed else [*self.leaves]
-        numbers = NUMBERS if is_typed else [*NUMBERS, "long double"]
+        numbers = [*NUMBERS, *COMPLEX, *["long double"] * (not is_typed)]
         in_c, raw, typed = [], [], []
         for seed in range(self.random.choice([1, 2, 3, 8, 14])):
             c_type = self.random.choice(self.random.choice([records, numbers]))

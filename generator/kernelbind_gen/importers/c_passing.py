@@ -62,7 +62,7 @@ def _fault(c_type: Any) -> str | None:
             return "has a bit-field without a name that decides its register"
         if kind == "long double" and any(other.kind != kind for other in parts):
             return "lays a long double over another type"
-        if kind == "other":
+        if kind == "other" or ("_Complex" in spelling and canonical.kind == TypeKind.RECORD):
             return f"holds {spelling}"
     return None
 
