@@ -41,7 +41,7 @@ def _symbols(api: Api, declared: set[str], options: list[str], source: str) -> I
         (name, function.symbol or c_name)
         for c_name, function in api.definitions.functions.items()
         for name in (c_name, *function.aliases)
-        if name in declared and not function.inline
+        if name in declared and not (function.inline or function.is_in_table)
     ]
     lines = [f"void *kernelbind_{i} = (void *){name};" for i, (name, _) in enumerate(wanted)]
     assembly = _compiled([*options, "-S"], source, lines)[0].decode(errors="replace")

@@ -150,6 +150,8 @@ def _claims(api: Api) -> Iterator[Claim]:
     for name, value in api.values.items():
         yield Claim(name, "constant", f"its value is {value!r}", _equals(name, value))
     for name, function in api.definitions.functions.items():
+        if function.is_in_table:
+            continue  # The claims about its table cover it.
         forms = [*function.signatures.values()] or [function]
         prototypes = (c_header.signature(api, form, "", named=False) for form in forms)
         statement = " or ".join(c_header.signature(api, form, name) for form in forms)

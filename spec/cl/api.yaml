@@ -5,8 +5,7 @@ version: "3.1.1"
 summary: Runs kernels on GPUs, CPUs and other accelerators. Start from platforms().
 origin:
   importer: khronos-xml
-  source: the Khronos Group's OpenCL registry, cl.xml
-  license: Apache-2.0
+  source: the Khronos Group's OpenCL registry, cl.xml (Apache-2.0)
   releases: It is xml/cl.xml at a release's tag of https://github.com/KhronosGroup/OpenCL-Docs.
   pages:
     - {extension: cl_khr_*, url: "https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/{extension}.html"}
@@ -20,13 +19,13 @@ library:
   linux: [libOpenCL.so.1, libOpenCL.so]
   macos: [/System/Library/Frameworks/OpenCL.framework/OpenCL]
   windows: [OpenCL.dll]
-  install: Install an OpenCL loader, and a driver for your device unless you have one.
-  install_on:
+  install:
     linux: >-
       Install an OpenCL loader, and a driver for your device unless you have one. On Debian,
       ocl-icd-libopencl1 is the loader, and pocl-opencl-icd a driver for the CPU.
     windows: Install your GPU's graphics driver, or Intel's OpenCL runtime for CPUs. Each brings the loader.
     macos: OpenCL is a part of the macOS versions that have it, and can't be installed apart.
+    other: Install an OpenCL loader, and a driver for your device unless you have one.
 
 headers:
   include:
@@ -45,7 +44,7 @@ headers:
   differ:
     cl[A-Z]*_fn|cl[A-Z]*_t|cl_api_cl*: The headers name each function's type, which cffi doesn't need.
     __cl_*|cl_*[0-9]: These are the vector types of cl_platform.h, which no function takes.
-    CL_*_EXTENSION_NAME|CL_*_EXTENSION_VERSION: The spec has each extension with its revision instead.
+    CL_*_EXTENSION_NAME|CL_*_EXTENSION_VERSION: The spec lists the extensions themselves instead.
 
 naming:
   prefix: cl

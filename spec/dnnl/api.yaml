@@ -5,8 +5,7 @@ version: "3.12.1"
 summary: Small matrix kernels that are compiled for the CPU at hand. Start from Brgemm.
 origin:
   importer: c-header
-  source: oneDNN's header dnnl_ukernel.h
-  license: Apache-2.0
+  source: oneDNN's header dnnl_ukernel.h (Apache-2.0)
   releases: >-
     Install Debian's libdnnl-dev, or build and install a release of https://github.com/uxlfoundation/oneDNN.
     Its source alone lacks dnnl_config.h and dnnl_version.h, which the build writes.
@@ -41,16 +40,16 @@ library:
   linux: [libdnnl.so.3, libdnnl.so.3.6, libdnnl.so]
   macos: [libdnnl.3.dylib, libdnnl.dylib]
   windows: [dnnl.dll]
-  probe: dnnl_ukernel_attr_params_create
-  refusal: it is older than 3.6, or was built without ukernels
+  probe:
+    dnnl_ukernel_attr_params_create: it is older than 3.6, or was built without ukernels
   version: library.version
-  install: >-
-    The ukernels need a build of oneDNN with -DONEDNN_EXPERIMENTAL_UKERNEL=ON, and we know of no
-    package with them for this kind of machine. compute.matmul works without them, on NumPy.
-  install_on:
+  install:
     linux-x86_64: >-
       Install Debian 13's libdnnl3.6, or build oneDNN 3.6 or later with
       -DONEDNN_EXPERIMENTAL_UKERNEL=ON. The builds on PyPI and conda-forge have no ukernels.
+    other: >-
+      The ukernels need a build of oneDNN with -DONEDNN_EXPERIMENTAL_UKERNEL=ON, and we know of no
+      package with them for this kind of machine. compute.matmul works without them, on NumPy.
 
 headers:
   include: [oneapi/dnnl/dnnl_ukernel.h]

@@ -6,8 +6,7 @@ version: "3.0"
 summary: Compiles Loom kernels, and works out how each must be launched for a workload.
 origin:
   importer: c-header
-  source: the C API of ROCm's Loom compiler
-  license: Apache-2.0 WITH LLVM-exception
+  source: the C API of ROCm's Loom compiler (Apache-2.0 WITH LLVM-exception)
   releases: It is below loom/binding/c/include in a checkout of https://github.com/ROCm/hrx-system.
   pages:
     - {name: loomc_launch_config*, url: "https://github.com/ROCm/hrx-system/blob/main/loom/binding/c/include/loomc/launch_config.h"}
@@ -17,8 +16,8 @@ library:
   linux: [libloomc.so.0, libloomc.so]
   macos: [libloomc.0.dylib, libloomc.dylib]
   windows: [loomc.dll]
-  probe: loomc_launch_config_program_invoke
-  refusal: it is of an older generation, which would fill a LaunchConfig with shifted values
+  probe:
+    loomc_launch_config_program_invoke: it is of an older generation, which would fill a LaunchConfig with shifted values
   install: No package ships libloomc yet. Build it from ROCm's hrx-system repository.
 
 headers:

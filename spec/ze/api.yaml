@@ -15,8 +15,7 @@ packages:
     summary: Shortcuts to the default driver's context and devices.
 origin:
   importer: level-zero
-  source: Intel's oneAPI Level Zero specification
-  license: MIT
+  source: Intel's oneAPI Level Zero specification (MIT)
   releases: Check out a release's tag of https://github.com/oneapi-src/level-zero-spec.
   pages:
     # Upstream moves entries between pages from release to release, so these name one. Its pages
@@ -41,12 +40,12 @@ origin:
 library:
   linux: [libze_loader.so.1, libze_loader.so]
   windows: [ze_loader.dll]
-  install: Level Zero serves Intel's GPUs and NPUs, and Intel has drivers only for Linux and Windows on x86-64.
-  install_on:
+  install:
     linux-x86_64: >-
       Install the Level Zero loader, and Intel's driver for your GPU or NPU unless you have it. On
       Debian, libze1 is the loader and libze-intel-gpu1 the GPU driver.
     windows-x86_64: Install Intel's driver for your GPU or NPU, which brings the Level Zero loader.
+    other: Level Zero serves Intel's GPUs and NPUs, and Intel has drivers only for Linux and Windows on x86-64.
 
 headers:
   include: [level_zero/ze_api.h, level_zero/zes_api.h, level_zero/zet_api.h]

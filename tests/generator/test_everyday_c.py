@@ -38,6 +38,23 @@ def test_every_scene(kitchen, native):
     assert kitchen.run(program, KERNELBIND_NATIVE=native).split() == SCENES
 
 
+def test_a_library_may_decline_to_give_its_table(kitchen):
+    program = """
+        import kit
+        for call in kit.Oven, kit.double_it:
+            try:
+                call(1)
+            except kit.NotAvailableError as failure:
+                print(str(failure).partition(" gives ")[2])
+    """
+    assert kitchen.run(program, KIT_IS_OLD=1) == "no kit_ovens_t\nno kit_sums_t"
+
+
+def test_a_tables_functions_pass_verify_and_go_to_the_runner(kitchen):
+    assert "; 0 do not." in gen("verify", "kit", "--spec", kitchen.spec, "-I", KITCHEN)
+    assert "The runner executes it." in gen("explain", "oven_bake", "--spec", kitchen.spec)
+
+
 @pytest.mark.release
 def test_the_package_passes_mypy(kitchen):
     options = ["--strict", "--config-file=", "--follow-imports=silent", "--explicit-package-bases"]
@@ -53,6 +70,9 @@ def test_the_package_passes_mypy(kitchen):
         ("{callback: {until: returned}}", "{}", "how long C keeps the callback compare"),
         ("{holds: self}", "{summary: Hire.}", "how long C keeps the callbacks in cook"),
         ("on_error: 100", "on_error: 0x80000000", "on_error: int holds -2147483648 to"),
+        ("table: kit_get_ovens", "table: kit_get_oven", "did you mean 'kit_get_ovens'"),
+        ("{version: {fixed: 2}}", "{}", "all else must be 'fixed'"),
+        ("name: double_it", "name: kit_log", "another function is called kit_log"),
         ("on_error: 100", "on_error: KIT_OKK", "did you mean 'KIT_OK'"),
         ("_ring: {", "_ring: {on_error: 1, ", "for a callback that gives a number"),
         ("{food: {len: size}}", "{food: {len: size, keep: owner}}", "for one handle that goes in"),

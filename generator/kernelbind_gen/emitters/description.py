@@ -19,7 +19,7 @@ from kernelbind_gen.spec.syntax import CType
 
 # What C knows of a type, and what a call that passes one must know besides.
 _KEYS: dict[type[BaseModel], str] = {
-    schema.Typedef: "type boolean foreign undeclared",
+    schema.Typedef: "type foreign undeclared",
     schema.Handle: "type states size",
     schema.Enum: "tag member_of type closed undeclared members",
     schema.Member: "",
@@ -77,6 +77,8 @@ def _written(api: Api, name: str, value: Any) -> Any:
             for key in stated
             if getattr(value, key) != defaults[key].default
         }
+        if isinstance(value, schema.Typedef) and value.boolean:
+            entry["python"] = value.python
         if isinstance(value, schema.Member):
             entry["value"] = str(api.values[name])
         if isinstance(value, schema.StructField) and value.fixed:

@@ -63,6 +63,7 @@ def plan_raw(api: Api, packages: list[PackageEntry]) -> RawPlan:
         facts["symbol"] = function.symbol
         arguments = [repr(c_header.pointer_type(function))]
         arguments += [f"{key}={value!r}" for key, value in facts.items() if value]
+        arguments += _in_table(api, function)
         prototype = c_header.signature(api, function, name)
         traced = _traced(api, name, function, enums)
         functions.append(RawFunction(name, ", ".join(arguments), prototype, traced))
@@ -84,6 +85,19 @@ def plan_raw(api: Api, packages: list[PackageEntry]) -> RawPlan:
         scope,
         " ".join(names.words(names.class_name(dispatch.scope))) if dispatch else "",
     )
+
+
+def _in_table(api: Api, function: Function) -> list[str]:
+    """What tells the runtime where to find a function that the library does not export."""
+    struct, _, field = (function.member_of or "").partition(".")
+    if not field:
+        return []
+    name = str(api.definitions.structs[struct].table)
+    getter, status = api.definitions.functions[name], api.manifest.status
+    words = (param.fixed for param in getter.c_params.values())
+    given = tuple(word and (0 if word == "NULL" else api.integer(word)) for word in words)
+    success = api.integer(status.success) if status and api.returns_status(name, getter) else None
+    return [f"symbol={field!r}", f"table=rt.Table({struct!r}, {name!r}, {given}, {success})"]
 
 
 def _traced(api: Api, c_name: str, function: Function, enums: dict[str, str]) -> str:

@@ -50,7 +50,7 @@ def _manifest(version: str) -> Entry:
         "name": "cl",
         "title": "OpenCL",
         "version": version,
-        "origin": {"importer": "khronos-xml", "source": "cl.xml", "license": "Apache-2.0"},
+        "origin": {"importer": "khronos-xml", "source": "cl.xml (Apache-2.0)"},
         "library": {
             "linux": ["libOpenCL.so.1", "libOpenCL.so"],
             "macos": ["/System/Library/Frameworks/OpenCL.framework/OpenCL"],
@@ -114,8 +114,7 @@ class _Registry:
             for required in part.findall("require/*"):
                 self.origins.setdefault(required.get("name", ""), origin)
             if part.tag == "extension":
-                facts = {"revision": part.get("revision")}
-                self.imported.add(_topic(origin), "extensions", name, facts)
+                self.imported.add(_topic(origin), "extensions", name, {})
 
     def read_deprecations(self) -> None:
         """A group's comment names the version that deprecated it, and the spec the one before."""
@@ -183,7 +182,11 @@ class _Registry:
             elif re.fullmatch(r"struct _cl_\w+\*", c_type):
                 self.add("handles", name, {"type": c_type, **self.lifetime(name)})
             else:
-                self.add("typedefs", name, {"type": c_type, "boolean": name == "cl_bool"})
+                self.add(
+                    "typedefs",
+                    name,
+                    {"type": c_type, "python": "bool" if name == "cl_bool" else None},
+                )
         self.add_enum(_STATUS, {"type": "cl_int", "undeclared": True}, groups, values)
         grouped = {name for members in groups.values() for name in members}
         for name, value in values.items():

@@ -38,7 +38,7 @@ def _manifest(version: str, sections: list[str]) -> Entry:
         "title": "Level Zero",
         "version": version,
         "packages": {name: {"title": _PACKAGES[name]} for name in _PACKAGES if name in sections},
-        "origin": {"importer": "level-zero", "source": "level-zero-spec", "license": "MIT"},
+        "origin": {"importer": "level-zero", "source": "level-zero-spec (MIT)"},
         "library": {
             "linux": ["libze_loader.so.1", "libze_loader.so"],
             "windows": ["ze_loader.dll"],
@@ -120,7 +120,11 @@ class _Importer:
             self.macro(item)
         elif item.kind == "typedef":
             is_bool = item.name.endswith("_bool_t")
-            self.add(item, "typedefs", {"type": self.c_type(data["value"]), "boolean": is_bool})
+            self.add(
+                item,
+                "typedefs",
+                {"type": self.c_type(data["value"]), "python": "bool" if is_bool else None},
+            )
         elif item.kind == "handle":
             target = data.get("alias") or f"struct _{item.name}*"
             self.add(item, "handles", {"type": target, "prefix": data.get("class")})

@@ -64,8 +64,8 @@ def _plan(site: Site) -> CallPlan:
     owner = creates or (site.own_class(site.owner) if site.owner else None)
     kind: Literal["constructor", "method", "function", "staticmethod"]
     kind = "constructor" if creates else "method" if owner else "function"
-    if function.static and not owner:
-        kind, owner = "staticmethod", function.static
+    if function.member_of in resolver.api.definitions.handles and not owner:
+        kind, owner = "staticmethod", function.member_of
     has_address = any(param.unsafe for param in function.params.values())
     unsafe = function.unsafe or "It takes an address that can't be checked." * has_address
     declared = resolver.api.definitions.functions[c_name] if function.variadic else function

@@ -30,7 +30,7 @@ from kernelbind_gen.plans.selectors import plan_selectors, selector_enum
 from kernelbind_gen.plans.structs import plan_struct
 from kernelbind_gen.problems import InputError, Problem
 from kernelbind_gen.spec.model import Api
-from kernelbind_gen.spec.schema import Function, Package, Topic
+from kernelbind_gen.spec.schema import Function, Topic
 
 _T = TypeVar("_T")
 _NOT_DESCRIBED = "The overlay does not describe this extension."
@@ -102,10 +102,10 @@ class _Planner:
         self.rename_clashes()
         self.list_untyped_selectors()
         self.plan_types()
-        own = Package(title=manifest.title, summary=manifest.summary)
+        own = Topic(title=manifest.title, summary=manifest.summary)
         return [self.package(*item) for item in ({manifest.name: own} | manifest.packages).items()]
 
-    def package(self, name: str, heading: Package) -> PackagePlan:
+    def package(self, name: str, heading: Topic) -> PackagePlan:
         status, names = self.api.manifest.status, self.names
         errors = plan_errors(names)
         topics = tuple(self.topic(*item) for item in sorted(self.topics[name].items()))
@@ -116,7 +116,7 @@ class _Planner:
         return PackagePlan(
             name,
             names.module(name),
-            heading.title,
+            heading.title or name,
             heading.summary,
             topics,
             errors,

@@ -98,7 +98,7 @@ def _input(resolver: Resolver, member: Member) -> call.SelectorInput | None:
     c_type = member.selector.input.type
     item = c_type.item if c_type.lengths else c_type
     parameter = Parameter(
-        resolver.names.safe(member.selector.input.name), member.selector.input.meaning
+        resolver.names.safe(member.selector.input.name or "value"), member.selector.input.meaning
     )
     return call.SelectorInput(parameter, resolver.of(item), str(item), bool(c_type.lengths))
 

@@ -42,6 +42,9 @@ def findings(api: Api) -> Iterator[Finding]:
             yield from _fits(api, path, returned, callback.on_error)
         elif callback.on_error:
             yield Finding(path, "this doesn't apply here; it is for a callback that gives a number")
+    for name, struct in api.definitions.structs.items():
+        if struct.table:
+            yield from _table(api, ("structs", name, "table"), struct.table)
     for name, handle in api.definitions.handles.items():
         yield from _lifetime(api, ("handles", name, "destroy"), handle.destroy, name, parents=1)
         yield from _lifetime(api, ("handles", name, "retain"), handle.retain, name, parents=0)
@@ -213,6 +216,21 @@ def _lifetime(
         types = ", ".join(str(param.type) for param in function.c_params.values())
         wanted = handle + " or its address, and else only its parents and what is 'fixed'" * parents
         yield Finding(path, f"{name} takes ({types}), but must take {wanted}")
+
+
+def _table(api: Api, path: KeyPath, name: str) -> Iterator[Finding]:
+    functions = api.definitions.functions
+    if name not in functions:
+        yield Finding(path, f"'{name}' names no function", name, functions)
+        return
+    free = [param for param in functions[name].c_params.values() if not param.fixed]
+    gives = [_type(api, param) for param in free] or [api.resolve(functions[name].returns)]
+    is_output = len(gives) == 1 and all(param.dir == "out" for param in free)
+    if not (
+        is_output and (gives[0].base == path[1] or (gives[0].base == "void" and gives[0].stars))
+    ):
+        wanted = "return the struct or have it as its one output, and all else must be 'fixed'"
+        yield Finding(path, f"{name} must {wanted}")
 
 
 def _free(api: Api, path: KeyPath, name: str) -> Iterator[Finding]:

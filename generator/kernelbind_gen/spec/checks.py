@@ -268,10 +268,13 @@ class _Checker:
             yield from self.hook((*path, "guards"), hook, [*function.params, "next"])
         for name in function.before:
             yield from _among((*path, "before"), name, self.definitions.functions, "function")
-        own = (
-            self.definitions.handles.keys() - self.api.uses.owners.keys() if function.static else ()
-        )
-        yield from _among((*path, "static"), function.static, own, "handle of this API")
+        holder, here = (function.member_of or "").partition(".")[0], (*path, "member_of")
+        if function.is_in_table:
+            tables = [name for name, struct in self.definitions.structs.items() if struct.table]
+            yield from _among(here, holder, tables, "table")
+        elif holder:
+            own = self.definitions.handles.keys() - self.api.uses.owners.keys()
+            yield from _among(here, holder, own, "handle of this API")
         holders = [*function.params, "completion", "self"]
         yield from _among((*path, "holds"), function.holds, holders, "parameter")
         later = [*function.params, "result", "call", "status"]

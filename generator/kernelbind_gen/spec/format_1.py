@@ -40,7 +40,7 @@ _ROLES = {
     "fields": {"chain": "chain", "size": "size"},
 }
 _DROPPED = {"params": ("cleared", "at_most"), "functions": ("table", "slot")}
-_TRUE = ("true", "yes", "on", "1", "y", "t")
+TRUE = ("true", "yes", "on", "1", "y", "t")
 
 
 def migrate_manifest(manifest: Entry) -> Entry:
@@ -90,12 +90,12 @@ def regroup(entry: Entry, kind: str) -> None:
     """Moves one entry's keys to where format 2 has them."""
     if kind == "params" and "exclusive" in entry:
         entry["lock"] = entry.pop("exclusive")
-    if kind == "params" and str(entry.pop("sibling", "")).lower() in _TRUE:
+    if kind == "params" and str(entry.pop("sibling", "")).lower() in TRUE:
         entry["keep"] = "parents"
     for key in _DROPPED.get(kind, ()):
         entry.pop(key, None)
     for key, role in _ROLES.get(kind, {}).items():
-        if key in entry and str(entry.pop(key)).lower() in _TRUE:
+        if key in entry and str(entry.pop(key)).lower() in TRUE:
             entry["role"] = role
     for group, keys in _GROUPS[kind].items():
         if moved := {key: entry.pop(key) for key in keys if key in entry}:

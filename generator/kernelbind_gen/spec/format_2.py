@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from kernelbind_gen.spec import gains, hook_sources, merging
+from kernelbind_gen.spec import gains, hook_sources, merged_keys, merging
 from kernelbind_gen.spec.format_1 import filled
 from kernelbind_gen.spec.gains import Entry, entries
 from kernelbind_gen.spec.yaml_reader import read_document
@@ -16,6 +16,7 @@ _HOOK = re.compile(r"\s*(\w+(?:\.\w+)+)\s*(?:\((.*)\))?\s*", re.S)
 
 def migrate_manifest(manifest: Entry, folder: Path) -> Entry:
     manifest = {key: value for key, value in manifest.items() if key != "c_twins"}
+    merged_keys.migrate_manifest(manifest)
     for steps in _steps(manifest.get("hooks"), folder):
         before, manifest = manifest, steps.with_new_names(manifest)
         # The conventions stay as they are, since what they set is migrated with the definitions.
@@ -41,6 +42,7 @@ def migrate_definitions(merged: Entry, hooks: str | None, folder: Path) -> list[
             export["module"] = _table()["modules"][module]
     for _, function in gains.forms(merged, "functions"):
         function.pop("hot", None)
+    merged_keys.migrate_definitions(merged)
     missed = []
     for steps in _steps(hooks, folder):
         merged.update(steps.with_new_names(merged))

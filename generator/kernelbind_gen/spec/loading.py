@@ -21,6 +21,7 @@ from kernelbind_gen.spec import (
     merging,
     slips,
     staleness,
+    tables,
 )
 from kernelbind_gen.spec.descriptions import Description
 from kernelbind_gen.spec.layers import Layers, is_draft
@@ -115,6 +116,7 @@ def load_api(folder: Path, changes: Changes | None = None, siblings: Sequence[Ap
     sources = Sources((*manifests, *imported, *described, *overlay))
     conventions = manifest.conventions if manifest else ()
     layers = Layers(sources, imported, overlay, conventions, described)
+    tables.add_drafts(layers)
     problems += layers.problems
     is_whole = len(sources.documents) == sum(map(len, paths))
     merged, broken = layers.merged(), set[str]()

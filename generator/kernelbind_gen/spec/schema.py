@@ -95,11 +95,14 @@ class Constant(Definition):
 
 class Typedef(Definition):
     type: Type
-    boolean: bool = False
     foreign: bool = False
     undeclared: bool = False
     python: Annotation | None = None
     decode: Dotted | None = None
+
+    @property
+    def boolean(self) -> bool:
+        return self.python == "bool" and not self.decode
 
 
 class Accessor(Node):
@@ -125,15 +128,16 @@ class Handle(Definition):
     accessors: dict[Name, Accessor] = {}
 
 
-class SelectorInput(Described):
-    name: Name
+class Value(Described):
+    """What a selector's query takes, or what a key of a property list has."""
+
     type: Type
 
 
 class Selection(Node):
     """What is unusual about a selector of an info query."""
 
-    input: SelectorInput | None = None
+    input: Value | None = None
     length: Name | None = None
     query: Name | None = None
     reader: Dotted | None = None
@@ -209,14 +213,11 @@ class Struct(Definition):
     union: bool = False
     view: bool = False
     vector: bool = False
+    table: Name | None = None
     extends: tuple[Name, ...] = ()
     raw_only: Text = ""
     unsafe: Text = ""
     fields: dict[Name, StructField] = {}
-
-
-class PropertyKey(Described):
-    type: Type
 
 
 class ArrayUse(Node):
@@ -271,7 +272,7 @@ class Param(Slot):
     check: Dotted | None = None
     keep: Literal["call", "result", "parents", "owner"] | None = None
     slot: Name | None = None
-    keys: dict[Name, PropertyKey] | None = None
+    keys: dict[Name, Value] | None = None
     array: ArrayUse = ArrayUse()
     handle: HandleUse = HandleUse()
     callback: CallbackUse = CallbackUse()
@@ -355,11 +356,14 @@ class Function(Signature):
     forms: dict[Name, "Function"] = {}
     signatures: dict[Version, "Function"] = {}
     inline: Dotted | None = None
-    static: Name | None = None
+
+    @property
+    def is_in_table(self) -> bool:
+        """Whether a struct of the library's has it, so that no header declares it."""
+        return "." in (self.member_of or "")
 
 
 class Extension(Definition):
-    revision: Version | None = None
     typed: bool = False
     raw_only: Text = ""
 
@@ -416,7 +420,6 @@ class Origin(Node):
     importer: Text = ""
     source: Text = ""
     releases: Text = ""
-    license: Text = ""
     symbols: tuple[str, ...] = ()
     comments: bool = False
     pages: tuple[Page, ...] = ()
@@ -432,17 +435,22 @@ Place = Literal[
     "windows",
     "windows-x86_64",
     "windows-aarch64",
+    "other",
 ]
+
+
+def _for_any_place(value: object) -> object:
+    return {"other": value} if isinstance(value, str) else value
 
 
 class LibraryNames(Node):
     linux: tuple[str, ...] = ()
     macos: tuple[str, ...] = ()
     windows: tuple[str, ...] = ()
-    install: Text = ""
-    install_on: dict[Place, Text] = {}
-    probe: Name | None = None
-    refusal: Text = ""
+    install: Annotated[
+        dict[Place, Text], BeforeValidator(_for_any_place, str | dict[Place, str])
+    ] = {}
+    probe: Annotated[dict[Name, Text], Field(max_length=1)] = {}
     version: Dotted | None = None
 
 
@@ -489,11 +497,6 @@ class Completion(Node):
     at_exit: Dotted | None = None
 
 
-class Package(Node):
-    title: Text
-    summary: Text = ""
-
-
 class Manifest(Node):
     """api.yaml."""
 
@@ -503,7 +506,7 @@ class Manifest(Node):
     title: Text
     version: Version
     summary: Text = ""
-    packages: dict[PackageName, Package] = {}
+    packages: dict[PackageName, Topic] = {}
     uses: Annotated[tuple[Dotted, ...], BeforeValidator(_listed, Dotted | tuple[Dotted, ...])] = ()
     origin: Origin = Origin()
     library: LibraryNames

@@ -82,7 +82,7 @@ def add_types(merged: Layer, descriptions: tuple[Description, ...], own: Sequenc
         has_class = name in description.classes
         is_shared = has_class and name not in own
         is_defined = any(name in merged[each] for each in kinds)
-        if is_defined and not (is_shared or entry.get("view") or entry.get("boolean")):
+        if is_defined and not (is_shared or entry.get("view") or entry.get("python")):
             continue
         for other in kinds - {kind}:
             merged[other].pop(name, None)

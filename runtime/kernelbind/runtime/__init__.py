@@ -44,6 +44,7 @@ from kernelbind.runtime.extents import (
 )
 from kernelbind.runtime.facts import Fact, remembered
 from kernelbind.runtime.foreign_memory import describe_memory_with, hold_owner, require_within
+from kernelbind.runtime.function_tables import Table
 from kernelbind.runtime.handles import Handle, pointers, require_state, require_states, use, use_all
 from kernelbind.runtime.hooking import (
     adopt,
@@ -195,6 +196,7 @@ __all__ = [
     "Struct",
     "StructOutput",
     "Symbol",
+    "Table",
     "Tracker",
     "Union",
     "ValidationCache",

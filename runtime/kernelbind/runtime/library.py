@@ -11,6 +11,7 @@ from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from kernelbind.errors import ForkError, LibraryNotFoundError, MissingSymbolError
 from kernelbind.runtime import by_value, process
+from kernelbind.runtime.function_tables import Table
 from kernelbind.runtime.primitives import Function, Lock
 
 _SYSTEM = {"win32": "windows", "darwin": "macos"}.get(sys.platform, "linux")
@@ -46,7 +47,13 @@ class Symbol:
     """One C function, as an attribute of :class:`Functions` that loads when first read."""
 
     def __init__(
-        self, c_type: str, since: str = "", extension: str = "", inline: str = "", symbol: str = ""
+        self,
+        c_type: str,
+        since: str = "",
+        extension: str = "",
+        inline: str = "",
+        symbol: str = "",
+        table: Table | None = None,
     ) -> None:
         self.c_type = c_type
         self.since = since
@@ -55,9 +62,11 @@ class Symbol:
         self.inline = inline
         # What the library exports it as, if not under its name.
         self.symbol = symbol
+        # The struct that has it, in the field that ``symbol`` names.
+        self.table = table
 
     def __set_name__(self, owner: type, name: str) -> None:
-        self.name = name
+        self.name, self.owner = name, owner
 
     def __get__(self, functions: Functions | None, owner: type | None = None) -> Any:
         if functions is None:
@@ -117,6 +126,7 @@ class Library:
         self._install, self._install_on = install, install_on or {}
         self._lock = Lock()
         self._loaded: Any = None
+        self._tables: dict[Table, Any] = {}
         self._loaded_in: process.Process | None = None
 
     @property
@@ -134,6 +144,8 @@ class Library:
         if symbol.inline:
             module, _, function = symbol.inline.rpartition(".")
             return getattr(importlib.import_module(module), function)
+        if symbol.table:
+            return self._load_from(symbol.table, symbol)
         loaded, exported = self._open(), symbol.symbol or symbol.name
         try:
             return self._callable(getattr(loaded, exported), symbol.name)
@@ -141,6 +153,16 @@ class Library:
             raise MissingSymbolError(
                 f"{self.path} does not export {exported}{self.requirement(symbol)}"
             ) from None
+
+    def _load_from(self, table: Table, symbol: Symbol) -> Any:
+        if table not in self._tables:
+            getter = getattr(symbol.owner, table.getter)
+            self._tables[table] = table.fetch(self.ffi, self.load(getter), getter.c_type)
+        if self._tables[table] is None:
+            raise MissingSymbolError(f"{table.getter} of {self.path} gives no {table.c_type}")
+        if not (function := getattr(self._tables[table], symbol.symbol)):
+            raise MissingSymbolError(f"The {table.c_type} of {self.path} has no {symbol.symbol}")
+        return self._callable(function, symbol.name)
 
     def load_through(self, resolve: Callable[[bytes], Any], symbol: Symbol) -> Any:
         """Like :meth:`load`, but asks ``resolve`` for the address of an extension's function."""

@@ -36,5 +36,5 @@ functions:
       pfn_notify: clSetMemObjectDestructorAPPLE_pfn_notify
       user_data: void*
 extensions:
-  cl_APPLE_SetMemObjectDestructor: {revision: "0.0.0"}
-  cl_APPLE_ContextLoggingFunctions: {revision: "0.0.0"}
+  cl_APPLE_SetMemObjectDestructor: {}
+  cl_APPLE_ContextLoggingFunctions: {}

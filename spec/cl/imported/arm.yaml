@@ -167,11 +167,11 @@ functions:
       param_value_size: size_t
       param_value: const void*
 extensions:
-  cl_arm_printf: {revision: "0.0.0"}
-  cl_arm_import_memory: {revision: "0.0.0"}
-  cl_arm_shared_virtual_memory: {revision: "0.0.0"}
-  cl_arm_core_id: {revision: "0.0.0"}
-  cl_arm_scheduling_controls: {revision: "0.0.0"}
-  cl_arm_controlled_kernel_termination: {revision: "0.0.0"}
-  cl_arm_protected_memory_allocation: {revision: "0.0.0"}
-  cl_arm_job_slot_selection: {revision: "0.0.0"}
+  cl_arm_printf: {}
+  cl_arm_import_memory: {}
+  cl_arm_shared_virtual_memory: {}
+  cl_arm_core_id: {}
+  cl_arm_scheduling_controls: {}
+  cl_arm_controlled_kernel_termination: {}
+  cl_arm_protected_memory_allocation: {}
+  cl_arm_job_slot_selection: {}

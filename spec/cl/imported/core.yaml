@@ -118,7 +118,7 @@ typedefs:
   cl_ushort: {since: "1.0", type: uint16_t}
   cl_uint: {since: "1.0", type: uint32_t}
   cl_ulong: {since: "1.0", type: uint64_t}
-  cl_bool: {since: "1.0", type: cl_uint, boolean: true}
+  cl_bool: {since: "1.0", type: cl_uint, python: bool}
   cl_bitfield: {since: "1.0", type: cl_ulong}
   cl_properties: {since: "1.0", type: cl_ulong}
   cl_pipe_properties: {since: "2.0", type: intptr_t}

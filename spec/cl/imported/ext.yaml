@@ -100,14 +100,14 @@ functions:
       param_value: void*
       param_value_size_ret: size_t*
 extensions:
-  cl_ext_device_fission: {revision: "1.0.0"}
-  cl_ext_migrate_memobject: {revision: "1.0.0"}
-  cl_ext_cxx_for_opencl: {revision: "1.0.0"}
-  cl_ext_buffer_device_address: {revision: "1.0.2"}
-  cl_ext_float_atomics: {revision: "1.0.0"}
-  cl_ext_image_requirements_info: {revision: "0.5.0"}
-  cl_ext_image_from_buffer: {revision: "1.0.0"}
-  cl_ext_image_raw10_raw12: {revision: "1.0.0"}
-  cl_ext_image_unorm_int_2_101010: {revision: "1.0.0"}
-  cl_ext_immutable_memory_objects: {revision: "1.0.0"}
-  cl_ext_image_unsigned_10x6_12x4_14x2: {revision: "1.0.0"}
+  cl_ext_device_fission: {}
+  cl_ext_migrate_memobject: {}
+  cl_ext_cxx_for_opencl: {}
+  cl_ext_buffer_device_address: {}
+  cl_ext_float_atomics: {}
+  cl_ext_image_requirements_info: {}
+  cl_ext_image_from_buffer: {}
+  cl_ext_image_raw10_raw12: {}
+  cl_ext_image_unorm_int_2_101010: {}
+  cl_ext_immutable_memory_objects: {}
+  cl_ext_image_unsigned_10x6_12x4_14x2: {}

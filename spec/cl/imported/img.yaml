@@ -70,12 +70,12 @@ functions:
       event_list: const cl_event*
       num_events_in_list: size_t
 extensions:
-  cl_img_yuv_image: {revision: "0.0.0"}
-  cl_img_cached_allocations: {revision: "0.0.0"}
-  cl_img_use_gralloc_ptr: {revision: "0.0.0"}
-  cl_img_generate_mipmap: {revision: "0.0.0"}
-  cl_img_mem_properties: {revision: "0.0.0"}
-  cl_img_safety_mechanisms: {revision: "1.0.0"}
-  cl_img_cancel_command: {revision: "0.0.0"}
-  cl_img_unified_svm_external_memory_dma_buf: {revision: "1.1.0"}
-  cl_img_scheduling_controls: {revision: "0.3.0"}
+  cl_img_yuv_image: {}
+  cl_img_cached_allocations: {}
+  cl_img_use_gralloc_ptr: {}
+  cl_img_generate_mipmap: {}
+  cl_img_mem_properties: {}
+  cl_img_safety_mechanisms: {}
+  cl_img_cancel_command: {}
+  cl_img_unified_svm_external_memory_dma_buf: {}
+  cl_img_scheduling_controls: {}

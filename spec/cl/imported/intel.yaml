@@ -611,34 +611,34 @@ functions:
       event_wait_list: const cl_event*
       event: cl_event*
 extensions:
-  cl_intel_exec_by_local_thread: {revision: "0.0.0"}
-  cl_intel_device_partition_by_names: {revision: "0.0.0"}
-  cl_intel_accelerator: {revision: "0.0.0"}
-  cl_intel_motion_estimation: {revision: "0.0.0"}
-  cl_intel_advanced_motion_estimation: {revision: "0.0.0"}
-  cl_intel_simultaneous_sharing: {revision: "0.0.0"}
-  cl_intel_egl_image_yuv: {revision: "0.0.0"}
-  cl_intel_packed_yuv: {revision: "0.0.0"}
-  cl_intel_required_subgroup_size: {revision: "0.0.0"}
-  cl_intel_driver_diagnostics: {revision: "0.0.0"}
-  cl_intel_planar_yuv: {revision: "0.0.0"}
-  cl_intel_device_side_avc_motion_estimation: {revision: "0.0.0"}
-  cl_intel_va_api_media_sharing: {revision: "0.0.0"}
-  cl_intel_dx9_media_sharing: {revision: "0.0.0"}
-  cl_intel_unified_shared_memory: {revision: "1.1.0"}
-  cl_intel_create_buffer_with_properties: {revision: "0.0.0"}
-  cl_intel_mem_channel_property: {revision: "0.0.0"}
-  cl_intel_mem_alloc_buffer_location: {revision: "0.0.0"}
-  cl_intel_mem_force_host_memory: {revision: "0.0.0"}
-  cl_intel_command_queue_families: {revision: "0.0.0"}
-  cl_intel_device_attribute_query: {revision: "0.0.0"}
-  cl_intel_sharing_format_query: {revision: "0.0.0"}
-  cl_intel_sharing_format_query_gl: {revision: "0.0.0"}
-  cl_intel_sharing_format_query_dx9: {revision: "0.0.0"}
-  cl_intel_sharing_format_query_d3d10: {revision: "0.0.0"}
-  cl_intel_sharing_format_query_d3d11: {revision: "0.0.0"}
-  cl_intel_sharing_format_query_va_api: {revision: "0.0.0"}
-  cl_intel_program_scope_host_pipe: {revision: "0.0.0"}
-  cl_intel_queue_no_sync_operations: {revision: "0.0.0"}
-  cl_intel_create_mem_object_properties: {revision: "0.0.0"}
-  cl_intel_kernel_allocations_info: {revision: "1.0.0"}
+  cl_intel_exec_by_local_thread: {}
+  cl_intel_device_partition_by_names: {}
+  cl_intel_accelerator: {}
+  cl_intel_motion_estimation: {}
+  cl_intel_advanced_motion_estimation: {}
+  cl_intel_simultaneous_sharing: {}
+  cl_intel_egl_image_yuv: {}
+  cl_intel_packed_yuv: {}
+  cl_intel_required_subgroup_size: {}
+  cl_intel_driver_diagnostics: {}
+  cl_intel_planar_yuv: {}
+  cl_intel_device_side_avc_motion_estimation: {}
+  cl_intel_va_api_media_sharing: {}
+  cl_intel_dx9_media_sharing: {}
+  cl_intel_unified_shared_memory: {}
+  cl_intel_create_buffer_with_properties: {}
+  cl_intel_mem_channel_property: {}
+  cl_intel_mem_alloc_buffer_location: {}
+  cl_intel_mem_force_host_memory: {}
+  cl_intel_command_queue_families: {}
+  cl_intel_device_attribute_query: {}
+  cl_intel_sharing_format_query: {}
+  cl_intel_sharing_format_query_gl: {}
+  cl_intel_sharing_format_query_dx9: {}
+  cl_intel_sharing_format_query_d3d10: {}
+  cl_intel_sharing_format_query_d3d11: {}
+  cl_intel_sharing_format_query_va_api: {}
+  cl_intel_program_scope_host_pipe: {}
+  cl_intel_queue_no_sync_operations: {}
+  cl_intel_create_mem_object_properties: {}
+  cl_intel_kernel_allocations_info: {}

@@ -1103,78 +1103,78 @@ functions:
       size: size_t
       suggested_svm_type_index: cl_uint*
 extensions:
-  cl_khr_d3d10_sharing: {revision: "1.0.0"}
-  cl_khr_d3d11_sharing: {revision: "1.0.0"}
-  cl_khr_dx9_media_sharing: {revision: "1.0.0"}
-  cl_khr_egl_image: {revision: "1.0.0"}
-  cl_khr_egl_event: {revision: "1.0.0"}
-  cl_khr_fp64: {revision: "1.0.0"}
-  cl_khr_fp16: {revision: "1.0.0"}
-  cl_khr_icd: {revision: "2.0.1"}
-  cl_khr_icd_unloadable: {revision: "1.0.0"}
-  cl_khr_il_program: {revision: "1.0.0"}
-  cl_khr_image2d_from_buffer: {revision: "1.0.0"}
-  cl_khr_initialize_memory: {revision: "1.0.0"}
-  cl_khr_terminate_context: {revision: "1.0.0"}
-  cl_khr_spir: {revision: "1.0.0"}
-  cl_khr_create_command_queue: {revision: "1.0.0"}
-  cl_khr_mipmap_image: {revision: "1.0.0"}
-  cl_khr_subgroups: {revision: "1.0.0"}
-  cl_khr_priority_hints: {revision: "1.0.0"}
-  cl_khr_throttle_hints: {revision: "1.0.0"}
-  cl_khr_subgroup_named_barrier: {revision: "1.0.0"}
-  cl_khr_gl_event: {revision: "1.0.0"}
-  cl_khr_gl_depth_images: {revision: "1.0.0"}
-  cl_khr_gl_msaa_sharing: {revision: "1.0.0"}
-  cl_khr_gl_sharing: {revision: "1.0.0"}
-  cl_khr_device_uuid: {revision: "1.0.0"}
-  cl_khr_depth_images: {revision: "1.0.0"}
-  cl_khr_extended_versioning: {revision: "1.0.0"}
-  cl_khr_pci_bus_info: {revision: "1.0.0"}
-  cl_khr_suggested_local_work_size: {revision: "1.0.0"}
-  cl_khr_integer_dot_product: {revision: "2.0.0"}
-  cl_khr_semaphore: {revision: "1.0.0"}
-  cl_khr_external_semaphore: {revision: "1.0.1"}
-  cl_khr_external_semaphore_dx_fence: {revision: "0.9.0"}
-  cl_khr_external_semaphore_opaque_fd: {revision: "1.0.0"}
-  cl_khr_external_semaphore_sync_fd: {revision: "1.0.0"}
-  cl_khr_external_semaphore_win32: {revision: "0.9.1"}
-  cl_khr_external_memory: {revision: "1.0.1"}
-  cl_khr_external_memory_dma_buf: {revision: "1.0.0"}
-  cl_khr_external_memory_opaque_fd: {revision: "1.0.0"}
-  cl_khr_external_memory_win32: {revision: "1.1.0"}
-  cl_khr_external_memory_android_hardware_buffer: {revision: "0.9.2"}
-  cl_khr_command_buffer: {revision: "0.9.8"}
-  cl_khr_command_buffer_mutable_dispatch: {revision: "0.9.5"}
-  cl_khr_command_buffer_multi_device: {revision: "0.9.2"}
-  cl_khr_3d_image_writes: {revision: "1.0.0"}
-  cl_khr_async_work_group_copy_fence: {revision: "1.0.0"}
-  cl_khr_byte_addressable_store: {revision: "1.0.0"}
-  cl_khr_device_enqueue_local_arg_types: {revision: "1.0.0"}
-  cl_khr_expect_assume: {revision: "1.0.0"}
-  cl_khr_extended_async_copies: {revision: "1.0.0"}
-  cl_khr_extended_bit_ops: {revision: "1.0.0"}
-  cl_khr_global_int32_base_atomics: {revision: "1.0.0"}
-  cl_khr_global_int32_extended_atomics: {revision: "1.0.0"}
-  cl_khr_local_int32_base_atomics: {revision: "1.0.0"}
-  cl_khr_local_int32_extended_atomics: {revision: "1.0.0"}
-  cl_khr_int64_base_atomics: {revision: "1.0.0"}
-  cl_khr_int64_extended_atomics: {revision: "1.0.0"}
-  cl_khr_mipmap_image_writes: {revision: "1.0.0"}
-  cl_khr_select_fprounding_mode: {revision: "1.0.0"}
-  cl_khr_srgb_image_writes: {revision: "1.0.0"}
-  cl_khr_subgroup_extended_types: {revision: "1.0.0"}
-  cl_khr_subgroup_non_uniform_vote: {revision: "1.0.0"}
-  cl_khr_subgroup_ballot: {revision: "1.0.0"}
-  cl_khr_subgroup_non_uniform_arithmetic: {revision: "1.0.0"}
-  cl_khr_subgroup_shuffle: {revision: "1.0.0"}
-  cl_khr_subgroup_shuffle_relative: {revision: "1.0.0"}
-  cl_khr_subgroup_clustered_reduce: {revision: "1.0.0"}
-  cl_khr_subgroup_rotate: {revision: "1.0.0"}
-  cl_khr_work_group_uniform_arithmetic: {revision: "1.0.0"}
-  cl_khr_spirv_no_integer_wrap_decoration: {revision: "1.0.0"}
-  cl_khr_spirv_extended_debug_info: {revision: "1.0.0"}
-  cl_khr_spirv_linkonce_odr: {revision: "1.0.0"}
-  cl_khr_kernel_clock: {revision: "1.0.0"}
-  cl_khr_spirv_queries: {revision: "1.0.0"}
-  cl_khr_unified_svm: {revision: "0.9.0"}
+  cl_khr_d3d10_sharing: {}
+  cl_khr_d3d11_sharing: {}
+  cl_khr_dx9_media_sharing: {}
+  cl_khr_egl_image: {}
+  cl_khr_egl_event: {}
+  cl_khr_fp64: {}
+  cl_khr_fp16: {}
+  cl_khr_icd: {}
+  cl_khr_icd_unloadable: {}
+  cl_khr_il_program: {}
+  cl_khr_image2d_from_buffer: {}
+  cl_khr_initialize_memory: {}
+  cl_khr_terminate_context: {}
+  cl_khr_spir: {}
+  cl_khr_create_command_queue: {}
+  cl_khr_mipmap_image: {}
+  cl_khr_subgroups: {}
+  cl_khr_priority_hints: {}
+  cl_khr_throttle_hints: {}
+  cl_khr_subgroup_named_barrier: {}
+  cl_khr_gl_event: {}
+  cl_khr_gl_depth_images: {}
+  cl_khr_gl_msaa_sharing: {}
+  cl_khr_gl_sharing: {}
+  cl_khr_device_uuid: {}
+  cl_khr_depth_images: {}
+  cl_khr_extended_versioning: {}
+  cl_khr_pci_bus_info: {}
+  cl_khr_suggested_local_work_size: {}
+  cl_khr_integer_dot_product: {}
+  cl_khr_semaphore: {}
+  cl_khr_external_semaphore: {}
+  cl_khr_external_semaphore_dx_fence: {}
+  cl_khr_external_semaphore_opaque_fd: {}
+  cl_khr_external_semaphore_sync_fd: {}
+  cl_khr_external_semaphore_win32: {}
+  cl_khr_external_memory: {}
+  cl_khr_external_memory_dma_buf: {}
+  cl_khr_external_memory_opaque_fd: {}
+  cl_khr_external_memory_win32: {}
+  cl_khr_external_memory_android_hardware_buffer: {}
+  cl_khr_command_buffer: {}
+  cl_khr_command_buffer_mutable_dispatch: {}
+  cl_khr_command_buffer_multi_device: {}
+  cl_khr_3d_image_writes: {}
+  cl_khr_async_work_group_copy_fence: {}
+  cl_khr_byte_addressable_store: {}
+  cl_khr_device_enqueue_local_arg_types: {}
+  cl_khr_expect_assume: {}
+  cl_khr_extended_async_copies: {}
+  cl_khr_extended_bit_ops: {}
+  cl_khr_global_int32_base_atomics: {}
+  cl_khr_global_int32_extended_atomics: {}
+  cl_khr_local_int32_base_atomics: {}
+  cl_khr_local_int32_extended_atomics: {}
+  cl_khr_int64_base_atomics: {}
+  cl_khr_int64_extended_atomics: {}
+  cl_khr_mipmap_image_writes: {}
+  cl_khr_select_fprounding_mode: {}
+  cl_khr_srgb_image_writes: {}
+  cl_khr_subgroup_extended_types: {}
+  cl_khr_subgroup_non_uniform_vote: {}
+  cl_khr_subgroup_ballot: {}
+  cl_khr_subgroup_non_uniform_arithmetic: {}
+  cl_khr_subgroup_shuffle: {}
+  cl_khr_subgroup_shuffle_relative: {}
+  cl_khr_subgroup_clustered_reduce: {}
+  cl_khr_subgroup_rotate: {}
+  cl_khr_work_group_uniform_arithmetic: {}
+  cl_khr_spirv_no_integer_wrap_decoration: {}
+  cl_khr_spirv_extended_debug_info: {}
+  cl_khr_spirv_linkonce_odr: {}
+  cl_khr_kernel_clock: {}
+  cl_khr_spirv_queries: {}
+  cl_khr_unified_svm: {}

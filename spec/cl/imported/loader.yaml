@@ -56,5 +56,5 @@ functions:
       param_value: void*
       param_value_size_ret: size_t*
 extensions:
-  cl_loader_layers: {revision: "1.0.1"}
-  cl_loader_info: {revision: "1.0.0"}
+  cl_loader_layers: {}
+  cl_loader_info: {}

@@ -7,4 +7,4 @@ functions:
       buffer: cl_mem
       content_size_buffer: cl_mem
 extensions:
-  cl_pocl_content_size: {revision: "0.0.0"}
+  cl_pocl_content_size: {}

@@ -58,8 +58,8 @@ functions:
       context: cl_context
       perf_hint: cl_perf_hint_qcom
 extensions:
-  cl_qcom_ext_host_ptr: {revision: "0.0.0"}
-  cl_qcom_ext_host_ptr_iocoherent: {revision: "0.0.0"}
-  cl_qcom_ion_host_ptr: {revision: "0.0.0"}
-  cl_qcom_android_native_buffer_host_ptr: {revision: "0.0.0"}
-  cl_qcom_perf_hint: {revision: "1.0.5"}
+  cl_qcom_ext_host_ptr: {}
+  cl_qcom_ext_host_ptr_iocoherent: {}
+  cl_qcom_ion_host_ptr: {}
+  cl_qcom_android_native_buffer_host_ptr: {}
+  cl_qcom_perf_hint: {}

@@ -98,7 +98,7 @@ functions:
     params: {brgemm: *finalized}
   dnnl_brgemm_release_hw_context:
     summary: Give this thread's AMX tiles back, which makes switching threads cheaper.
-    static: dnnl_brgemm_t
+    member_of: dnnl_brgemm_t
   dnnl_brgemm_generate:
     summary: Compile the kernel.
     after: [brgemm.note_layout(brgemm)]

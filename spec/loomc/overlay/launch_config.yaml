@@ -16,7 +16,7 @@ functions:
   loomc_launch_config_program_load:
     since: "3.0"
     summary: Load a program. The artifact is not needed afterwards.
-    static: loomc_launch_config_program_t
+    member_of: loomc_launch_config_program_t
     after: ["launch_configs.note_loaded(out_program, artifact)"]
     params:
       artifact: {summary: One of kind LAUNCH_CONFIG.}

@@ -3,7 +3,7 @@ constants:
   ZE_MAX_IPC_HANDLE_SIZE: {since: "1.0", value: 64}
   ZE_MAX_UUID_SIZE: {since: "1.4", value: 16}
 typedefs:
-  ze_bool_t: {since: "1.0", type: uint8_t, boolean: true}
+  ze_bool_t: {since: "1.0", type: uint8_t, python: bool}
   ze_external_memory_type_flag_t: {since: "1.0", type: ze_external_memory_type_flags_t}
 handles:
   ze_driver_handle_t: {since: "1.0", type: struct _ze_driver_handle_t*, prefix: zeDriver}

@@ -1,4 +1,5 @@
 handles:
+  kit_oven_t: {create: oven_create, destroy: oven_destroy}
   kit_pot_t: {destroy: kit_pot_discard}
 
 callbacks:
@@ -10,6 +11,8 @@ callbacks:
   kit_cook_t_ring: {params: {arg0: {hidden: true}}}
 
 structs:
+  kit_ovens_t: {table: kit_get_ovens}
+  kit_sums_t: {table: kit_get_sums, fields: {twice: {name: double_it}}}
   kit_slice_t: {view: true, fields: {bytes: {len: size}}}
   kit_cook_t:
     fields: {data: {fixed: "NULL"}, season: {role: callback}, ring: {role: callback, optional: true}}
@@ -46,3 +49,10 @@ functions:
       set_order: {params: {option: {fixed: KIT_ORDER}, order: {type: kit_compare_t, slot: option}}}
       set_times: {params: {option: {fixed: KIT_TIMES}, count: short, times: {type: const short*, len: count}}}
       get_watts: {params: {option: {fixed: KIT_GET_WATTS}, watts: {type: long*, dir: out}}}
+
+  kit_get_ovens: {params: {version: {fixed: 2}}}
+  oven_create: {params: {arg1: {dir: out}}}
+  oven_bake: {params: {arg1: {name: minutes}, arg2: {dir: out}}}
+  oven_steam: The library leaves this one null.
+  kit_get_sums: {params: {sums: {dir: out}}}
+  double_it: Double a number.

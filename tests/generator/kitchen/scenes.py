@@ -9,7 +9,7 @@ import weakref
 import kit
 import pytest
 
-from kernelbind.errors import ClosedError, InUseError
+from kernelbind.errors import ClosedError, InUseError, NotAvailableError
 
 
 class Food(bytearray):
@@ -220,6 +220,17 @@ def c_calls_a_table_of_python_functions():
     assert pot.cook(4) == -4
     pot.serve(0)
     assert rung == [1] and season() is None
+
+
+def functions_come_from_the_librarys_table():
+    with kit.Oven(200) as oven:
+        assert oven.bake(minutes=3) == 600 and kit.double_it(21) == 42
+        with pytest.raises(kit.BurntError):
+            oven.bake(61)
+        with pytest.raises(NotAvailableError, match="has no oven_steam"):
+            oven.steam()
+    # Nothing says that oven_scrap frees its oven.
+    assert kit.log() == "O" and not hasattr(oven, "scrap") and kit.raw.lib.oven_scrap
 
 
 def run(name):
