@@ -259,6 +259,10 @@ def test_opencls_history_agrees_with_the_vendors_header():
     [
         ("ze.Kernel.get_module_handle", "Added in version 1.18."),
         ("cl.Context.create_image2d", "Added in version 1.0. Deprecated after 1.1."),
+        (
+            "ze.Context.image_view_create_ext",
+            "Added in version 1.5. Part of ZE_extension_image_view.",
+        ),
         ("cl.DeviceType.CUSTOM", "Added in version 1.2."),
         ("cl.InvalidPipeSizeError", "Added in version 2.0."),
         ("cl.CommandBufferKHR", "Part of cl_khr_command_buffer."),

@@ -34,6 +34,8 @@ REDECLARED = re.compile(
 def differences(old, new, path=()):
     if old is None and getattr(new, "added", False):
         return  # A copy gains rules for the names that it has, and no names of later releases.
+    if old is None and getattr(new, "adds", ()):
+        return  # Such an extension only sorts names for the reference.
     if isinstance(old, pydantic.BaseModel) and isinstance(new, pydantic.BaseModel):
         old, new = ({k: v for k, v in each if k not in PROSE} for each in (old, new))
     if isinstance(old, dict) and isinstance(new, dict):

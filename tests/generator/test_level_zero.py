@@ -94,6 +94,30 @@ def test_what_states_no_version_has_that_of_its_extension(tmp_path):
     assert "[zePotCover, zePotShake, zePotStir, zePotGetBeans]" in tables
 
 
+def test_an_extension_lists_what_follows_its_name(tmp_path):
+    (tmp_path / "scripts/core").mkdir(parents=True)
+    (tmp_path / "scripts/core/lid.yml").write_text("""
+--- {type: header, desc: Lids, version: "1.9"}
+--- {type: macro, name: $X_LID_EXT_NAME, value: '"$X_extension_lid"'}
+--- {type: function, class: $xPot, name: Cover, params: []}
+--- {type: macro, name: $X_LID_EXP_NAME, version: "1.2", value: '"$X_experimental_lid"'}
+--- {type: function, class: $xPot, name: CoverExp, params: []}
+""")
+    in_the_core = """
+--- {type: macro, name: $X_SALT_EXT_NAME, value: '"$X_extension_salt"'}
+--- {type: function, class: $xPot, name: SaltExt, params: []}
+--- {type: function, class: $xPot, name: Boil, params: []}
+--- {type: function, class: $xPot, name: BoilExt, params: []}
+"""
+    imported(tmp_path, RELEASE + in_the_core)
+    extensions = load_api(tmp_path / "ze").definitions.extensions
+    assert {name: (each.since, *each.adds) for name, each in extensions.items()} == {
+        "ZE_extension_lid": ("1.9", "ZE_LID_EXT_NAME", "zePotCover"),
+        "ZE_experimental_lid": ("1.2", "ZE_LID_EXP_NAME", "zePotCoverExp"),
+        "ZE_extension_salt": ("1.0", "ZE_SALT_EXT_NAME", "zePotSaltExt"),
+    }
+
+
 def test_a_deprecation_gives_the_last_version_before_it(tmp_path):
     more = """
 --- {type: function, class: $xPot, name: Tip, params: [], details: ["@deprecated since 1.10."]}

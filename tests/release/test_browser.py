@@ -162,6 +162,7 @@ VERSIONS = {
     "OpenCL 2.0": ("OpenCL 2.0", "clSVMAlloc"),
     "OpenCL 3": ("OpenCL 3.1", "clGetKernelSuggestedLocalWorkSize"),
     "cl 1.2": ("OpenCL 1.2", "clCreateImage2D"),
+    "ZE_extension_image_view": ("ZE_extension_image_view", "zeImageViewCreateExt"),
     "cl_khr_il_program": ("cl_khr_il_program", "clCreateProgramWithILKHR"),
 }
 

@@ -459,7 +459,8 @@ class CommandList(rt.Handle):
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
-        In C: zeCommandListAppendGraphExt. Added in version 1.17.
+        In C: zeCommandListAppendGraphExt. Added in version 1.17. Part of
+        ZE_extension_record_replay_graph.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -736,7 +737,8 @@ class CommandList(rt.Handle):
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
-        In C: zeCommandListAppendImageCopyFromMemoryExt. Added in version 1.3.
+        In C: zeCommandListAppendImageCopyFromMemoryExt. Added in version 1.3. Part of
+        ZE_extension_image_copy.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -978,7 +980,8 @@ class CommandList(rt.Handle):
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
-        In C: zeCommandListAppendImageCopyToMemoryExt. Added in version 1.3.
+        In C: zeCommandListAppendImageCopyToMemoryExt. Added in version 1.3. Part of
+        ZE_extension_image_copy.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -2172,7 +2175,8 @@ class CommandList(rt.Handle):
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
-        In C: zeRTASBuilderCommandListAppendCopyExt. Added in version 1.13.
+        In C: zeRTASBuilderCommandListAppendCopyExt. Added in version 1.13. Part of
+        ZE_extension_rtas.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -2579,7 +2583,8 @@ class CommandList(rt.Handle):
             kernelbind.errors.InUseError: A list is capturing into the graph already.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeCommandListBeginCaptureIntoGraphExt. Added in version 1.17.
+        In C: zeCommandListBeginCaptureIntoGraphExt. Added in version 1.17. Part of
+        ZE_extension_record_replay_graph.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -2612,7 +2617,8 @@ class CommandList(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.17.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeCommandListBeginGraphCaptureExt. Added in version 1.17.
+        In C: zeCommandListBeginGraphCaptureExt. Added in version 1.17. Part of
+        ZE_extension_record_replay_graph.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -2665,7 +2671,8 @@ class CommandList(rt.Handle):
 
         Ownership: The caller owns the result, which keeps this object alive.
 
-        In C: zeCommandListCreateCloneExp. Added in version 1.9. Deprecated after 1.16.
+        In C: zeCommandListCreateCloneExp. Added in version 1.9. Part of
+        ZE_experimental_command_list_clone. Deprecated after 1.16.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -2704,7 +2711,8 @@ class CommandList(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.17.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeCommandListEndGraphCaptureExt. Added in version 1.17.
+        In C: zeCommandListEndGraphCaptureExt. Added in version 1.17. Part of
+        ZE_extension_record_replay_graph.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -2816,7 +2824,8 @@ class CommandList(rt.Handle):
 
         Ownership: The result refers to an object that exists already.
 
-        In C: zeCommandListGetGraphExt. Added in version 1.17.
+        In C: zeCommandListGetGraphExt. Added in version 1.17. Part of
+        ZE_extension_record_replay_graph.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -2850,7 +2859,8 @@ class CommandList(rt.Handle):
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
-        In C: zeCommandListGetNextCommandIdExp. Added in version 1.9.
+        In C: zeCommandListGetNextCommandIdExp. Added in version 1.9. Part of
+        ZE_experimental_mutable_command_list.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -2893,7 +2903,8 @@ class CommandList(rt.Handle):
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
-        In C: zeCommandListGetNextCommandIdExt. Added in version 1.20.
+        In C: zeCommandListGetNextCommandIdExt. Added in version 1.20. Part of
+        ZE_extension_mutable_command_list.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -2939,7 +2950,8 @@ class CommandList(rt.Handle):
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
-        In C: zeCommandListGetNextCommandIdWithKernelsExp. Added in version 1.10.
+        In C: zeCommandListGetNextCommandIdWithKernelsExp. Added in version 1.10. Part of
+        ZE_experimental_mutable_command_list.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -2992,7 +3004,8 @@ class CommandList(rt.Handle):
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
-        In C: zeCommandListGetNextCommandIdWithKernelsExt. Added in version 1.20.
+        In C: zeCommandListGetNextCommandIdWithKernelsExt. Added in version 1.20. Part of
+        ZE_extension_mutable_command_list.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -3108,8 +3121,8 @@ class CommandList(rt.Handle):
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
-        In C: zeCommandListImmediateAppendCommandListsExp. Added in version 1.9. Deprecated
-        after 1.15.
+        In C: zeCommandListImmediateAppendCommandListsExp. Added in version 1.9. Part of
+        ZE_experimental_immediate_command_list_append. Deprecated after 1.15.
         """
         c_command_list_immediate = self._use()
         lib = c_command_list_immediate.lib
@@ -3171,6 +3184,7 @@ class CommandList(rt.Handle):
         Ownership: What the command uses is kept alive for as long as it may run.
 
         In C: zeCommandListImmediateAppendCommandListsWithParameters. Added in version 1.16.
+        Part of ZE_experimental_immediate_command_list_append.
         """
         c_command_list_immediate = self._use()
         lib = c_command_list_immediate.lib
@@ -3331,7 +3345,8 @@ class CommandList(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.17.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeCommandListIsGraphCaptureEnabledExt. Added in version 1.17.
+        In C: zeCommandListIsGraphCaptureEnabledExt. Added in version 1.17. Part of
+        ZE_extension_record_replay_graph.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -3387,7 +3402,8 @@ class CommandList(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.17.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeCommandListIsMutableExp. Added in version 1.17.
+        In C: zeCommandListIsMutableExp. Added in version 1.17. Part of
+        ZE_experimental_mutable_command_list.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -3412,7 +3428,8 @@ class CommandList(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.20.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeCommandListIsMutableExt. Added in version 1.20.
+        In C: zeCommandListIsMutableExt. Added in version 1.20. Part of
+        ZE_extension_mutable_command_list.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -3476,7 +3493,8 @@ class CommandList(rt.Handle):
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
-        In C: zeCommandListUpdateMutableCommandKernelsExp. Added in version 1.10.
+        In C: zeCommandListUpdateMutableCommandKernelsExp. Added in version 1.10. Part of
+        ZE_experimental_mutable_command_list.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -3529,7 +3547,8 @@ class CommandList(rt.Handle):
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
-        In C: zeCommandListUpdateMutableCommandKernelsExt. Added in version 1.20.
+        In C: zeCommandListUpdateMutableCommandKernelsExt. Added in version 1.20. Part of
+        ZE_extension_mutable_command_list.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -3578,7 +3597,8 @@ class CommandList(rt.Handle):
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
-        In C: zeCommandListUpdateMutableCommandSignalEventExp. Added in version 1.9.
+        In C: zeCommandListUpdateMutableCommandSignalEventExp. Added in version 1.9. Part of
+        ZE_experimental_mutable_command_list.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -3624,7 +3644,8 @@ class CommandList(rt.Handle):
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
-        In C: zeCommandListUpdateMutableCommandSignalEventExt. Added in version 1.20.
+        In C: zeCommandListUpdateMutableCommandSignalEventExt. Added in version 1.20. Part
+        of ZE_extension_mutable_command_list.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -3672,7 +3693,8 @@ class CommandList(rt.Handle):
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
-        In C: zeCommandListUpdateMutableCommandWaitEventsExp. Added in version 1.9.
+        In C: zeCommandListUpdateMutableCommandWaitEventsExp. Added in version 1.9. Part of
+        ZE_experimental_mutable_command_list.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -3718,7 +3740,8 @@ class CommandList(rt.Handle):
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
-        In C: zeCommandListUpdateMutableCommandWaitEventsExt. Added in version 1.20.
+        In C: zeCommandListUpdateMutableCommandWaitEventsExt. Added in version 1.20. Part of
+        ZE_extension_mutable_command_list.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -3761,7 +3784,8 @@ class CommandList(rt.Handle):
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
-        In C: zeCommandListUpdateMutableCommandsExp. Added in version 1.9.
+        In C: zeCommandListUpdateMutableCommandsExp. Added in version 1.9. Part of
+        ZE_experimental_mutable_command_list.
         """
         c_command_list = self._use()
         lib = c_command_list.lib
@@ -3801,7 +3825,8 @@ class CommandList(rt.Handle):
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
-        In C: zeCommandListUpdateMutableCommandsExt. Added in version 1.20.
+        In C: zeCommandListUpdateMutableCommandsExt. Added in version 1.20. Part of
+        ZE_extension_mutable_command_list.
         """
         c_command_list = self._use()
         lib = c_command_list.lib

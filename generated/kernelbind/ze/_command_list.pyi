@@ -312,7 +312,8 @@ class CommandList(rt.Handle):
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
-        In C: zeCommandListAppendGraphExt. Added in version 1.17.
+        In C: zeCommandListAppendGraphExt. Added in version 1.17. Part of
+        ZE_extension_record_replay_graph.
         """
 
     def append_host_function(
@@ -469,7 +470,8 @@ class CommandList(rt.Handle):
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
-        In C: zeCommandListAppendImageCopyFromMemoryExt. Added in version 1.3.
+        In C: zeCommandListAppendImageCopyFromMemoryExt. Added in version 1.3. Part of
+        ZE_extension_image_copy.
         """
 
     def append_image_copy_region(
@@ -600,7 +602,8 @@ class CommandList(rt.Handle):
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
-        In C: zeCommandListAppendImageCopyToMemoryExt. Added in version 1.3.
+        In C: zeCommandListAppendImageCopyToMemoryExt. Added in version 1.3. Part of
+        ZE_extension_image_copy.
         """
 
     def append_launch_cooperative_kernel(
@@ -1273,7 +1276,8 @@ class CommandList(rt.Handle):
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
-        In C: zeRTASBuilderCommandListAppendCopyExt. Added in version 1.13.
+        In C: zeRTASBuilderCommandListAppendCopyExt. Added in version 1.13. Part of
+        ZE_extension_rtas.
         """
 
     def append_signal_event(self, event: ze.Event) -> None:
@@ -1499,7 +1503,8 @@ class CommandList(rt.Handle):
             kernelbind.errors.InUseError: A list is capturing into the graph already.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeCommandListBeginCaptureIntoGraphExt. Added in version 1.17.
+        In C: zeCommandListBeginCaptureIntoGraphExt. Added in version 1.17. Part of
+        ZE_extension_record_replay_graph.
         """
 
     def begin_graph_capture_ext(self, *, next: Iterable[rt.Struct] = ()) -> None:
@@ -1520,7 +1525,8 @@ class CommandList(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.17.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeCommandListBeginGraphCaptureExt. Added in version 1.17.
+        In C: zeCommandListBeginGraphCaptureExt. Added in version 1.17. Part of
+        ZE_extension_record_replay_graph.
         """
 
     def close_recording(self) -> None:
@@ -1557,7 +1563,8 @@ class CommandList(rt.Handle):
 
         Ownership: The caller owns the result, which keeps this object alive.
 
-        In C: zeCommandListCreateCloneExp. Added in version 1.9. Deprecated after 1.16.
+        In C: zeCommandListCreateCloneExp. Added in version 1.9. Part of
+        ZE_experimental_command_list_clone. Deprecated after 1.16.
         """
 
     def end_graph_capture_ext(self, *, next: Iterable[rt.Struct] = ()) -> ze.Graph:
@@ -1586,7 +1593,8 @@ class CommandList(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.17.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeCommandListEndGraphCaptureExt. Added in version 1.17.
+        In C: zeCommandListEndGraphCaptureExt. Added in version 1.17. Part of
+        ZE_extension_record_replay_graph.
         """
 
     def get_context_handle(self) -> ze.Context:
@@ -1665,7 +1673,8 @@ class CommandList(rt.Handle):
 
         Ownership: The result refers to an object that exists already.
 
-        In C: zeCommandListGetGraphExt. Added in version 1.17.
+        In C: zeCommandListGetGraphExt. Added in version 1.17. Part of
+        ZE_extension_record_replay_graph.
         """
 
     def get_next_command_id_exp(self, desc: ze.MutableCommandIdExpDesc) -> int:
@@ -1692,7 +1701,8 @@ class CommandList(rt.Handle):
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
-        In C: zeCommandListGetNextCommandIdExp. Added in version 1.9.
+        In C: zeCommandListGetNextCommandIdExp. Added in version 1.9. Part of
+        ZE_experimental_mutable_command_list.
         """
 
     def get_next_command_id_ext(self, desc: ze.MutableCommandIdExtDesc) -> int:
@@ -1719,7 +1729,8 @@ class CommandList(rt.Handle):
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
-        In C: zeCommandListGetNextCommandIdExt. Added in version 1.20.
+        In C: zeCommandListGetNextCommandIdExt. Added in version 1.20. Part of
+        ZE_extension_mutable_command_list.
         """
 
     def get_next_command_id_with_kernels_exp(
@@ -1749,7 +1760,8 @@ class CommandList(rt.Handle):
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
-        In C: zeCommandListGetNextCommandIdWithKernelsExp. Added in version 1.10.
+        In C: zeCommandListGetNextCommandIdWithKernelsExp. Added in version 1.10. Part of
+        ZE_experimental_mutable_command_list.
         """
 
     def get_next_command_id_with_kernels_ext(
@@ -1779,7 +1791,8 @@ class CommandList(rt.Handle):
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
-        In C: zeCommandListGetNextCommandIdWithKernelsExt. Added in version 1.20.
+        In C: zeCommandListGetNextCommandIdWithKernelsExt. Added in version 1.20. Part of
+        ZE_extension_mutable_command_list.
         """
 
     def get_ordinal(self) -> int:
@@ -1853,8 +1866,8 @@ class CommandList(rt.Handle):
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
-        In C: zeCommandListImmediateAppendCommandListsExp. Added in version 1.9. Deprecated
-        after 1.15.
+        In C: zeCommandListImmediateAppendCommandListsExp. Added in version 1.9. Part of
+        ZE_experimental_immediate_command_list_append. Deprecated after 1.15.
         """
 
     def immediate_append_command_lists_with_parameters(
@@ -1887,6 +1900,7 @@ class CommandList(rt.Handle):
         Ownership: What the command uses is kept alive for as long as it may run.
 
         In C: zeCommandListImmediateAppendCommandListsWithParameters. Added in version 1.16.
+        Part of ZE_experimental_immediate_command_list_append.
         """
 
     def immediate_get_flags(self) -> ze.CommandQueueFlags:
@@ -1984,7 +1998,8 @@ class CommandList(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.17.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeCommandListIsGraphCaptureEnabledExt. Added in version 1.17.
+        In C: zeCommandListIsGraphCaptureEnabledExt. Added in version 1.17. Part of
+        ZE_extension_record_replay_graph.
         """
 
     def is_immediate(self) -> bool:
@@ -2020,7 +2035,8 @@ class CommandList(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.17.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeCommandListIsMutableExp. Added in version 1.17.
+        In C: zeCommandListIsMutableExp. Added in version 1.17. Part of
+        ZE_experimental_mutable_command_list.
         """
 
     def is_mutable_ext(self) -> bool:
@@ -2038,7 +2054,8 @@ class CommandList(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.20.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeCommandListIsMutableExt. Added in version 1.20.
+        In C: zeCommandListIsMutableExt. Added in version 1.20. Part of
+        ZE_extension_mutable_command_list.
         """
 
     def reset(self) -> None:
@@ -2086,7 +2103,8 @@ class CommandList(rt.Handle):
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
-        In C: zeCommandListUpdateMutableCommandKernelsExp. Added in version 1.10.
+        In C: zeCommandListUpdateMutableCommandKernelsExp. Added in version 1.10. Part of
+        ZE_experimental_mutable_command_list.
         """
 
     def update_mutable_command_kernels_ext(
@@ -2117,7 +2135,8 @@ class CommandList(rt.Handle):
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
-        In C: zeCommandListUpdateMutableCommandKernelsExt. Added in version 1.20.
+        In C: zeCommandListUpdateMutableCommandKernelsExt. Added in version 1.20. Part of
+        ZE_extension_mutable_command_list.
         """
 
     def update_mutable_command_signal_event_exp(
@@ -2144,7 +2163,8 @@ class CommandList(rt.Handle):
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
-        In C: zeCommandListUpdateMutableCommandSignalEventExp. Added in version 1.9.
+        In C: zeCommandListUpdateMutableCommandSignalEventExp. Added in version 1.9. Part of
+        ZE_experimental_mutable_command_list.
         """
 
     def update_mutable_command_signal_event_ext(
@@ -2171,7 +2191,8 @@ class CommandList(rt.Handle):
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
-        In C: zeCommandListUpdateMutableCommandSignalEventExt. Added in version 1.20.
+        In C: zeCommandListUpdateMutableCommandSignalEventExt. Added in version 1.20. Part
+        of ZE_extension_mutable_command_list.
         """
 
     def update_mutable_command_wait_events_exp(
@@ -2200,7 +2221,8 @@ class CommandList(rt.Handle):
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
-        In C: zeCommandListUpdateMutableCommandWaitEventsExp. Added in version 1.9.
+        In C: zeCommandListUpdateMutableCommandWaitEventsExp. Added in version 1.9. Part of
+        ZE_experimental_mutable_command_list.
         """
 
     def update_mutable_command_wait_events_ext(
@@ -2229,7 +2251,8 @@ class CommandList(rt.Handle):
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
-        In C: zeCommandListUpdateMutableCommandWaitEventsExt. Added in version 1.20.
+        In C: zeCommandListUpdateMutableCommandWaitEventsExt. Added in version 1.20. Part of
+        ZE_extension_mutable_command_list.
         """
 
     def update_mutable_commands_exp(self, desc: ze.MutableCommandsExpDesc) -> None:
@@ -2255,7 +2278,8 @@ class CommandList(rt.Handle):
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
-        In C: zeCommandListUpdateMutableCommandsExp. Added in version 1.9.
+        In C: zeCommandListUpdateMutableCommandsExp. Added in version 1.9. Part of
+        ZE_experimental_mutable_command_list.
         """
 
     def update_mutable_commands_ext(self, desc: ze.MutableCommandsExtDesc) -> None:
@@ -2281,5 +2305,6 @@ class CommandList(rt.Handle):
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
-        In C: zeCommandListUpdateMutableCommandsExt. Added in version 1.20.
+        In C: zeCommandListUpdateMutableCommandsExt. Added in version 1.20. Part of
+        ZE_extension_mutable_command_list.
         """

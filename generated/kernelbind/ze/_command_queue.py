@@ -83,7 +83,8 @@ class CommandQueueQosExt(rt.OpenEnum):
         UTILITY: Saves more, and the work still advances.
         ECO: Saves the most, and the work may stall.
 
-    In C: ze_command_queue_qos_ext_t. Added in version 1.19.
+    In C: ze_command_queue_qos_ext_t. Added in version 1.19. Part of
+    ZE_extension_command_queue_qos.
     """
 
     DEFAULT = 0
@@ -197,7 +198,8 @@ class CommandQueueQosExtDesc(rt.Struct):
         qos: The level to run at.
         next: Extension structs, which become the chain.
 
-    In C: ze_command_queue_qos_ext_desc_t. Added in version 1.19.
+    In C: ze_command_queue_qos_ext_desc_t. Added in version 1.19. Part of
+    ZE_extension_command_queue_qos.
     """
 
     __slots__ = _fields = ("qos", "next")
@@ -233,7 +235,8 @@ class CommandQueueQosExtProperties(rt.Struct):
         is_overridden: Whether the program chose it.
         next: Extension structs, which become the chain.
 
-    In C: ze_command_queue_qos_ext_properties_t. Added in version 1.19.
+    In C: ze_command_queue_qos_ext_properties_t. Added in version 1.19. Part of
+    ZE_extension_command_queue_qos.
     """
 
     __slots__ = _fields = ("qos", "is_overridden", "next")
@@ -515,7 +518,8 @@ class CommandQueue(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.19.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeCommandQueueGetQosExt. Added in version 1.19.
+        In C: zeCommandQueueGetQosExt. Added in version 1.19. Part of
+        ZE_extension_command_queue_qos.
         """
         c_command_queue = self._use()
         lib = c_command_queue.lib
@@ -543,7 +547,8 @@ class CommandQueue(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.18.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeCommandQueueSetPriorityExt. Added in version 1.18.
+        In C: zeCommandQueueSetPriorityExt. Added in version 1.18. Part of
+        ZE_extension_command_queue_set_priority.
         """
         c_command_queue = self._use()
         lib = c_command_queue.lib
@@ -570,7 +575,8 @@ class CommandQueue(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.19.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeCommandQueueSetQosExt. Added in version 1.19.
+        In C: zeCommandQueueSetQosExt. Added in version 1.19. Part of
+        ZE_extension_command_queue_qos.
         """
         c_command_queue = self._use()
         lib = c_command_queue.lib

@@ -58,7 +58,8 @@ class FenceFlags(rt.OpenFlags):
 class CommandQueueQosExt(rt.OpenEnum):
     """The trades between speed and energy. Their numbers are in no order.
 
-    In C: ze_command_queue_qos_ext_t. Added in version 1.19.
+    In C: ze_command_queue_qos_ext_t. Added in version 1.19. Part of
+    ZE_extension_command_queue_qos.
     """
 
     DEFAULT = 0
@@ -141,7 +142,8 @@ class CommandQueueQosExtDesc(rt.Struct):
         qos: The level to run at.
         next: Extension structs, which become the chain.
 
-    In C: ze_command_queue_qos_ext_desc_t. Added in version 1.19.
+    In C: ze_command_queue_qos_ext_desc_t. Added in version 1.19. Part of
+    ZE_extension_command_queue_qos.
     """
 
     __slots__ = ("next", "qos")
@@ -162,7 +164,8 @@ class CommandQueueQosExtProperties(rt.Struct):
         is_overridden: Whether the program chose it.
         next: Extension structs, which become the chain.
 
-    In C: ze_command_queue_qos_ext_properties_t. Added in version 1.19.
+    In C: ze_command_queue_qos_ext_properties_t. Added in version 1.19. Part of
+    ZE_extension_command_queue_qos.
     """
 
     __slots__ = ("is_overridden", "next", "qos")
@@ -355,7 +358,8 @@ class CommandQueue(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.19.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeCommandQueueGetQosExt. Added in version 1.19.
+        In C: zeCommandQueueGetQosExt. Added in version 1.19. Part of
+        ZE_extension_command_queue_qos.
         """
 
     def set_priority_ext(self, priority: ze.CommandQueuePriority | int) -> None:
@@ -376,7 +380,8 @@ class CommandQueue(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.18.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeCommandQueueSetPriorityExt. Added in version 1.18.
+        In C: zeCommandQueueSetPriorityExt. Added in version 1.18. Part of
+        ZE_extension_command_queue_set_priority.
         """
 
     def set_qos_ext(self, desc: ze.CommandQueueQosExtDesc | None = None) -> None:
@@ -397,7 +402,8 @@ class CommandQueue(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.19.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeCommandQueueSetQosExt. Added in version 1.19.
+        In C: zeCommandQueueSetQosExt. Added in version 1.19. Part of
+        ZE_extension_command_queue_qos.
         """
 
     def synchronize(self, timeout: SupportsIndex = 0xFFFFFFFFFFFFFFFF) -> ze.Result:

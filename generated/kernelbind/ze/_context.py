@@ -37,7 +37,8 @@ class PowerSavingHintType(rt.OpenEnum):
         MIN: Speed comes first.
         MAX: Saving power comes first.
 
-    In C: ze_power_saving_hint_type_t. Added in version 1.2.
+    In C: ze_power_saving_hint_type_t. Added in version 1.2. Part of
+    ZE_experimental_power_saving_hint.
     """
 
     MIN = 0
@@ -83,7 +84,8 @@ class ContextPowerSavingHintExpDesc(rt.Struct):
         hint: How hard to save power, from 0 for not at all to 100.
         next: Extension structs, which become the chain.
 
-    In C: ze_context_power_saving_hint_exp_desc_t. Added in version 1.2.
+    In C: ze_context_power_saving_hint_exp_desc_t. Added in version 1.2. Part of
+    ZE_experimental_power_saving_hint.
     """
 
     __slots__ = _fields = ("hint", "next")
@@ -445,7 +447,8 @@ class Context(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.3.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeImageGetAllocPropertiesExt. Added in version 1.3.
+        In C: zeImageGetAllocPropertiesExt. Added in version 1.3. Part of
+        ZE_extension_image_query_alloc_properties.
         """
         c_context = self._use()
         lib = c_context.lib
@@ -489,7 +492,8 @@ class Context(rt.Handle):
         Ownership: The caller owns the result, which keeps this object, device and image
         alive.
 
-        In C: zeImageViewCreateExp. Added in version 1.2. Deprecated after 1.4.
+        In C: zeImageViewCreateExp. Added in version 1.2. Part of
+        ZE_experimental_image_view. Deprecated after 1.4.
         """
         c_context = self._use()
         lib = c_context.lib
@@ -538,7 +542,7 @@ class Context(rt.Handle):
         Ownership: The caller owns the result, which keeps this object, device and image
         alive.
 
-        In C: zeImageViewCreateExt. Added in version 1.5.
+        In C: zeImageViewCreateExt. Added in version 1.5. Part of ZE_extension_image_view.
         """
         c_context = self._use()
         lib = c_context.lib
@@ -906,7 +910,7 @@ class Context(rt.Handle):
 
         Ownership: It frees ptr.
 
-        In C: zeMemFreeExt. Added in version 1.3.
+        In C: zeMemFreeExt. Added in version 1.3. Part of ZE_extension_memory_free_policies.
         """
         c_context = self._use()
         lib = c_context.lib
@@ -1153,7 +1157,8 @@ class Context(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.15.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeMemGetIpcHandleWithProperties. Added in version 1.15.
+        In C: zeMemGetIpcHandleWithProperties. Added in version 1.15. Part of
+        ZE_extension_ipc_mem_handle_type.
         """
         c_context = self._use()
         lib = c_context.lib
@@ -1198,7 +1203,8 @@ class Context(rt.Handle):
                 The device has no images.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeMemGetPitchFor2dImage. Added in version 1.9.
+        In C: zeMemGetPitchFor2dImage. Added in version 1.9. Part of
+        ZE_experimental_bindless_image.
         """
         c_context = self._use()
         lib = c_context.lib

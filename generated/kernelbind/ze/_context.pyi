@@ -21,7 +21,8 @@ class ContextFlags(rt.OpenFlags):
 class PowerSavingHintType(rt.OpenEnum):
     """The ends of the scale from no power saving to the most.
 
-    In C: ze_power_saving_hint_type_t. Added in version 1.2.
+    In C: ze_power_saving_hint_type_t. Added in version 1.2. Part of
+    ZE_experimental_power_saving_hint.
     """
 
     MIN = 0
@@ -56,7 +57,8 @@ class ContextPowerSavingHintExpDesc(rt.Struct):
         hint: How hard to save power, from 0 for not at all to 100.
         next: Extension structs, which become the chain.
 
-    In C: ze_context_power_saving_hint_exp_desc_t. Added in version 1.2.
+    In C: ze_context_power_saving_hint_exp_desc_t. Added in version 1.2. Part of
+    ZE_experimental_power_saving_hint.
     """
 
     __slots__ = ("hint", "next")
@@ -314,7 +316,8 @@ class Context(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.3.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeImageGetAllocPropertiesExt. Added in version 1.3.
+        In C: zeImageGetAllocPropertiesExt. Added in version 1.3. Part of
+        ZE_extension_image_query_alloc_properties.
         """
 
     def image_view_create_exp(
@@ -348,7 +351,8 @@ class Context(rt.Handle):
         Ownership: The caller owns the result, which keeps this object, device and image
         alive.
 
-        In C: zeImageViewCreateExp. Added in version 1.2. Deprecated after 1.4.
+        In C: zeImageViewCreateExp. Added in version 1.2. Part of
+        ZE_experimental_image_view. Deprecated after 1.4.
         """
 
     def image_view_create_ext(
@@ -382,7 +386,7 @@ class Context(rt.Handle):
         Ownership: The caller owns the result, which keeps this object, device and image
         alive.
 
-        In C: zeImageViewCreateExt. Added in version 1.5.
+        In C: zeImageViewCreateExt. Added in version 1.5. Part of ZE_extension_image_view.
         """
 
     def make_image_resident(self, device: ze.Device, image: ze.Image) -> None:
@@ -621,7 +625,7 @@ class Context(rt.Handle):
 
         Ownership: It frees ptr.
 
-        In C: zeMemFreeExt. Added in version 1.3.
+        In C: zeMemFreeExt. Added in version 1.3. Part of ZE_extension_memory_free_policies.
         """
 
     def mem_get_address_range(self, ptr: ze.Allocation) -> tuple[int, int]:
@@ -796,7 +800,8 @@ class Context(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.15.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeMemGetIpcHandleWithProperties. Added in version 1.15.
+        In C: zeMemGetIpcHandleWithProperties. Added in version 1.15. Part of
+        ZE_extension_ipc_mem_handle_type.
         """
 
     def mem_get_pitch_for_2d_image(
@@ -834,7 +839,8 @@ class Context(rt.Handle):
                 The device has no images.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeMemGetPitchFor2dImage. Added in version 1.9.
+        In C: zeMemGetPitchFor2dImage. Added in version 1.9. Part of
+        ZE_experimental_bindless_image.
         """
 
     def mem_open_ipc_handle(

@@ -29,7 +29,8 @@ class CacheExtRegion(rt.OpenEnum):
         RESERVED: The part that was set aside. Added in version 1.7.
         NON_RESERVED: The rest. Added in version 1.7.
 
-    In C: ze_cache_ext_region_t. Added in version 1.2.
+    In C: ze_cache_ext_region_t. Added in version 1.2. Part of
+    ZE_extension_cache_reservation.
     """
 
     ZE_CACHE_REGION_DEFAULT = 0
@@ -348,7 +349,8 @@ class DeviceFpAtomicExtFlags(rt.OpenFlags):
         LOCAL_ADD: Adding and subtracting, in local memory.
         LOCAL_MIN_MAX: Taking the lesser or the greater, in local memory.
 
-    In C: ze_device_fp_atomic_ext_flags_t. Added in version 1.1.
+    In C: ze_device_fp_atomic_ext_flags_t. Added in version 1.1. Part of
+    ZE_extension_float_atomics.
     """
 
     GLOBAL_LOAD_STORE = 0x1
@@ -376,7 +378,8 @@ class DeviceMemoryExtType(rt.OpenEnum):
         LPDDR5X: Added in version 1.17.
         LPDDR6: Added in version 1.17.
 
-    In C: ze_device_memory_ext_type_t. Added in version 1.4.
+    In C: ze_device_memory_ext_type_t. Added in version 1.4. Part of
+    ZE_extension_device_memory_properties.
     """
 
     HBM = 0
@@ -417,7 +420,8 @@ class DeviceReadonlyMemoryCapability(rt.OpenEnum):
         HINT: They may go through.
         ENFORCED: They fault.
 
-    In C: ze_device_readonly_memory_capability_t. Added in version 1.17.
+    In C: ze_device_readonly_memory_capability_t. Added in version 1.17. Part of
+    ZE_extension_virtual_mem_readonly_properties.
     """
 
     NONE = 0
@@ -459,7 +463,8 @@ class DeviceP2PBandwidthExpProperties(rt.Struct):
         latency_unit: What the two latencies count.
         next: Extension structs, which become the chain.
 
-    In C: ze_device_p2p_bandwidth_exp_properties_t. Added in version 1.4.
+    In C: ze_device_p2p_bandwidth_exp_properties_t. Added in version 1.4. Part of
+    ZE_experimental_bandwidth_properties.
     """
 
     __slots__ = _fields = (
@@ -538,8 +543,8 @@ class CopyBandwidthExpProperties(rt.Struct):
         copy_bandwidth_unit: What the bandwidth counts.
         next: Extension structs, which become the chain.
 
-    In C: ze_copy_bandwidth_exp_properties_t. Added in version 1.4. Deprecated after
-    1.13.
+    In C: ze_copy_bandwidth_exp_properties_t. Added in version 1.4. Part of
+    ZE_experimental_bandwidth_properties. Deprecated after 1.13.
     """
 
     __slots__ = _fields = ("copy_bandwidth", "copy_bandwidth_unit", "next")
@@ -586,7 +591,8 @@ class DeviceCacheLineSizeExt(rt.Struct):
         cache_line_size: The length of one line of the cache, in bytes.
         next: Extension structs, which become the chain.
 
-    In C: ze_device_cache_line_size_ext_t. Added in version 1.13.
+    In C: ze_device_cache_line_size_ext_t. Added in version 1.13. Part of
+    ZE_extension_device_cache_line_size.
     """
 
     __slots__ = _fields = ("cache_line_size", "next")
@@ -619,7 +625,8 @@ class CacheReservationExtDesc(rt.Struct):
         max_cache_reservation_size: The most of the cache that can be set aside, in bytes.
         next: Extension structs, which become the chain.
 
-    In C: ze_cache_reservation_ext_desc_t. Added in version 1.2.
+    In C: ze_cache_reservation_ext_desc_t. Added in version 1.2. Part of
+    ZE_extension_cache_reservation.
     """
 
     __slots__ = _fields = ("max_cache_reservation_size", "next")
@@ -1008,7 +1015,8 @@ class DeviceComputeDotproductExtProperties(rt.Struct):
         bdpas_output_types: What its block-scaled systolic dot product gives.
         next: Extension structs, which become the chain.
 
-    In C: ze_device_compute_dotproduct_ext_properties_t. Added in version 1.16.
+    In C: ze_device_compute_dotproduct_ext_properties_t. Added in version 1.16. Part of
+    ZE_extension_device_compute_dotproduct_ext_properties.
     """
 
     __slots__ = _fields = (
@@ -1926,7 +1934,7 @@ class DeviceLuidExt(rt.Struct):
     Fields:
         id: The identifier's 8 bytes.
 
-    In C: ze_device_luid_ext_t. Added in version 1.4.
+    In C: ze_device_luid_ext_t. Added in version 1.4. Part of ZE_extension_device_luid.
     """
 
     __slots__ = _fields = ("id",)
@@ -1952,7 +1960,8 @@ class DeviceLuidExtProperties(rt.Struct):
         node_mask: One bit, which tells the device from others on that adapter.
         next: Extension structs, which become the chain.
 
-    In C: ze_device_luid_ext_properties_t. Added in version 1.4.
+    In C: ze_device_luid_ext_properties_t. Added in version 1.4. Part of
+    ZE_extension_device_luid.
     """
 
     __slots__ = _fields = ("luid", "node_mask", "next")
@@ -2009,7 +2018,8 @@ class DeviceVectorWidthPropertiesExt(rt.Struct):
         native_vector_width_half: The hardware's own vector length for half, in lanes.
         next: Extension structs, which become the chain.
 
-    In C: ze_device_vector_width_properties_ext_t. Added in version 1.13.
+    In C: ze_device_vector_width_properties_ext_t. Added in version 1.13. Part of
+    ZE_extension_device_vector_sizes.
     """
 
     __slots__ = _fields = (
@@ -2162,7 +2172,8 @@ class DeviceIpVersionExt(rt.Struct):
             greater numbers.
         next: Extension structs, which become the chain.
 
-    In C: ze_device_ip_version_ext_t. Added in version 1.5.
+    In C: ze_device_ip_version_ext_t. Added in version 1.5. Part of
+    ZE_extension_device_ip_version.
     """
 
     __slots__ = _fields = ("ip_version", "next")
@@ -2196,7 +2207,8 @@ class DeviceUsablememSizeExtProperties(rt.Struct):
             processes change it.
         next: Extension structs, which become the chain.
 
-    In C: ze_device_usablemem_size_ext_properties_t. Added in version 1.15.
+    In C: ze_device_usablemem_size_ext_properties_t. Added in version 1.15. Part of
+    ZE_extension_device_usablemem_size_properties.
     """
 
     __slots__ = _fields = ("curr_usable_mem_size", "next")
@@ -2229,7 +2241,7 @@ class EuCountExt(rt.Struct):
         num_total_eus: How many execution units it really has.
         next: Extension structs, which become the chain.
 
-    In C: ze_eu_count_ext_t. Added in version 1.3.
+    In C: ze_eu_count_ext_t. Added in version 1.3. Part of ZE_extension_eu_count.
     """
 
     __slots__ = _fields = ("num_total_eus", "next")
@@ -2264,7 +2276,8 @@ class FloatAtomicExtProperties(rt.Struct):
         fp64_flags: Its atomic operations on 64-bit floats.
         next: Extension structs, which become the chain.
 
-    In C: ze_float_atomic_ext_properties_t. Added in version 1.1.
+    In C: ze_float_atomic_ext_properties_t. Added in version 1.1. Part of
+    ZE_extension_float_atomics.
     """
 
     __slots__ = _fields = ("fp16_flags", "fp32_flags", "fp64_flags", "next")
@@ -2328,7 +2341,8 @@ class DeviceMemoryExtProperties(rt.Struct):
         bandwidth_unit: What the two bandwidths count.
         next: Extension structs, which become the chain.
 
-    In C: ze_device_memory_ext_properties_t. Added in version 1.4.
+    In C: ze_device_memory_ext_properties_t. Added in version 1.4. Part of
+    ZE_extension_device_memory_properties.
     """
 
     __slots__ = _fields = (
@@ -2399,7 +2413,8 @@ class PciAddressExt(rt.Struct):
         device: The third number of a PCI address such as 0000:03:00.0.
         function: The fourth number of a PCI address such as 0000:03:00.0.
 
-    In C: ze_pci_address_ext_t. Added in version 1.3.
+    In C: ze_pci_address_ext_t. Added in version 1.3. Part of
+    ZE_extension_pci_properties.
     """
 
     __slots__ = _fields = ("domain", "bus", "device", "function")
@@ -2440,7 +2455,7 @@ class PciSpeedExt(rt.Struct):
         max_bandwidth: What all lanes carry at best, or -1 if that is unknown, in bytes per
             second.
 
-    In C: ze_pci_speed_ext_t. Added in version 1.3.
+    In C: ze_pci_speed_ext_t. Added in version 1.3. Part of ZE_extension_pci_properties.
     """
 
     __slots__ = _fields = ("gen_version", "width", "max_bandwidth")
@@ -2474,7 +2489,8 @@ class PciExtProperties(rt.Struct):
         max_speed: The best link that it can make.
         next: Extension structs, which become the chain.
 
-    In C: ze_pci_ext_properties_t. Added in version 1.3.
+    In C: ze_pci_ext_properties_t. Added in version 1.3. Part of
+    ZE_extension_pci_properties.
     """
 
     __slots__ = _fields = ("address", "max_speed", "next")
@@ -2517,7 +2533,8 @@ class DeviceReadonlyMemoryExtProperties(rt.Struct):
             read-only.
         next: Extension structs, which become the chain.
 
-    In C: ze_device_readonly_memory_ext_properties_t. Added in version 1.17.
+    In C: ze_device_readonly_memory_ext_properties_t. Added in version 1.17. Part of
+    ZE_extension_virtual_mem_readonly_properties.
     """
 
     __slots__ = _fields = ("readonly_capability", "next")
@@ -2571,7 +2588,8 @@ class DeviceNpuPropertiesExt(rt.Struct):
         nn_sram_size_bytes: The fast memory on the chip, in bytes.
         next: Extension structs, which become the chain.
 
-    In C: ze_device_npu_properties_ext_t. Added in version 1.18.
+    In C: ze_device_npu_properties_ext_t. Added in version 1.18. Part of
+    ZE_extension_device_npu_properties.
     """
 
     __slots__ = _fields = (
@@ -2952,7 +2970,8 @@ class Device(rt.Handle):
 
         Ownership: The result refers to an object that exists already.
 
-        In C: zeDeviceGetFabricVertexExp. Added in version 1.4.
+        In C: zeDeviceGetFabricVertexExp. Added in version 1.4. Part of
+        ZE_experimental_fabric.
         """
         c_device = self._use()
         lib = c_device.lib
@@ -3351,7 +3370,8 @@ class Device(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.13.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeDeviceGetVectorWidthPropertiesExt. Added in version 1.13.
+        In C: zeDeviceGetVectorWidthPropertiesExt. Added in version 1.13. Part of
+        ZE_extension_device_vector_sizes.
         """
         c_device = self._use()
         lib = c_device.lib
@@ -3427,7 +3447,8 @@ class Device(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.3.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeDevicePciGetPropertiesExt. Added in version 1.3.
+        In C: zeDevicePciGetPropertiesExt. Added in version 1.3. Part of
+        ZE_extension_pci_properties.
         """
         c_device = self._use()
         lib = c_device.lib
@@ -3457,7 +3478,8 @@ class Device(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.2.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeDeviceReserveCacheExt. Added in version 1.2.
+        In C: zeDeviceReserveCacheExt. Added in version 1.2. Part of
+        ZE_extension_cache_reservation.
         """
         c_device = self._use()
         lib = c_device.lib
@@ -3494,7 +3516,8 @@ class Device(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.2.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeDeviceSetCacheAdviceExt. Added in version 1.2.
+        In C: zeDeviceSetCacheAdviceExt. Added in version 1.2. Part of
+        ZE_extension_cache_reservation.
         """
         c_device = self._use()
         lib = c_device.lib

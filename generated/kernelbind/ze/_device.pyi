@@ -12,7 +12,8 @@ from kernelbind.runtime.buffers import Buffer
 class CacheExtRegion(rt.OpenEnum):
     """The parts of a cache.
 
-    In C: ze_cache_ext_region_t. Added in version 1.2.
+    In C: ze_cache_ext_region_t. Added in version 1.2. Part of
+    ZE_extension_cache_reservation.
     """
 
     ZE_CACHE_REGION_DEFAULT = 0
@@ -281,7 +282,8 @@ class ValidateRuntimeRequirementsResult(rt.OpenEnum):
 class DeviceFpAtomicExtFlags(rt.OpenFlags):
     """The atomic operations on one floating-point type.
 
-    In C: ze_device_fp_atomic_ext_flags_t. Added in version 1.1.
+    In C: ze_device_fp_atomic_ext_flags_t. Added in version 1.1. Part of
+    ZE_extension_float_atomics.
     """
 
     GLOBAL_LOAD_STORE = 0x1
@@ -300,7 +302,8 @@ class DeviceFpAtomicExtFlags(rt.OpenFlags):
 class DeviceMemoryExtType(rt.OpenEnum):
     """The technologies of memory.
 
-    In C: ze_device_memory_ext_type_t. Added in version 1.4.
+    In C: ze_device_memory_ext_type_t. Added in version 1.4. Part of
+    ZE_extension_device_memory_properties.
     """
 
     HBM = 0
@@ -347,7 +350,8 @@ class DeviceMemoryExtType(rt.OpenEnum):
 class DeviceReadonlyMemoryCapability(rt.OpenEnum):
     """How strictly a device treats read-only pages.
 
-    In C: ze_device_readonly_memory_capability_t. Added in version 1.17.
+    In C: ze_device_readonly_memory_capability_t. Added in version 1.17. Part of
+    ZE_extension_virtual_mem_readonly_properties.
     """
 
     NONE = 0
@@ -386,7 +390,8 @@ class DeviceP2PBandwidthExpProperties(rt.Struct):
         latency_unit: What the two latencies count.
         next: Extension structs, which become the chain.
 
-    In C: ze_device_p2p_bandwidth_exp_properties_t. Added in version 1.4.
+    In C: ze_device_p2p_bandwidth_exp_properties_t. Added in version 1.4. Part of
+    ZE_experimental_bandwidth_properties.
     """
 
     __slots__ = (
@@ -436,8 +441,8 @@ class CopyBandwidthExpProperties(rt.Struct):
         copy_bandwidth_unit: What the bandwidth counts.
         next: Extension structs, which become the chain.
 
-    In C: ze_copy_bandwidth_exp_properties_t. Added in version 1.4. Deprecated after
-    1.13.
+    In C: ze_copy_bandwidth_exp_properties_t. Added in version 1.4. Part of
+    ZE_experimental_bandwidth_properties. Deprecated after 1.13.
     """
 
     __slots__ = ("copy_bandwidth", "copy_bandwidth_unit", "next")
@@ -463,7 +468,8 @@ class DeviceCacheLineSizeExt(rt.Struct):
         cache_line_size: The length of one line of the cache, in bytes.
         next: Extension structs, which become the chain.
 
-    In C: ze_device_cache_line_size_ext_t. Added in version 1.13.
+    In C: ze_device_cache_line_size_ext_t. Added in version 1.13. Part of
+    ZE_extension_device_cache_line_size.
     """
 
     __slots__ = ("cache_line_size", "next")
@@ -483,7 +489,8 @@ class CacheReservationExtDesc(rt.Struct):
         max_cache_reservation_size: The most of the cache that can be set aside, in bytes.
         next: Extension structs, which become the chain.
 
-    In C: ze_cache_reservation_ext_desc_t. Added in version 1.2.
+    In C: ze_cache_reservation_ext_desc_t. Added in version 1.2. Part of
+    ZE_extension_cache_reservation.
     """
 
     __slots__ = ("max_cache_reservation_size", "next")
@@ -744,7 +751,8 @@ class DeviceComputeDotproductExtProperties(rt.Struct):
         bdpas_output_types: What its block-scaled systolic dot product gives.
         next: Extension structs, which become the chain.
 
-    In C: ze_device_compute_dotproduct_ext_properties_t. Added in version 1.16.
+    In C: ze_device_compute_dotproduct_ext_properties_t. Added in version 1.16. Part of
+    ZE_extension_device_compute_dotproduct_ext_properties.
     """
 
     __slots__ = (
@@ -1228,7 +1236,7 @@ class DeviceLuidExt(rt.Struct):
     Fields:
         id: The identifier's 8 bytes.
 
-    In C: ze_device_luid_ext_t. Added in version 1.4.
+    In C: ze_device_luid_ext_t. Added in version 1.4. Part of ZE_extension_device_luid.
     """
 
     __slots__ = ("id",)
@@ -1245,7 +1253,8 @@ class DeviceLuidExtProperties(rt.Struct):
         node_mask: One bit, which tells the device from others on that adapter.
         next: Extension structs, which become the chain.
 
-    In C: ze_device_luid_ext_properties_t. Added in version 1.4.
+    In C: ze_device_luid_ext_properties_t. Added in version 1.4. Part of
+    ZE_extension_device_luid.
     """
 
     __slots__ = ("luid", "next", "node_mask")
@@ -1285,7 +1294,8 @@ class DeviceVectorWidthPropertiesExt(rt.Struct):
         native_vector_width_half: The hardware's own vector length for half, in lanes.
         next: Extension structs, which become the chain.
 
-    In C: ze_device_vector_width_properties_ext_t. Added in version 1.13.
+    In C: ze_device_vector_width_properties_ext_t. Added in version 1.13. Part of
+    ZE_extension_device_vector_sizes.
     """
 
     __slots__ = (
@@ -1368,7 +1378,8 @@ class DeviceIpVersionExt(rt.Struct):
             greater numbers.
         next: Extension structs, which become the chain.
 
-    In C: ze_device_ip_version_ext_t. Added in version 1.5.
+    In C: ze_device_ip_version_ext_t. Added in version 1.5. Part of
+    ZE_extension_device_ip_version.
     """
 
     __slots__ = ("ip_version", "next")
@@ -1391,7 +1402,8 @@ class DeviceUsablememSizeExtProperties(rt.Struct):
             processes change it.
         next: Extension structs, which become the chain.
 
-    In C: ze_device_usablemem_size_ext_properties_t. Added in version 1.15.
+    In C: ze_device_usablemem_size_ext_properties_t. Added in version 1.15. Part of
+    ZE_extension_device_usablemem_size_properties.
     """
 
     __slots__ = ("curr_usable_mem_size", "next")
@@ -1411,7 +1423,7 @@ class EuCountExt(rt.Struct):
         num_total_eus: How many execution units it really has.
         next: Extension structs, which become the chain.
 
-    In C: ze_eu_count_ext_t. Added in version 1.3.
+    In C: ze_eu_count_ext_t. Added in version 1.3. Part of ZE_extension_eu_count.
     """
 
     __slots__ = ("next", "num_total_eus")
@@ -1433,7 +1445,8 @@ class FloatAtomicExtProperties(rt.Struct):
         fp64_flags: Its atomic operations on 64-bit floats.
         next: Extension structs, which become the chain.
 
-    In C: ze_float_atomic_ext_properties_t. Added in version 1.1.
+    In C: ze_float_atomic_ext_properties_t. Added in version 1.1. Part of
+    ZE_extension_float_atomics.
     """
 
     __slots__ = ("fp16_flags", "fp32_flags", "fp64_flags", "next")
@@ -1466,7 +1479,8 @@ class DeviceMemoryExtProperties(rt.Struct):
         bandwidth_unit: What the two bandwidths count.
         next: Extension structs, which become the chain.
 
-    In C: ze_device_memory_ext_properties_t. Added in version 1.4.
+    In C: ze_device_memory_ext_properties_t. Added in version 1.4. Part of
+    ZE_extension_device_memory_properties.
     """
 
     __slots__ = (
@@ -1510,7 +1524,8 @@ class PciAddressExt(rt.Struct):
         device: The third number of a PCI address such as 0000:03:00.0.
         function: The fourth number of a PCI address such as 0000:03:00.0.
 
-    In C: ze_pci_address_ext_t. Added in version 1.3.
+    In C: ze_pci_address_ext_t. Added in version 1.3. Part of
+    ZE_extension_pci_properties.
     """
 
     __slots__ = ("bus", "device", "domain", "function")
@@ -1541,7 +1556,7 @@ class PciSpeedExt(rt.Struct):
         max_bandwidth: What all lanes carry at best, or -1 if that is unknown, in bytes per
             second.
 
-    In C: ze_pci_speed_ext_t. Added in version 1.3.
+    In C: ze_pci_speed_ext_t. Added in version 1.3. Part of ZE_extension_pci_properties.
     """
 
     __slots__ = ("gen_version", "max_bandwidth", "width")
@@ -1568,7 +1583,8 @@ class PciExtProperties(rt.Struct):
         max_speed: The best link that it can make.
         next: Extension structs, which become the chain.
 
-    In C: ze_pci_ext_properties_t. Added in version 1.3.
+    In C: ze_pci_ext_properties_t. Added in version 1.3. Part of
+    ZE_extension_pci_properties.
     """
 
     __slots__ = ("address", "max_speed", "next")
@@ -1595,7 +1611,8 @@ class DeviceReadonlyMemoryExtProperties(rt.Struct):
             read-only.
         next: Extension structs, which become the chain.
 
-    In C: ze_device_readonly_memory_ext_properties_t. Added in version 1.17.
+    In C: ze_device_readonly_memory_ext_properties_t. Added in version 1.17. Part of
+    ZE_extension_virtual_mem_readonly_properties.
     """
 
     __slots__ = ("next", "readonly_capability")
@@ -1627,7 +1644,8 @@ class DeviceNpuPropertiesExt(rt.Struct):
         nn_sram_size_bytes: The fast memory on the chip, in bytes.
         next: Extension structs, which become the chain.
 
-    In C: ze_device_npu_properties_ext_t. Added in version 1.18.
+    In C: ze_device_npu_properties_ext_t. Added in version 1.18. Part of
+    ZE_extension_device_npu_properties.
     """
 
     __slots__ = (
@@ -1883,7 +1901,8 @@ class Device(rt.Handle):
 
         Ownership: The result refers to an object that exists already.
 
-        In C: zeDeviceGetFabricVertexExp. Added in version 1.4.
+        In C: zeDeviceGetFabricVertexExp. Added in version 1.4. Part of
+        ZE_experimental_fabric.
         """
 
     def get_global_timestamps(self) -> tuple[int, int]:
@@ -2153,7 +2172,8 @@ class Device(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.13.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeDeviceGetVectorWidthPropertiesExt. Added in version 1.13.
+        In C: zeDeviceGetVectorWidthPropertiesExt. Added in version 1.13. Part of
+        ZE_extension_device_vector_sizes.
         """
 
     def image_get_properties(
@@ -2201,7 +2221,8 @@ class Device(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.3.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeDevicePciGetPropertiesExt. Added in version 1.3.
+        In C: zeDevicePciGetPropertiesExt. Added in version 1.3. Part of
+        ZE_extension_pci_properties.
         """
 
     def reserve_cache_ext(
@@ -2226,7 +2247,8 @@ class Device(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.2.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeDeviceReserveCacheExt. Added in version 1.2.
+        In C: zeDeviceReserveCacheExt. Added in version 1.2. Part of
+        ZE_extension_cache_reservation.
         """
 
     def set_cache_advice_ext(
@@ -2256,7 +2278,8 @@ class Device(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.2.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeDeviceSetCacheAdviceExt. Added in version 1.2.
+        In C: zeDeviceSetCacheAdviceExt. Added in version 1.2. Part of
+        ZE_extension_cache_reservation.
         """
 
     def synchronize(self) -> None:

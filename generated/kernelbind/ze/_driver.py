@@ -367,7 +367,8 @@ class DriverDdiHandleExtFlags(rt.OpenFlags):
         DDI_HANDLE_EXT_SUPPORTED: The driver's handles lead to its functions, so the loader
             need not wrap them.
 
-    In C: ze_driver_ddi_handle_ext_flags_t. Added in version 1.12.
+    In C: ze_driver_ddi_handle_ext_flags_t. Added in version 1.12. Part of
+    ZE_extension_driver_ddi_handles.
     """
 
     DDI_HANDLE_EXT_SUPPORTED = 0x1
@@ -380,7 +381,8 @@ class InitDriverPropertiesExtFlags(rt.OpenFlags):
         OPTIMIZE_MEMORY: Use less memory, even if that is slower.
         OPTIMIZE_PERFORMANCE: Run faster, even if that takes more memory.
 
-    In C: ze_init_driver_properties_ext_flags_t. Added in version 1.20.
+    In C: ze_init_driver_properties_ext_flags_t. Added in version 1.20. Part of
+    ZE_extension_init_driver_properties.
     """
 
     OPTIMIZE_MEMORY = 0x1
@@ -584,7 +586,8 @@ class DriverDdiHandlesExtProperties(rt.Struct):
             uses.
         next: Extension structs, which become the chain.
 
-    In C: ze_driver_ddi_handles_ext_properties_t. Added in version 1.12.
+    In C: ze_driver_ddi_handles_ext_properties_t. Added in version 1.12. Part of
+    ZE_extension_driver_ddi_handles.
     """
 
     __slots__ = _fields = ("flags", "next")
@@ -621,7 +624,8 @@ class InitDriverAppVersionExtDesc(rt.Struct):
         api_version_hint: The newest version that it can handle.
         next: Extension structs, which become the chain.
 
-    In C: ze_init_driver_app_version_ext_desc_t. Added in version 1.18.
+    In C: ze_init_driver_app_version_ext_desc_t. Added in version 1.18. Part of
+    ZE_extension_init_driver_app_version.
     """
 
     __slots__ = _fields = ("api_version_hint", "next")
@@ -660,7 +664,8 @@ class InitDriverPropertiesExtDesc(rt.Struct):
         flags: What to favour. Give at most one.
         next: Extension structs, which become the chain.
 
-    In C: ze_init_driver_properties_ext_desc_t. Added in version 1.20.
+    In C: ze_init_driver_properties_ext_desc_t. Added in version 1.20. Part of
+    ZE_extension_init_driver_properties.
     """
 
     __slots__ = _fields = ("flags", "next")
@@ -896,7 +901,7 @@ class Driver(rt.Handle):
 
         Ownership: The result refers to an object that exists already.
 
-        In C: zeFabricVertexGetExp. Added in version 1.4.
+        In C: zeFabricVertexGetExp. Added in version 1.4. Part of ZE_experimental_fabric.
         """
         c_driver = self._use()
         lib = c_driver.lib
@@ -1127,7 +1132,8 @@ class Driver(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.7.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeDriverRTASFormatCompatibilityCheckExp. Added in version 1.7.
+        In C: zeDriverRTASFormatCompatibilityCheckExp. Added in version 1.7. Part of
+        ZE_experimental_rtas_builder.
         """
         c_driver = self._use()
         lib = c_driver.lib
@@ -1161,7 +1167,8 @@ class Driver(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.13.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeDriverRTASFormatCompatibilityCheckExt. Added in version 1.13.
+        In C: zeDriverRTASFormatCompatibilityCheckExt. Added in version 1.13. Part of
+        ZE_extension_rtas.
         """
         c_driver = self._use()
         lib = c_driver.lib

@@ -343,7 +343,8 @@ class IpcPropertyFlags(rt.OpenFlags):
 class DriverDdiHandleExtFlags(rt.OpenFlags):
     """Whether handles carry dispatch tables.
 
-    In C: ze_driver_ddi_handle_ext_flags_t. Added in version 1.12.
+    In C: ze_driver_ddi_handle_ext_flags_t. Added in version 1.12. Part of
+    ZE_extension_driver_ddi_handles.
     """
 
     DDI_HANDLE_EXT_SUPPORTED = 0x1
@@ -352,7 +353,8 @@ class DriverDdiHandleExtFlags(rt.OpenFlags):
 class InitDriverPropertiesExtFlags(rt.OpenFlags):
     """Whether a driver favours memory or speed.
 
-    In C: ze_init_driver_properties_ext_flags_t. Added in version 1.20.
+    In C: ze_init_driver_properties_ext_flags_t. Added in version 1.20. Part of
+    ZE_extension_init_driver_properties.
     """
 
     OPTIMIZE_MEMORY = 0x1
@@ -484,7 +486,8 @@ class DriverDdiHandlesExtProperties(rt.Struct):
             uses.
         next: Extension structs, which become the chain.
 
-    In C: ze_driver_ddi_handles_ext_properties_t. Added in version 1.12.
+    In C: ze_driver_ddi_handles_ext_properties_t. Added in version 1.12. Part of
+    ZE_extension_driver_ddi_handles.
     """
 
     __slots__ = ("flags", "next")
@@ -504,7 +507,8 @@ class InitDriverAppVersionExtDesc(rt.Struct):
         api_version_hint: The newest version that it can handle.
         next: Extension structs, which become the chain.
 
-    In C: ze_init_driver_app_version_ext_desc_t. Added in version 1.18.
+    In C: ze_init_driver_app_version_ext_desc_t. Added in version 1.18. Part of
+    ZE_extension_init_driver_app_version.
     """
 
     __slots__ = ("api_version_hint", "next")
@@ -524,7 +528,8 @@ class InitDriverPropertiesExtDesc(rt.Struct):
         flags: What to favour. Give at most one.
         next: Extension structs, which become the chain.
 
-    In C: ze_init_driver_properties_ext_desc_t. Added in version 1.20.
+    In C: ze_init_driver_properties_ext_desc_t. Added in version 1.20. Part of
+    ZE_extension_init_driver_properties.
     """
 
     __slots__ = ("flags", "next")
@@ -673,7 +678,7 @@ class Driver(rt.Handle):
 
         Ownership: The result refers to an object that exists already.
 
-        In C: zeFabricVertexGetExp. Added in version 1.4.
+        In C: zeFabricVertexGetExp. Added in version 1.4. Part of ZE_experimental_fabric.
         """
 
     def get_api_version(self) -> ze.ApiVersion:
@@ -830,7 +835,8 @@ class Driver(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.7.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeDriverRTASFormatCompatibilityCheckExp. Added in version 1.7.
+        In C: zeDriverRTASFormatCompatibilityCheckExp. Added in version 1.7. Part of
+        ZE_experimental_rtas_builder.
         """
 
     def rtas_format_compatibility_check_ext(
@@ -855,5 +861,6 @@ class Driver(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.13.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeDriverRTASFormatCompatibilityCheckExt. Added in version 1.13.
+        In C: zeDriverRTASFormatCompatibilityCheckExt. Added in version 1.13. Part of
+        ZE_extension_rtas.
         """

@@ -25,7 +25,8 @@ class EventPoolCounterBasedExpFlags(rt.OpenFlags):
         IMMEDIATE: Immediate lists will signal it.
         NON_IMMEDIATE: Regular lists will signal it.
 
-    In C: ze_event_pool_counter_based_exp_flags_t. Added in version 1.8.
+    In C: ze_event_pool_counter_based_exp_flags_t. Added in version 1.8. Part of
+    ZE_experimental_event_pool_counter_based.
     """
 
     IMMEDIATE = 0x1
@@ -117,7 +118,8 @@ class EventQueryKernelTimestampsExtFlags(rt.OpenFlags):
         KERNEL: Times in the device's ticks.
         SYNCHRONIZED: Times by the host's clock.
 
-    In C: ze_event_query_kernel_timestamps_ext_flags_t. Added in version 1.6.
+    In C: ze_event_query_kernel_timestamps_ext_flags_t. Added in version 1.6. Part of
+    ZE_extension_event_query_kernel_timestamps.
     """
 
     KERNEL = 0x1
@@ -179,8 +181,8 @@ class EventPoolCounterBasedExpDesc(rt.Struct):
         flags: Which kinds of list will use the events. With none, only immediate ones.
         next: Extension structs, which become the chain.
 
-    In C: ze_event_pool_counter_based_exp_desc_t. Added in version 1.8. Deprecated after
-    1.14.
+    In C: ze_event_pool_counter_based_exp_desc_t. Added in version 1.8. Part of
+    ZE_experimental_event_pool_counter_based. Deprecated after 1.14.
     """
 
     __slots__ = _fields = ("flags", "next")
@@ -614,7 +616,8 @@ class EventQueryKernelTimestampsExtProperties(rt.Struct):
         flags: Which kinds of time the device gives.
         next: Extension structs, which become the chain.
 
-    In C: ze_event_query_kernel_timestamps_ext_properties_t. Added in version 1.6.
+    In C: ze_event_query_kernel_timestamps_ext_properties_t. Added in version 1.6. Part
+    of ZE_extension_event_query_kernel_timestamps.
     """
 
     __slots__ = _fields = ("flags", "next")
@@ -654,7 +657,8 @@ class SynchronizedTimestampDataExt(rt.Struct):
         kernel_start: When the command began, by the host's clock, in nanoseconds.
         kernel_end: When the command ended, by the host's clock, in nanoseconds.
 
-    In C: ze_synchronized_timestamp_data_ext_t. Added in version 1.6.
+    In C: ze_synchronized_timestamp_data_ext_t. Added in version 1.6. Part of
+    ZE_extension_event_query_kernel_timestamps.
     """
 
     __slots__ = _fields = ("kernel_start", "kernel_end")
@@ -683,7 +687,8 @@ class SynchronizedTimestampResultExt(rt.Struct):
         global_: By a clock that always runs.
         context: By a clock that runs only while this context has the device.
 
-    In C: ze_synchronized_timestamp_result_ext_t. Added in version 1.6.
+    In C: ze_synchronized_timestamp_result_ext_t. Added in version 1.6. Part of
+    ZE_extension_event_query_kernel_timestamps.
     """
 
     __slots__ = _fields = ("global_", "context")
@@ -1237,7 +1242,8 @@ class Event(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.6.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeEventQueryKernelTimestampsExt. Added in version 1.6.
+        In C: zeEventQueryKernelTimestampsExt. Added in version 1.6. Part of
+        ZE_extension_event_query_kernel_timestamps.
         """
         c_event = self._use()
         lib = c_event.lib
@@ -1305,7 +1311,8 @@ class Event(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.2.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeEventQueryTimestampsExp. Added in version 1.2.
+        In C: zeEventQueryTimestampsExp. Added in version 1.2. Part of
+        ZE_experimental_event_query_timestamps.
         """
         c_event = self._use()
         lib = c_event.lib

@@ -12,7 +12,8 @@ from kernelbind.runtime.buffers import Buffer
 class EventPoolCounterBasedExpFlags(rt.OpenFlags):
     """The kinds of list that a counter-based pool is for.
 
-    In C: ze_event_pool_counter_based_exp_flags_t. Added in version 1.8.
+    In C: ze_event_pool_counter_based_exp_flags_t. Added in version 1.8. Part of
+    ZE_experimental_event_pool_counter_based.
     """
 
     IMMEDIATE = 0x1
@@ -87,7 +88,8 @@ class EventSyncModeFlags(rt.OpenFlags):
 class EventQueryKernelTimestampsExtFlags(rt.OpenFlags):
     """The kinds of timestamp.
 
-    In C: ze_event_query_kernel_timestamps_ext_flags_t. Added in version 1.6.
+    In C: ze_event_query_kernel_timestamps_ext_flags_t. Added in version 1.6. Part of
+    ZE_extension_event_query_kernel_timestamps.
     """
 
     KERNEL = 0x1
@@ -132,8 +134,8 @@ class EventPoolCounterBasedExpDesc(rt.Struct):
         flags: Which kinds of list will use the events. With none, only immediate ones.
         next: Extension structs, which become the chain.
 
-    In C: ze_event_pool_counter_based_exp_desc_t. Added in version 1.8. Deprecated after
-    1.14.
+    In C: ze_event_pool_counter_based_exp_desc_t. Added in version 1.8. Part of
+    ZE_experimental_event_pool_counter_based. Deprecated after 1.14.
     """
 
     __slots__ = ("flags", "next")
@@ -393,7 +395,8 @@ class EventQueryKernelTimestampsExtProperties(rt.Struct):
         flags: Which kinds of time the device gives.
         next: Extension structs, which become the chain.
 
-    In C: ze_event_query_kernel_timestamps_ext_properties_t. Added in version 1.6.
+    In C: ze_event_query_kernel_timestamps_ext_properties_t. Added in version 1.6. Part
+    of ZE_extension_event_query_kernel_timestamps.
     """
 
     __slots__ = ("flags", "next")
@@ -416,7 +419,8 @@ class SynchronizedTimestampDataExt(rt.Struct):
         kernel_start: When the command began, by the host's clock, in nanoseconds.
         kernel_end: When the command ended, by the host's clock, in nanoseconds.
 
-    In C: ze_synchronized_timestamp_data_ext_t. Added in version 1.6.
+    In C: ze_synchronized_timestamp_data_ext_t. Added in version 1.6. Part of
+    ZE_extension_event_query_kernel_timestamps.
     """
 
     __slots__ = ("kernel_end", "kernel_start")
@@ -436,7 +440,8 @@ class SynchronizedTimestampResultExt(rt.Struct):
         global_: By a clock that always runs.
         context: By a clock that runs only while this context has the device.
 
-    In C: ze_synchronized_timestamp_result_ext_t. Added in version 1.6.
+    In C: ze_synchronized_timestamp_result_ext_t. Added in version 1.6. Part of
+    ZE_extension_event_query_kernel_timestamps.
     """
 
     __slots__ = ("context", "global_")
@@ -839,7 +844,8 @@ class Event(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.6.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeEventQueryKernelTimestampsExt. Added in version 1.6.
+        In C: zeEventQueryKernelTimestampsExt. Added in version 1.6. Part of
+        ZE_extension_event_query_kernel_timestamps.
         """
 
     def query_status(self) -> ze.Result:
@@ -886,5 +892,6 @@ class Event(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.2.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeEventQueryTimestampsExp. Added in version 1.2.
+        In C: zeEventQueryTimestampsExp. Added in version 1.2. Part of
+        ZE_experimental_event_query_timestamps.
         """

@@ -10,7 +10,8 @@ from kernelbind import runtime as rt
 class BandwidthPropertiesExpVersion(rt.OpenEnum):
     """The versions of the extension for bandwidth figures.
 
-    In C: ze_bandwidth_properties_exp_version_t. Added in version 1.4.
+    In C: ze_bandwidth_properties_exp_version_t. Added in version 1.4. Part of
+    ZE_experimental_bandwidth_properties.
     """
 
     VERSION_1_0 = 0x10000
@@ -20,7 +21,8 @@ class BandwidthPropertiesExpVersion(rt.OpenEnum):
 class Bfloat16ConversionsExtVersion(rt.OpenEnum):
     """The versions of the extension for bfloat16 conversions.
 
-    In C: ze_bfloat16_conversions_ext_version_t. Added in version 1.5.
+    In C: ze_bfloat16_conversions_ext_version_t. Added in version 1.5. Part of
+    ZE_extension_bfloat16_conversions.
     """
 
     VERSION_1_0 = 0x10000
@@ -30,7 +32,8 @@ class Bfloat16ConversionsExtVersion(rt.OpenEnum):
 class BindlessImageExpVersion(rt.OpenEnum):
     """The versions of the extension for bindless images.
 
-    In C: ze_bindless_image_exp_version_t. Added in version 1.9.
+    In C: ze_bindless_image_exp_version_t. Added in version 1.9. Part of
+    ZE_experimental_bindless_image.
     """
 
     VERSION_1_0 = 0x10000
@@ -40,7 +43,8 @@ class BindlessImageExpVersion(rt.OpenEnum):
 class DeviceCacheLineSizeExtVersion(rt.OpenEnum):
     """The versions of the extension for cache line sizes.
 
-    In C: ze_device_cache_line_size_ext_version_t. Added in version 1.13.
+    In C: ze_device_cache_line_size_ext_version_t. Added in version 1.13. Part of
+    ZE_extension_device_cache_line_size.
     """
 
     VERSION_1_0 = 0x10000
@@ -50,7 +54,8 @@ class DeviceCacheLineSizeExtVersion(rt.OpenEnum):
 class CacheReservationExtVersion(rt.OpenEnum):
     """The versions of the extension for reserving cache.
 
-    In C: ze_cache_reservation_ext_version_t. Added in version 1.2.
+    In C: ze_cache_reservation_ext_version_t. Added in version 1.2. Part of
+    ZE_extension_cache_reservation.
     """
 
     VERSION_1_0 = 0x10000
@@ -60,7 +65,8 @@ class CacheReservationExtVersion(rt.OpenEnum):
 class CommandListCloneExpVersion(rt.OpenEnum):
     """The versions of the extension for cloning lists.
 
-    In C: ze_command_list_clone_exp_version_t. Added in version 1.9.
+    In C: ze_command_list_clone_exp_version_t. Added in version 1.9. Part of
+    ZE_experimental_command_list_clone.
     """
 
     VERSION_1_0 = 0x10000
@@ -70,7 +76,8 @@ class CommandListCloneExpVersion(rt.OpenEnum):
 class EventPoolCounterBasedExpVersion(rt.OpenEnum):
     """The versions of the extension for counter-based pools.
 
-    In C: ze_event_pool_counter_based_exp_version_t. Added in version 1.8.
+    In C: ze_event_pool_counter_based_exp_version_t. Added in version 1.8. Part of
+    ZE_experimental_event_pool_counter_based.
     """
 
     VERSION_1_0 = 0x10000
@@ -81,6 +88,7 @@ class DeviceComputeDotproductPropertiesExtVersion(rt.OpenEnum):
     """The versions of the extension for dot-product properties.
 
     In C: ze_device_compute_dotproduct_properties_ext_version_t. Added in version 1.16.
+    Part of ZE_extension_device_compute_dotproduct_ext_properties.
     """
 
     VERSION_1_0 = 0x10000
@@ -90,7 +98,8 @@ class DeviceComputeDotproductPropertiesExtVersion(rt.OpenEnum):
 class DeviceLuidExtVersion(rt.OpenEnum):
     """The versions of the extension for Windows adapter IDs.
 
-    In C: ze_device_luid_ext_version_t. Added in version 1.4.
+    In C: ze_device_luid_ext_version_t. Added in version 1.4. Part of
+    ZE_extension_device_luid.
     """
 
     VERSION_1_0 = 0x10000
@@ -100,7 +109,8 @@ class DeviceLuidExtVersion(rt.OpenEnum):
 class DeviceVectorSizesExtVersion(rt.OpenEnum):
     """The versions of the extension for vector widths.
 
-    In C: ze_device_vector_sizes_ext_version_t. Added in version 1.13.
+    In C: ze_device_vector_sizes_ext_version_t. Added in version 1.13. Part of
+    ZE_extension_device_vector_sizes.
     """
 
     VERSION_1_0 = 0x10000
@@ -110,7 +120,8 @@ class DeviceVectorSizesExtVersion(rt.OpenEnum):
 class DeviceIpVersionVersion(rt.OpenEnum):
     """The versions of the extension for hardware versions.
 
-    In C: ze_device_ip_version_version_t. Added in version 1.5.
+    In C: ze_device_ip_version_version_t. Added in version 1.5. Part of
+    ZE_extension_device_ip_version.
     """
 
     VERSION_1_0 = 0x10000
@@ -120,7 +131,8 @@ class DeviceIpVersionVersion(rt.OpenEnum):
 class DeviceUsablememSizePropertiesExtVersion(rt.OpenEnum):
     """The versions of the extension for free memory.
 
-    In C: ze_device_usablemem_size_properties_ext_version_t. Added in version 1.15.
+    In C: ze_device_usablemem_size_properties_ext_version_t. Added in version 1.15. Part
+    of ZE_extension_device_usablemem_size_properties.
     """
 
     VERSION_1_0 = 0x10000
@@ -133,7 +145,8 @@ class DriverDdiHandlesExtVersion(rt.OpenEnum):
     Members:
         VERSION_1_1: Added in version 1.14.
 
-    In C: ze_driver_ddi_handles_ext_version_t. Added in version 1.12.
+    In C: ze_driver_ddi_handles_ext_version_t. Added in version 1.12. Part of
+    ZE_extension_driver_ddi_handles.
     """
 
     VERSION_1_0 = 0x10000
@@ -144,7 +157,8 @@ class DriverDdiHandlesExtVersion(rt.OpenEnum):
 class EuCountExtVersion(rt.OpenEnum):
     """The versions of the extension for counting execution units.
 
-    In C: ze_eu_count_ext_version_t. Added in version 1.3.
+    In C: ze_eu_count_ext_version_t. Added in version 1.3. Part of
+    ZE_extension_eu_count.
     """
 
     VERSION_1_0 = 0x10000
@@ -154,7 +168,8 @@ class EuCountExtVersion(rt.OpenEnum):
 class EventQueryKernelTimestampsExtVersion(rt.OpenEnum):
     """The versions of the extension for timestamps in the host's clock.
 
-    In C: ze_event_query_kernel_timestamps_ext_version_t. Added in version 1.6.
+    In C: ze_event_query_kernel_timestamps_ext_version_t. Added in version 1.6. Part of
+    ZE_extension_event_query_kernel_timestamps.
     """
 
     VERSION_1_0 = 0x10000
@@ -164,7 +179,8 @@ class EventQueryKernelTimestampsExtVersion(rt.OpenEnum):
 class EventQueryTimestampsExpVersion(rt.OpenEnum):
     """The versions of the extension for timestamps of each part.
 
-    In C: ze_event_query_timestamps_exp_version_t. Added in version 1.2.
+    In C: ze_event_query_timestamps_exp_version_t. Added in version 1.2. Part of
+    ZE_experimental_event_query_timestamps.
     """
 
     VERSION_1_0 = 0x10000
@@ -174,7 +190,8 @@ class EventQueryTimestampsExpVersion(rt.OpenEnum):
 class ExternalMemmapSysmemExtVersion(rt.OpenEnum):
     """The versions of the extension for mapping the program's own pages.
 
-    In C: ze_external_memmap_sysmem_ext_version_t. Added in version 1.14.
+    In C: ze_external_memmap_sysmem_ext_version_t. Added in version 1.14. Part of
+    ZE_extension_external_memmap_sysmem.
     """
 
     VERSION_1_0 = 0x10000
@@ -194,7 +211,7 @@ class ExternalSemaphoreExtVersion(rt.OpenEnum):
 class FabricExpVersion(rt.OpenEnum):
     """The versions of the extension for fabric topology.
 
-    In C: ze_fabric_exp_version_t. Added in version 1.4.
+    In C: ze_fabric_exp_version_t. Added in version 1.4. Part of ZE_experimental_fabric.
     """
 
     VERSION_1_0 = 0x10000
@@ -204,7 +221,8 @@ class FabricExpVersion(rt.OpenEnum):
 class FloatAtomicsExtVersion(rt.OpenEnum):
     """The versions of the extension for atomics on floats.
 
-    In C: ze_float_atomics_ext_version_t. Added in version 1.1.
+    In C: ze_float_atomics_ext_version_t. Added in version 1.1. Part of
+    ZE_extension_float_atomics.
     """
 
     VERSION_1_0 = 0x10000
@@ -214,7 +232,8 @@ class FloatAtomicsExtVersion(rt.OpenEnum):
 class GlobalOffsetExpVersion(rt.OpenEnum):
     """The versions of the extension for global offsets.
 
-    In C: ze_global_offset_exp_version_t. Added in version 1.1.
+    In C: ze_global_offset_exp_version_t. Added in version 1.1. Part of
+    ZE_experimental_global_offset.
     """
 
     VERSION_1_0 = 0x10000
@@ -224,7 +243,8 @@ class GlobalOffsetExpVersion(rt.OpenEnum):
 class RecordReplayGraphExtVersion(rt.OpenEnum):
     """The versions of the extension for graphs.
 
-    In C: ze_record_replay_graph_ext_version_t. Added in version 1.17.
+    In C: ze_record_replay_graph_ext_version_t. Added in version 1.17. Part of
+    ZE_extension_record_replay_graph.
     """
 
     VERSION_1_0 = 0x10000
@@ -234,7 +254,8 @@ class RecordReplayGraphExtVersion(rt.OpenEnum):
 class ImageCopyExtVersion(rt.OpenEnum):
     """The versions of the extension for image copies with pitches.
 
-    In C: ze_image_copy_ext_version_t. Added in version 1.3.
+    In C: ze_image_copy_ext_version_t. Added in version 1.3. Part of
+    ZE_extension_image_copy.
     """
 
     VERSION_1_0 = 0x10000
@@ -244,7 +265,8 @@ class ImageCopyExtVersion(rt.OpenEnum):
 class ImageFormatSupportExtVersion(rt.OpenEnum):
     """The versions of the extension for asking after image formats.
 
-    In C: ze_image_format_support_ext_version_t. Added in version 1.15.
+    In C: ze_image_format_support_ext_version_t. Added in version 1.15. Part of
+    ZE_extension_image_format_support.
     """
 
     VERSION_1_0 = 0x10000
@@ -254,7 +276,8 @@ class ImageFormatSupportExtVersion(rt.OpenEnum):
 class ImageQueryAllocPropertiesExtVersion(rt.OpenEnum):
     """The versions of the extension for an image's allocation.
 
-    In C: ze_image_query_alloc_properties_ext_version_t. Added in version 1.3.
+    In C: ze_image_query_alloc_properties_ext_version_t. Added in version 1.3. Part of
+    ZE_extension_image_query_alloc_properties.
     """
 
     VERSION_1_0 = 0x10000
@@ -264,7 +287,8 @@ class ImageQueryAllocPropertiesExtVersion(rt.OpenEnum):
 class ImageMemoryPropertiesExpVersion(rt.OpenEnum):
     """The versions of the extension for an image's pitches.
 
-    In C: ze_image_memory_properties_exp_version_t. Added in version 1.2.
+    In C: ze_image_memory_properties_exp_version_t. Added in version 1.2. Part of
+    ZE_experimental_image_memory_properties.
     """
 
     VERSION_1_0 = 0x10000
@@ -274,7 +298,8 @@ class ImageMemoryPropertiesExpVersion(rt.OpenEnum):
 class ImageViewExtVersion(rt.OpenEnum):
     """The versions of the extension for image views.
 
-    In C: ze_image_view_ext_version_t. Added in version 1.5.
+    In C: ze_image_view_ext_version_t. Added in version 1.5. Part of
+    ZE_extension_image_view.
     """
 
     VERSION_1_0 = 0x10000
@@ -284,7 +309,8 @@ class ImageViewExtVersion(rt.OpenEnum):
 class ImageViewExpVersion(rt.OpenEnum):
     """The versions of the extension for experimental image views.
 
-    In C: ze_image_view_exp_version_t. Added in version 1.2.
+    In C: ze_image_view_exp_version_t. Added in version 1.2. Part of
+    ZE_experimental_image_view.
     """
 
     VERSION_1_0 = 0x10000
@@ -294,7 +320,8 @@ class ImageViewExpVersion(rt.OpenEnum):
 class ImageViewPlanarExtVersion(rt.OpenEnum):
     """The versions of the extension for views of planes.
 
-    In C: ze_image_view_planar_ext_version_t. Added in version 1.5.
+    In C: ze_image_view_planar_ext_version_t. Added in version 1.5. Part of
+    ZE_extension_image_view_planar.
     """
 
     VERSION_1_0 = 0x10000
@@ -304,7 +331,8 @@ class ImageViewPlanarExtVersion(rt.OpenEnum):
 class ImageViewPlanarExpVersion(rt.OpenEnum):
     """The versions of the extension for experimental views of planes.
 
-    In C: ze_image_view_planar_exp_version_t. Added in version 1.2.
+    In C: ze_image_view_planar_exp_version_t. Added in version 1.2. Part of
+    ZE_experimental_image_view_planar.
     """
 
     VERSION_1_0 = 0x10000
@@ -314,7 +342,8 @@ class ImageViewPlanarExpVersion(rt.OpenEnum):
 class ImmediateCommandListAppendExpVersion(rt.OpenEnum):
     """The versions of the extension for running lists from an immediate one.
 
-    In C: ze_immediate_command_list_append_exp_version_t. Added in version 1.9.
+    In C: ze_immediate_command_list_append_exp_version_t. Added in version 1.9. Part of
+    ZE_experimental_immediate_command_list_append.
     """
 
     VERSION_1_0 = 0x10000
@@ -324,7 +353,8 @@ class ImmediateCommandListAppendExpVersion(rt.OpenEnum):
 class IpcMemHandleTypeExtVersion(rt.OpenEnum):
     """The versions of the extension for kinds of memory token.
 
-    In C: ze_ipc_mem_handle_type_ext_version_t. Added in version 1.15.
+    In C: ze_ipc_mem_handle_type_ext_version_t. Added in version 1.15. Part of
+    ZE_extension_ipc_mem_handle_type.
     """
 
     VERSION_1_0 = 0x10000
@@ -334,7 +364,8 @@ class IpcMemHandleTypeExtVersion(rt.OpenEnum):
 class KernelGetAllocationPropertiesExpVersion(rt.OpenEnum):
     """The versions of the extension for a kernel's allocations.
 
-    In C: ze_kernel_get_allocation_properties_exp_version_t. Added in version 1.14.
+    In C: ze_kernel_get_allocation_properties_exp_version_t. Added in version 1.14. Part
+    of ZE_experimental_kernel_allocation_properties.
     """
 
     VERSION_1_0 = 0x10000
@@ -344,7 +375,8 @@ class KernelGetAllocationPropertiesExpVersion(rt.OpenEnum):
 class KernelGetBinaryExpVersion(rt.OpenEnum):
     """The versions of the extension for a kernel's machine code.
 
-    In C: ze_kernel_get_binary_exp_version_t. Added in version 1.11.
+    In C: ze_kernel_get_binary_exp_version_t. Added in version 1.11. Part of
+    ZE_extension_kernel_binary_exp.
     """
 
     VERSION_1_0 = 0x10000
@@ -354,7 +386,8 @@ class KernelGetBinaryExpVersion(rt.OpenEnum):
 class KernelMaxGroupSizePropertiesExtVersion(rt.OpenEnum):
     """The versions of the extension for a kernel's largest group.
 
-    In C: ze_kernel_max_group_size_properties_ext_version_t. Added in version 1.5.
+    In C: ze_kernel_max_group_size_properties_ext_version_t. Added in version 1.5. Part
+    of ZE_extension_kernel_max_group_size_properties.
     """
 
     VERSION_1_0 = 0x10000
@@ -364,7 +397,8 @@ class KernelMaxGroupSizePropertiesExtVersion(rt.OpenEnum):
 class SchedulingHintsExpVersion(rt.OpenEnum):
     """The versions of the extension for scheduling hints.
 
-    In C: ze_scheduling_hints_exp_version_t. Added in version 1.2.
+    In C: ze_scheduling_hints_exp_version_t. Added in version 1.2. Part of
+    ZE_experimental_scheduling_hints.
     """
 
     VERSION_1_0 = 0x10000
@@ -374,7 +408,8 @@ class SchedulingHintsExpVersion(rt.OpenEnum):
 class LinkageInspectionExtVersion(rt.OpenEnum):
     """The versions of the extension for listing imports and exports.
 
-    In C: ze_linkage_inspection_ext_version_t. Added in version 1.3.
+    In C: ze_linkage_inspection_ext_version_t. Added in version 1.3. Part of
+    ZE_extension_linkage_inspection.
     """
 
     VERSION_1_0 = 0x10000
@@ -384,7 +419,8 @@ class LinkageInspectionExtVersion(rt.OpenEnum):
 class LinkonceOdrExtVersion(rt.OpenEnum):
     """The versions of the extension for link-once symbols.
 
-    In C: ze_linkonce_odr_ext_version_t. Added in version 1.2.
+    In C: ze_linkonce_odr_ext_version_t. Added in version 1.2. Part of
+    ZE_extension_linkonce_odr.
     """
 
     VERSION_1_0 = 0x10000
@@ -394,7 +430,8 @@ class LinkonceOdrExtVersion(rt.OpenEnum):
 class MemoryCompressionHintsExtVersion(rt.OpenEnum):
     """The versions of the extension for compression hints.
 
-    In C: ze_memory_compression_hints_ext_version_t. Added in version 1.3.
+    In C: ze_memory_compression_hints_ext_version_t. Added in version 1.3. Part of
+    ZE_extension_memory_compression_hints.
     """
 
     VERSION_1_0 = 0x10000
@@ -404,7 +441,8 @@ class MemoryCompressionHintsExtVersion(rt.OpenEnum):
 class MemoryFreePoliciesExtVersion(rt.OpenEnum):
     """The versions of the extension for ways of freeing.
 
-    In C: ze_memory_free_policies_ext_version_t. Added in version 1.3.
+    In C: ze_memory_free_policies_ext_version_t. Added in version 1.3. Part of
+    ZE_extension_memory_free_policies.
     """
 
     VERSION_1_0 = 0x10000
@@ -414,7 +452,8 @@ class MemoryFreePoliciesExtVersion(rt.OpenEnum):
 class DeviceMemoryPropertiesExtVersion(rt.OpenEnum):
     """The versions of the extension for memory technology.
 
-    In C: ze_device_memory_properties_ext_version_t. Added in version 1.4.
+    In C: ze_device_memory_properties_ext_version_t. Added in version 1.4. Part of
+    ZE_extension_device_memory_properties.
     """
 
     VERSION_1_0 = 0x10000
@@ -427,7 +466,8 @@ class MutableCommandListExpVersion(rt.OpenEnum):
     Members:
         VERSION_1_1: Added in version 1.10.
 
-    In C: ze_mutable_command_list_exp_version_t. Added in version 1.9.
+    In C: ze_mutable_command_list_exp_version_t. Added in version 1.9. Part of
+    ZE_experimental_mutable_command_list.
     """
 
     VERSION_1_0 = 0x10000
@@ -438,7 +478,8 @@ class MutableCommandListExpVersion(rt.OpenEnum):
 class PciPropertiesExtVersion(rt.OpenEnum):
     """The versions of the extension for PCI properties.
 
-    In C: ze_pci_properties_ext_version_t. Added in version 1.3.
+    In C: ze_pci_properties_ext_version_t. Added in version 1.3. Part of
+    ZE_extension_pci_properties.
     """
 
     VERSION_1_0 = 0x10000
@@ -448,7 +489,8 @@ class PciPropertiesExtVersion(rt.OpenEnum):
 class PowerSavingHintExpVersion(rt.OpenEnum):
     """The versions of the extension for power-saving hints.
 
-    In C: ze_power_saving_hint_exp_version_t. Added in version 1.2.
+    In C: ze_power_saving_hint_exp_version_t. Added in version 1.2. Part of
+    ZE_experimental_power_saving_hint.
     """
 
     VERSION_1_0 = 0x10000
@@ -458,7 +500,8 @@ class PowerSavingHintExpVersion(rt.OpenEnum):
 class ModuleProgramExpVersion(rt.OpenEnum):
     """The versions of the extension for modules of several parts.
 
-    In C: ze_module_program_exp_version_t. Added in version 1.0.
+    In C: ze_module_program_exp_version_t. Added in version 1.0. Part of
+    ZE_experimental_module_program.
     """
 
     VERSION_1_0 = 0x10000
@@ -468,7 +511,8 @@ class ModuleProgramExpVersion(rt.OpenEnum):
 class RaytracingExtVersion(rt.OpenEnum):
     """The versions of the extension for ray tracing.
 
-    In C: ze_raytracing_ext_version_t. Added in version 1.0.
+    In C: ze_raytracing_ext_version_t. Added in version 1.0. Part of
+    ZE_extension_raytracing.
     """
 
     VERSION_1_0 = 0x10000
@@ -478,7 +522,8 @@ class RaytracingExtVersion(rt.OpenEnum):
 class RelaxedAllocationLimitsExtVersion(rt.OpenEnum):
     """The versions of the extension for larger allocations.
 
-    In C: ze_relaxed_allocation_limits_ext_version_t. Added in version 1.17.
+    In C: ze_relaxed_allocation_limits_ext_version_t. Added in version 1.17. Part of
+    ZE_extension_relaxed_allocation_limits.
     """
 
     VERSION_1_0 = 0x10000
@@ -488,7 +533,8 @@ class RelaxedAllocationLimitsExtVersion(rt.OpenEnum):
 class RelaxedAllocationLimitsExpVersion(rt.OpenEnum):
     """The versions of the extension for experimental larger allocations.
 
-    In C: ze_relaxed_allocation_limits_exp_version_t. Added in version 1.1.
+    In C: ze_relaxed_allocation_limits_exp_version_t. Added in version 1.1. Part of
+    ZE_experimental_relaxed_allocation_limits.
     """
 
     VERSION_1_0 = 0x10000
@@ -498,7 +544,8 @@ class RelaxedAllocationLimitsExpVersion(rt.OpenEnum):
 class RTASBuilderExtVersion(rt.OpenEnum):
     """The versions of the extension for the ray-tracing builder.
 
-    In C: ze_rtas_builder_ext_version_t. Added in version 1.13.
+    In C: ze_rtas_builder_ext_version_t. Added in version 1.13. Part of
+    ZE_extension_rtas.
     """
 
     VERSION_1_0 = 0x10000
@@ -508,7 +555,8 @@ class RTASBuilderExtVersion(rt.OpenEnum):
 class RTASBuilderExpVersion(rt.OpenEnum):
     """The versions of the extension for the experimental ray-tracing builder.
 
-    In C: ze_rtas_builder_exp_version_t. Added in version 1.7.
+    In C: ze_rtas_builder_exp_version_t. Added in version 1.7. Part of
+    ZE_experimental_rtas_builder.
     """
 
     VERSION_1_0 = 0x10000
@@ -518,7 +566,7 @@ class RTASBuilderExpVersion(rt.OpenEnum):
 class sRGBExtVersion(rt.OpenEnum):
     """The versions of the extension for sRGB images.
 
-    In C: ze_srgb_ext_version_t. Added in version 1.3.
+    In C: ze_srgb_ext_version_t. Added in version 1.3. Part of ZE_extension_srgb.
     """
 
     VERSION_1_0 = 0x10000
@@ -528,7 +576,8 @@ class sRGBExtVersion(rt.OpenEnum):
 class SubAllocationsExpVersion(rt.OpenEnum):
     """The versions of the extension for an allocation's pieces.
 
-    In C: ze_sub_allocations_exp_version_t. Added in version 1.5.
+    In C: ze_sub_allocations_exp_version_t. Added in version 1.5. Part of
+    ZE_experimental_sub_allocations.
     """
 
     VERSION_1_0 = 0x10000
@@ -538,7 +587,8 @@ class SubAllocationsExpVersion(rt.OpenEnum):
 class SubgroupExtVersion(rt.OpenEnum):
     """The versions of the extension for subgroup operations.
 
-    In C: ze_subgroup_ext_version_t. Added in version 1.2.
+    In C: ze_subgroup_ext_version_t. Added in version 1.2. Part of
+    ZE_extension_subgroups.
     """
 
     VERSION_1_0 = 0x10000
@@ -548,7 +598,8 @@ class SubgroupExtVersion(rt.OpenEnum):
 class VirtualMemReadonlyPropertiesExtVersion(rt.OpenEnum):
     """The versions of the extension for read-only pages.
 
-    In C: ze_virtual_mem_readonly_properties_ext_version_t. Added in version 1.17.
+    In C: ze_virtual_mem_readonly_properties_ext_version_t. Added in version 1.17. Part
+    of ZE_extension_virtual_mem_readonly_properties.
     """
 
     VERSION_1_0 = 0x10000
@@ -558,7 +609,8 @@ class VirtualMemReadonlyPropertiesExtVersion(rt.OpenEnum):
 class MetricGlobalTimestampsExpVersion(rt.OpenEnum):
     """The versions of the extension for metric timestamps.
 
-    In C: ze_metric_global_timestamps_exp_version_t. Added in version 1.5.
+    In C: ze_metric_global_timestamps_exp_version_t. Added in version 1.5. Part of
+    ZET_experimental_global_metric_timestamps.
     """
 
     VERSION_1_0 = 0x10000
@@ -568,7 +620,8 @@ class MetricGlobalTimestampsExpVersion(rt.OpenEnum):
 class CalculateMultipleMetricsExpVersion(rt.OpenEnum):
     """The versions of the extension for calculating several sets of metrics.
 
-    In C: ze_calculate_multiple_metrics_exp_version_t. Added in version 1.2.
+    In C: ze_calculate_multiple_metrics_exp_version_t. Added in version 1.2. Part of
+    ZET_experimental_calculate_multiple_metrics.
     """
 
     VERSION_1_0 = 0x10000
@@ -578,7 +631,8 @@ class CalculateMultipleMetricsExpVersion(rt.OpenEnum):
 class CommandQueueSetPriorityExtVersion(rt.OpenEnum):
     """The versions of the extension for changing a queue's priority.
 
-    In C: ze_command_queue_set_priority_ext_version_t. Added in version 1.18.
+    In C: ze_command_queue_set_priority_ext_version_t. Added in version 1.18. Part of
+    ZE_extension_command_queue_set_priority.
     """
 
     VERSION_1_0 = 0x10000
@@ -588,7 +642,8 @@ class CommandQueueSetPriorityExtVersion(rt.OpenEnum):
 class CommandQueueQosExtVersion(rt.OpenEnum):
     """The versions of the extension for a queue's quality of service.
 
-    In C: ze_command_queue_qos_ext_version_t. Added in version 1.19.
+    In C: ze_command_queue_qos_ext_version_t. Added in version 1.19. Part of
+    ZE_extension_command_queue_qos.
     """
 
     VERSION_1_0 = 0x10000
@@ -598,7 +653,8 @@ class CommandQueueQosExtVersion(rt.OpenEnum):
 class DeviceNpuPropertiesExtVersion(rt.OpenEnum):
     """The versions of the extension for an NPU's properties.
 
-    In C: ze_device_npu_properties_ext_version_t. Added in version 1.18.
+    In C: ze_device_npu_properties_ext_version_t. Added in version 1.18. Part of
+    ZE_extension_device_npu_properties.
     """
 
     VERSION_1_0 = 0x10000
@@ -608,7 +664,8 @@ class DeviceNpuPropertiesExtVersion(rt.OpenEnum):
 class InitDriverAppVersionExtVersion(rt.OpenEnum):
     """The versions of the extension for stating the program's version.
 
-    In C: ze_init_driver_app_version_ext_version_t. Added in version 1.18.
+    In C: ze_init_driver_app_version_ext_version_t. Added in version 1.18. Part of
+    ZE_extension_init_driver_app_version.
     """
 
     VERSION_1_0 = 0x10000
@@ -618,7 +675,8 @@ class InitDriverAppVersionExtVersion(rt.OpenEnum):
 class InitDriverPropertiesExtVersion(rt.OpenEnum):
     """The versions of the extension for options at start-up.
 
-    In C: ze_init_driver_properties_ext_version_t. Added in version 1.20.
+    In C: ze_init_driver_properties_ext_version_t. Added in version 1.20. Part of
+    ZE_extension_init_driver_properties.
     """
 
     VERSION_1_0 = 0x10000
@@ -628,7 +686,8 @@ class InitDriverPropertiesExtVersion(rt.OpenEnum):
 class IpcPhysMemHandleRangeExtVersion(rt.OpenEnum):
     """The versions of the extension for tokens for virtual memory.
 
-    In C: ze_ipc_phys_mem_handle_range_ext_version_t. Added in version 1.18.
+    In C: ze_ipc_phys_mem_handle_range_ext_version_t. Added in version 1.18. Part of
+    ZE_extension_ipc_phys_mem_handle_range.
     """
 
     VERSION_1_0 = 0x10000
@@ -638,7 +697,8 @@ class IpcPhysMemHandleRangeExtVersion(rt.OpenEnum):
 class CommandVisitExtVersion(rt.OpenEnum):
     """The versions of the extension for visiting recorded commands.
 
-    In C: ze_command_visit_ext_version_t. Added in version 1.20.
+    In C: ze_command_visit_ext_version_t. Added in version 1.20. Part of
+    ZE_extension_command_visit.
     """
 
     VERSION_1_0 = 0x10000
@@ -648,7 +708,8 @@ class CommandVisitExtVersion(rt.OpenEnum):
 class MutableCommandListExtVersion(rt.OpenEnum):
     """The versions of the extension for mutable commands in their standard form.
 
-    In C: ze_mutable_command_list_ext_version_t. Added in version 1.20.
+    In C: ze_mutable_command_list_ext_version_t. Added in version 1.20. Part of
+    ZE_extension_mutable_command_list.
     """
 
     VERSION_1_0 = 0x10000

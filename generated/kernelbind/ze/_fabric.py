@@ -17,7 +17,8 @@ from kernelbind.ze.raw import ffi
 class FabricVertexExpType(rt.OpenEnum):
     """The kinds of vertex.
 
-    In C: ze_fabric_vertex_exp_type_t. Added in version 1.4.
+    In C: ze_fabric_vertex_exp_type_t. Added in version 1.4. Part of
+    ZE_experimental_fabric.
     """
 
     UNKNOWN = 0
@@ -33,7 +34,8 @@ class FabricEdgeExpDuplexity(rt.OpenEnum):
         HALF_DUPLEX: One way at a time.
         FULL_DUPLEX: Both ways at once.
 
-    In C: ze_fabric_edge_exp_duplexity_t. Added in version 1.4.
+    In C: ze_fabric_edge_exp_duplexity_t. Added in version 1.4. Part of
+    ZE_experimental_fabric.
     """
 
     UNKNOWN = 0
@@ -50,7 +52,8 @@ class FabricVertexPciExpAddress(rt.Struct):
         device: The third number of a PCI address such as 0000:03:00.0.
         function: The fourth number of a PCI address such as 0000:03:00.0.
 
-    In C: ze_fabric_vertex_pci_exp_address_t. Added in version 1.4.
+    In C: ze_fabric_vertex_pci_exp_address_t. Added in version 1.4. Part of
+    ZE_experimental_fabric.
     """
 
     __slots__ = _fields = ("domain", "bus", "device", "function")
@@ -92,7 +95,8 @@ class FabricVertexExpProperties(rt.Struct):
         address: Where it sits on the PCI bus, if it does.
         next: Extension structs, which become the chain.
 
-    In C: ze_fabric_vertex_exp_properties_t. Added in version 1.4.
+    In C: ze_fabric_vertex_exp_properties_t. Added in version 1.4. Part of
+    ZE_experimental_fabric.
     """
 
     __slots__ = _fields = ("uuid", "type", "remote", "address", "next")
@@ -152,7 +156,8 @@ class FabricEdgeExpProperties(rt.Struct):
         duplexity: Whether it carries that much both ways at once.
         next: Extension structs, which become the chain.
 
-    In C: ze_fabric_edge_exp_properties_t. Added in version 1.4.
+    In C: ze_fabric_edge_exp_properties_t. Added in version 1.4. Part of
+    ZE_experimental_fabric.
     """
 
     __slots__ = _fields = (
@@ -260,7 +265,7 @@ class FabricVertex(rt.Handle):
 
         Ownership: The result refers to an object that exists already.
 
-        In C: zeFabricEdgeGetExp. Added in version 1.4.
+        In C: zeFabricEdgeGetExp. Added in version 1.4. Part of ZE_experimental_fabric.
         """
         c_vertex_a = self._use()
         lib = c_vertex_a.lib
@@ -299,7 +304,8 @@ class FabricVertex(rt.Handle):
 
         Ownership: The result refers to an object that exists already.
 
-        In C: zeFabricVertexGetDeviceExp. Added in version 1.4.
+        In C: zeFabricVertexGetDeviceExp. Added in version 1.4. Part of
+        ZE_experimental_fabric.
         """
         c_vertex = self._use()
         lib = c_vertex.lib
@@ -328,7 +334,8 @@ class FabricVertex(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.4.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeFabricVertexGetPropertiesExp. Added in version 1.4.
+        In C: zeFabricVertexGetPropertiesExp. Added in version 1.4. Part of
+        ZE_experimental_fabric.
         """
         c_vertex = self._use()
         lib = c_vertex.lib
@@ -355,7 +362,8 @@ class FabricVertex(rt.Handle):
 
         Ownership: The result refers to an object that exists already.
 
-        In C: zeFabricVertexGetSubVerticesExp. Added in version 1.4.
+        In C: zeFabricVertexGetSubVerticesExp. Added in version 1.4. Part of
+        ZE_experimental_fabric.
         """
         c_vertex = self._use()
         lib = c_vertex.lib
@@ -404,7 +412,8 @@ class FabricEdge(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.4.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeFabricEdgeGetPropertiesExp. Added in version 1.4.
+        In C: zeFabricEdgeGetPropertiesExp. Added in version 1.4. Part of
+        ZE_experimental_fabric.
         """
         c_edge = self._use()
         lib = c_edge.lib
@@ -431,7 +440,8 @@ class FabricEdge(rt.Handle):
 
         Ownership: The result refers to an object that exists already.
 
-        In C: zeFabricEdgeGetVerticesExp. Added in version 1.4.
+        In C: zeFabricEdgeGetVerticesExp. Added in version 1.4. Part of
+        ZE_experimental_fabric.
         """
         c_edge = self._use()
         lib = c_edge.lib

@@ -11,7 +11,8 @@ from kernelbind import ze
 class FabricVertexExpType(rt.OpenEnum):
     """The kinds of vertex.
 
-    In C: ze_fabric_vertex_exp_type_t. Added in version 1.4.
+    In C: ze_fabric_vertex_exp_type_t. Added in version 1.4. Part of
+    ZE_experimental_fabric.
     """
 
     UNKNOWN = 0
@@ -22,7 +23,8 @@ class FabricVertexExpType(rt.OpenEnum):
 class FabricEdgeExpDuplexity(rt.OpenEnum):
     """Whether a link carries both directions at once.
 
-    In C: ze_fabric_edge_exp_duplexity_t. Added in version 1.4.
+    In C: ze_fabric_edge_exp_duplexity_t. Added in version 1.4. Part of
+    ZE_experimental_fabric.
     """
 
     UNKNOWN = 0
@@ -40,7 +42,8 @@ class FabricVertexPciExpAddress(rt.Struct):
         device: The third number of a PCI address such as 0000:03:00.0.
         function: The fourth number of a PCI address such as 0000:03:00.0.
 
-    In C: ze_fabric_vertex_pci_exp_address_t. Added in version 1.4.
+    In C: ze_fabric_vertex_pci_exp_address_t. Added in version 1.4. Part of
+    ZE_experimental_fabric.
     """
 
     __slots__ = ("bus", "device", "domain", "function")
@@ -72,7 +75,8 @@ class FabricVertexExpProperties(rt.Struct):
         address: Where it sits on the PCI bus, if it does.
         next: Extension structs, which become the chain.
 
-    In C: ze_fabric_vertex_exp_properties_t. Added in version 1.4.
+    In C: ze_fabric_vertex_exp_properties_t. Added in version 1.4. Part of
+    ZE_experimental_fabric.
     """
 
     __slots__ = ("address", "next", "remote", "type", "uuid")
@@ -110,7 +114,8 @@ class FabricEdgeExpProperties(rt.Struct):
         duplexity: Whether it carries that much both ways at once.
         next: Extension structs, which become the chain.
 
-    In C: ze_fabric_edge_exp_properties_t. Added in version 1.4.
+    In C: ze_fabric_edge_exp_properties_t. Added in version 1.4. Part of
+    ZE_experimental_fabric.
     """
 
     __slots__ = (
@@ -182,7 +187,7 @@ class FabricVertex(rt.Handle):
 
         Ownership: The result refers to an object that exists already.
 
-        In C: zeFabricEdgeGetExp. Added in version 1.4.
+        In C: zeFabricEdgeGetExp. Added in version 1.4. Part of ZE_experimental_fabric.
         """
 
     def get_device_exp(self) -> ze.Device:
@@ -202,7 +207,8 @@ class FabricVertex(rt.Handle):
 
         Ownership: The result refers to an object that exists already.
 
-        In C: zeFabricVertexGetDeviceExp. Added in version 1.4.
+        In C: zeFabricVertexGetDeviceExp. Added in version 1.4. Part of
+        ZE_experimental_fabric.
         """
 
     def get_properties_exp(self, *, next: Iterable[rt.Struct] = ()) -> ze.FabricVertexExpProperties:
@@ -224,7 +230,8 @@ class FabricVertex(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.4.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeFabricVertexGetPropertiesExp. Added in version 1.4.
+        In C: zeFabricVertexGetPropertiesExp. Added in version 1.4. Part of
+        ZE_experimental_fabric.
         """
 
     def get_sub_vertices_exp(self) -> list[ze.FabricVertex]:
@@ -244,7 +251,8 @@ class FabricVertex(rt.Handle):
 
         Ownership: The result refers to an object that exists already.
 
-        In C: zeFabricVertexGetSubVerticesExp. Added in version 1.4.
+        In C: zeFabricVertexGetSubVerticesExp. Added in version 1.4. Part of
+        ZE_experimental_fabric.
         """
 
 class FabricEdge(rt.Handle):
@@ -274,7 +282,8 @@ class FabricEdge(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.4.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeFabricEdgeGetPropertiesExp. Added in version 1.4.
+        In C: zeFabricEdgeGetPropertiesExp. Added in version 1.4. Part of
+        ZE_experimental_fabric.
         """
 
     def get_vertices_exp(self) -> tuple[ze.FabricVertex, ze.FabricVertex]:
@@ -294,5 +303,6 @@ class FabricEdge(rt.Handle):
 
         Ownership: The result refers to an object that exists already.
 
-        In C: zeFabricEdgeGetVerticesExp. Added in version 1.4.
+        In C: zeFabricEdgeGetVerticesExp. Added in version 1.4. Part of
+        ZE_experimental_fabric.
         """

@@ -25,7 +25,8 @@ class RecordReplayGraphExtFlags(rt.OpenFlags):
         APPEND_COMMANDLIST: One can hold a recorded list.
         CB_EXTERNAL_IPC: They can use external counter-based events of other processes.
 
-    In C: ze_record_replay_graph_ext_flags_t. Added in version 1.17.
+    In C: ze_record_replay_graph_ext_flags_t. Added in version 1.17. Part of
+    ZE_extension_record_replay_graph.
     """
 
     IMMUTABLE_GRAPH = 0x1
@@ -38,7 +39,8 @@ class RecordReplayGraphExtFlags(rt.OpenFlags):
 class RecordReplayGraphExtDumpMode(rt.OpenEnum):
     """The levels of detail in a graph's description.
 
-    In C: ze_record_replay_graph_ext_dump_mode_t. Added in version 1.17.
+    In C: ze_record_replay_graph_ext_dump_mode_t. Added in version 1.17. Part of
+    ZE_extension_record_replay_graph.
     """
 
     DETAILED = 0
@@ -52,7 +54,8 @@ class CommandVisitExtDefaultOp(rt.OpenEnum):
         IGNORE: Nothing.
         REAPPEND: Appends it to the target list.
 
-    In C: ze_command_visit_ext_default_op_t. Added in version 1.20.
+    In C: ze_command_visit_ext_default_op_t. Added in version 1.20. Part of
+    ZE_extension_command_visit.
     """
 
     IGNORE = 0
@@ -66,7 +69,8 @@ class RecordReplayGraphExtProperties(rt.Struct):
         graph_flags: What its graphs can do.
         next: Extension structs, which become the chain.
 
-    In C: ze_record_replay_graph_ext_properties_t. Added in version 1.17.
+    In C: ze_record_replay_graph_ext_properties_t. Added in version 1.17. Part of
+    ZE_extension_record_replay_graph.
     """
 
     __slots__ = _fields = ("graph_flags", "next")
@@ -105,7 +109,8 @@ class RecordReplayGraphExtDumpDesc(rt.Struct):
         mode: How much the description says.
         next: Extension structs, which become the chain.
 
-    In C: ze_record_replay_graph_ext_dump_desc_t. Added in version 1.17.
+    In C: ze_record_replay_graph_ext_dump_desc_t. Added in version 1.17. Part of
+    ZE_extension_record_replay_graph.
     """
 
     __slots__ = _fields = ("mode", "next")
@@ -165,7 +170,8 @@ class Graph(rt.Handle):
 
         Ownership: The caller owns the result, which keeps context alive.
 
-        In C: zeGraphCreateExt. Added in version 1.17.
+        In C: zeGraphCreateExt. Added in version 1.17. Part of
+        ZE_extension_record_replay_graph.
         """
         if self._is_built():
             return
@@ -196,7 +202,8 @@ class Graph(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.17.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeGraphDumpContentsExt. Added in version 1.17.
+        In C: zeGraphDumpContentsExt. Added in version 1.17. Part of
+        ZE_extension_record_replay_graph.
         """
         c_graph = self._use()
         lib = c_graph.lib
@@ -248,7 +255,8 @@ class Graph(rt.Handle):
 
         Ownership: The result refers to an object that exists already.
 
-        In C: zeGraphGetPrimaryCommandListExt. Added in version 1.17.
+        In C: zeGraphGetPrimaryCommandListExt. Added in version 1.17. Part of
+        ZE_extension_record_replay_graph.
         """
         c_graph = self._use()
         lib = c_graph.lib
@@ -279,7 +287,8 @@ class Graph(rt.Handle):
 
         Ownership: The caller owns the result, which keeps this object alive.
 
-        In C: zeGraphInstantiateExt. Added in version 1.17.
+        In C: zeGraphInstantiateExt. Added in version 1.17. Part of
+        ZE_extension_record_replay_graph.
         """
         c_graph = self._use()
         lib = c_graph.lib
@@ -305,7 +314,8 @@ class Graph(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.17.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeGraphIsEmptyExt. Added in version 1.17.
+        In C: zeGraphIsEmptyExt. Added in version 1.17. Part of
+        ZE_extension_record_replay_graph.
         """
         c_graph = self._use()
         lib = c_graph.lib
@@ -383,7 +393,8 @@ class Graph(rt.Handle):
 
         Ownership: It keeps callback alive until the object is destroyed.
 
-        In C: zeGraphSetDestructionCallbackExt. Added in version 1.17.
+        In C: zeGraphSetDestructionCallbackExt. Added in version 1.17. Part of
+        ZE_extension_record_replay_graph.
         """
         c_graph = self._use()
         lib = c_graph.lib
@@ -407,7 +418,8 @@ class Graph(rt.Handle):
 class ExecutableGraph(rt.Handle):
     """A graph that is ready to run.
 
-    In C: ze_executable_graph_handle_t. Added in version 1.17.
+    In C: ze_executable_graph_handle_t. Added in version 1.17. Part of
+    ZE_extension_record_replay_graph.
     """
 
     __slots__ = ()
@@ -432,7 +444,8 @@ class ExecutableGraph(rt.Handle):
 
         Ownership: The result refers to an object that exists already.
 
-        In C: zeExecutableGraphGetSourceGraphExt. Added in version 1.17.
+        In C: zeExecutableGraphGetSourceGraphExt. Added in version 1.17. Part of
+        ZE_extension_record_replay_graph.
         """
         c_graph = self._use()
         lib = c_graph.lib

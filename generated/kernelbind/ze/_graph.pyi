@@ -10,7 +10,8 @@ from kernelbind import ze
 class RecordReplayGraphExtFlags(rt.OpenFlags):
     """The features of graphs.
 
-    In C: ze_record_replay_graph_ext_flags_t. Added in version 1.17.
+    In C: ze_record_replay_graph_ext_flags_t. Added in version 1.17. Part of
+    ZE_extension_record_replay_graph.
     """
 
     IMMUTABLE_GRAPH = 0x1
@@ -27,7 +28,8 @@ class RecordReplayGraphExtFlags(rt.OpenFlags):
 class RecordReplayGraphExtDumpMode(rt.OpenEnum):
     """The levels of detail in a graph's description.
 
-    In C: ze_record_replay_graph_ext_dump_mode_t. Added in version 1.17.
+    In C: ze_record_replay_graph_ext_dump_mode_t. Added in version 1.17. Part of
+    ZE_extension_record_replay_graph.
     """
 
     DETAILED = 0
@@ -36,7 +38,8 @@ class RecordReplayGraphExtDumpMode(rt.OpenEnum):
 class CommandVisitExtDefaultOp(rt.OpenEnum):
     """What a visit does with a command that has no callback.
 
-    In C: ze_command_visit_ext_default_op_t. Added in version 1.20.
+    In C: ze_command_visit_ext_default_op_t. Added in version 1.20. Part of
+    ZE_extension_command_visit.
     """
 
     IGNORE = 0
@@ -51,7 +54,8 @@ class RecordReplayGraphExtProperties(rt.Struct):
         graph_flags: What its graphs can do.
         next: Extension structs, which become the chain.
 
-    In C: ze_record_replay_graph_ext_properties_t. Added in version 1.17.
+    In C: ze_record_replay_graph_ext_properties_t. Added in version 1.17. Part of
+    ZE_extension_record_replay_graph.
     """
 
     __slots__ = ("graph_flags", "next")
@@ -71,7 +75,8 @@ class RecordReplayGraphExtDumpDesc(rt.Struct):
         mode: How much the description says.
         next: Extension structs, which become the chain.
 
-    In C: ze_record_replay_graph_ext_dump_desc_t. Added in version 1.17.
+    In C: ze_record_replay_graph_ext_dump_desc_t. Added in version 1.17. Part of
+    ZE_extension_record_replay_graph.
     """
 
     __slots__ = ("mode", "next")
@@ -111,7 +116,8 @@ class Graph(rt.Handle):
 
         Ownership: The caller owns the result, which keeps context alive.
 
-        In C: zeGraphCreateExt. Added in version 1.17.
+        In C: zeGraphCreateExt. Added in version 1.17. Part of
+        ZE_extension_record_replay_graph.
         """
 
     def dump_contents_ext(self, file_path: str, *, next: Iterable[rt.Struct] = ()) -> None:
@@ -132,7 +138,8 @@ class Graph(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.17.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeGraphDumpContentsExt. Added in version 1.17.
+        In C: zeGraphDumpContentsExt. Added in version 1.17. Part of
+        ZE_extension_record_replay_graph.
         """
 
     def get_id_ext(self) -> int:
@@ -170,7 +177,8 @@ class Graph(rt.Handle):
 
         Ownership: The result refers to an object that exists already.
 
-        In C: zeGraphGetPrimaryCommandListExt. Added in version 1.17.
+        In C: zeGraphGetPrimaryCommandListExt. Added in version 1.17. Part of
+        ZE_extension_record_replay_graph.
         """
 
     def instantiate_ext(self, *, next: Iterable[rt.Struct] = ()) -> ze.ExecutableGraph:
@@ -194,7 +202,8 @@ class Graph(rt.Handle):
 
         Ownership: The caller owns the result, which keeps this object alive.
 
-        In C: zeGraphInstantiateExt. Added in version 1.17.
+        In C: zeGraphInstantiateExt. Added in version 1.17. Part of
+        ZE_extension_record_replay_graph.
         """
 
     def is_empty_ext(self) -> bool:
@@ -212,7 +221,8 @@ class Graph(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.17.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeGraphIsEmptyExt. Added in version 1.17.
+        In C: zeGraphIsEmptyExt. Added in version 1.17. Part of
+        ZE_extension_record_replay_graph.
         """
 
     def pause_capture_ext(self) -> None:
@@ -266,13 +276,15 @@ class Graph(rt.Handle):
 
         Ownership: It keeps callback alive until the object is destroyed.
 
-        In C: zeGraphSetDestructionCallbackExt. Added in version 1.17.
+        In C: zeGraphSetDestructionCallbackExt. Added in version 1.17. Part of
+        ZE_extension_record_replay_graph.
         """
 
 class ExecutableGraph(rt.Handle):
     """A graph that is ready to run.
 
-    In C: ze_executable_graph_handle_t. Added in version 1.17.
+    In C: ze_executable_graph_handle_t. Added in version 1.17. Part of
+    ZE_extension_record_replay_graph.
     """
 
     __slots__ = ()
@@ -294,5 +306,6 @@ class ExecutableGraph(rt.Handle):
 
         Ownership: The result refers to an object that exists already.
 
-        In C: zeExecutableGraphGetSourceGraphExt. Added in version 1.17.
+        In C: zeExecutableGraphGetSourceGraphExt. Added in version 1.17. Part of
+        ZE_extension_record_replay_graph.
         """

@@ -23,7 +23,8 @@ class ImageBindlessExpFlags(rt.OpenFlags):
         SAMPLED_IMAGE: That number stands for a sampler too, which a SamplerDesc in next
             describes.
 
-    In C: ze_image_bindless_exp_flags_t. Added in version 1.9.
+    In C: ze_image_bindless_exp_flags_t. Added in version 1.9. Part of
+    ZE_experimental_bindless_image.
     """
 
     BINDLESS = 0x1
@@ -267,7 +268,8 @@ class ImageBindlessExpDesc(rt.Struct):
             a sampler.
         next: Extension structs, which become the chain.
 
-    In C: ze_image_bindless_exp_desc_t. Added in version 1.9.
+    In C: ze_image_bindless_exp_desc_t. Added in version 1.9. Part of
+    ZE_experimental_bindless_image.
     """
 
     __slots__ = _fields = ("flags", "next")
@@ -305,7 +307,8 @@ class ImagePitchedExpDesc(rt.Struct):
         ptr: The device allocation that holds the image's rows.
         next: Extension structs, which become the chain.
 
-    In C: ze_image_pitched_exp_desc_t. Added in version 1.9.
+    In C: ze_image_pitched_exp_desc_t. Added in version 1.9. Part of
+    ZE_experimental_bindless_image.
     """
 
     __slots__ = _fields = ("ptr", "next")
@@ -339,7 +342,8 @@ class DevicePitchedAllocExpProperties(rt.Struct):
         max_image_linear_height: The tallest image over an allocation, in pixels.
         next: Extension structs, which become the chain.
 
-    In C: ze_device_pitched_alloc_exp_properties_t. Added in version 1.9.
+    In C: ze_device_pitched_alloc_exp_properties_t. Added in version 1.9. Part of
+    ZE_experimental_bindless_image.
     """
 
     __slots__ = _fields = ("max_image_linear_width", "max_image_linear_height", "next")
@@ -387,7 +391,8 @@ class PitchedAlloc2dimageLinearPitchExpInfo(rt.Struct):
         max_supported_pitch: The longest row pitch, in bytes.
         next: Extension structs, which become the chain.
 
-    In C: ze_pitched_alloc_2dimage_linear_pitch_exp_info_t. Added in version 1.14.
+    In C: ze_pitched_alloc_2dimage_linear_pitch_exp_info_t. Added in version 1.14. Part
+    of ZE_experimental_bindless_image.
     """
 
     __slots__ = _fields = ("pitch_align", "max_supported_pitch", "next")
@@ -429,7 +434,8 @@ class CustomPitchExpDesc(rt.Struct):
             slice, in bytes.
         next: Extension structs, which become the chain.
 
-    In C: ze_custom_pitch_exp_desc_t. Added in version 1.15.
+    In C: ze_custom_pitch_exp_desc_t. Added in version 1.15. Part of
+    ZE_experimental_bindless_image.
     """
 
     __slots__ = _fields = ("row_pitch", "slice_pitch", "next")
@@ -721,7 +727,8 @@ class ImageFormatSupportExtProperties(rt.Struct):
         supported: Whether the device takes the format.
         next: Extension structs, which become the chain.
 
-    In C: ze_image_format_support_ext_properties_t. Added in version 1.15.
+    In C: ze_image_format_support_ext_properties_t. Added in version 1.15. Part of
+    ZE_extension_image_format_support.
     """
 
     __slots__ = _fields = ("supported", "next")
@@ -754,7 +761,8 @@ class ImageAllocationExtProperties(rt.Struct):
         id: A number that tells this allocation from others.
         next: Extension structs, which become the chain.
 
-    In C: ze_image_allocation_ext_properties_t. Added in version 1.3.
+    In C: ze_image_allocation_ext_properties_t. Added in version 1.3. Part of
+    ZE_extension_image_query_alloc_properties.
     """
 
     __slots__ = _fields = ("id", "next")
@@ -788,7 +796,8 @@ class ImageMemoryPropertiesExp(rt.Struct):
         slice_pitch: From one slice to the next, in bytes.
         next: Extension structs, which become the chain.
 
-    In C: ze_image_memory_properties_exp_t. Added in version 1.2.
+    In C: ze_image_memory_properties_exp_t. Added in version 1.2. Part of
+    ZE_experimental_image_memory_properties.
     """
 
     __slots__ = _fields = ("size", "row_pitch", "slice_pitch", "next")
@@ -835,7 +844,8 @@ class ImageViewPlanarExtDesc(rt.Struct):
         plane_index: Which plane to view, from 0. NV12 has luma first, and then chroma.
         next: Extension structs, which become the chain.
 
-    In C: ze_image_view_planar_ext_desc_t. Added in version 1.5.
+    In C: ze_image_view_planar_ext_desc_t. Added in version 1.5. Part of
+    ZE_extension_image_view_planar.
     """
 
     __slots__ = _fields = ("plane_index", "next")
@@ -868,7 +878,8 @@ class ImageViewPlanarExpDesc(rt.Struct):
         plane_index: Which plane to view, from 0. NV12 has luma first, and then chroma.
         next: Extension structs, which become the chain.
 
-    In C: ze_image_view_planar_exp_desc_t. Added in version 1.2.
+    In C: ze_image_view_planar_exp_desc_t. Added in version 1.2. Part of
+    ZE_experimental_image_view_planar.
     """
 
     __slots__ = _fields = ("plane_index", "next")
@@ -957,7 +968,7 @@ class sRGBExtDesc(rt.Struct):
         srgb: Whether the pixels are in the sRGB colour space.
         next: Extension structs, which become the chain.
 
-    In C: ze_srgb_ext_desc_t. Added in version 1.3.
+    In C: ze_srgb_ext_desc_t. Added in version 1.3. Part of ZE_extension_srgb.
     """
 
     __slots__ = _fields = ("srgb", "next")
@@ -1049,7 +1060,8 @@ class Image(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeImageGetDeviceOffsetExp. Added in version 1.9.
+        In C: zeImageGetDeviceOffsetExp. Added in version 1.9. Part of
+        ZE_experimental_bindless_image.
         """
         c_image = self._use()
         lib = c_image.lib
@@ -1080,7 +1092,8 @@ class Image(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.2.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeImageGetMemoryPropertiesExp. Added in version 1.2.
+        In C: zeImageGetMemoryPropertiesExp. Added in version 1.2. Part of
+        ZE_experimental_image_memory_properties.
         """
         c_image = self._use()
         lib = c_image.lib

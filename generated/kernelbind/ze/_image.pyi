@@ -11,7 +11,8 @@ from kernelbind import ze
 class ImageBindlessExpFlags(rt.OpenFlags):
     """The kinds of bindless image.
 
-    In C: ze_image_bindless_exp_flags_t. Added in version 1.9.
+    In C: ze_image_bindless_exp_flags_t. Added in version 1.9. Part of
+    ZE_experimental_bindless_image.
     """
 
     BINDLESS = 0x1
@@ -231,7 +232,8 @@ class ImageBindlessExpDesc(rt.Struct):
             a sampler.
         next: Extension structs, which become the chain.
 
-    In C: ze_image_bindless_exp_desc_t. Added in version 1.9.
+    In C: ze_image_bindless_exp_desc_t. Added in version 1.9. Part of
+    ZE_experimental_bindless_image.
     """
 
     __slots__ = ("flags", "next")
@@ -256,7 +258,8 @@ class ImagePitchedExpDesc(rt.Struct):
         ptr: The device allocation that holds the image's rows.
         next: Extension structs, which become the chain.
 
-    In C: ze_image_pitched_exp_desc_t. Added in version 1.9.
+    In C: ze_image_pitched_exp_desc_t. Added in version 1.9. Part of
+    ZE_experimental_bindless_image.
     """
 
     __slots__ = ("next", "ptr")
@@ -277,7 +280,8 @@ class DevicePitchedAllocExpProperties(rt.Struct):
         max_image_linear_height: The tallest image over an allocation, in pixels.
         next: Extension structs, which become the chain.
 
-    In C: ze_device_pitched_alloc_exp_properties_t. Added in version 1.9.
+    In C: ze_device_pitched_alloc_exp_properties_t. Added in version 1.9. Part of
+    ZE_experimental_bindless_image.
     """
 
     __slots__ = ("max_image_linear_height", "max_image_linear_width", "next")
@@ -304,7 +308,8 @@ class PitchedAlloc2dimageLinearPitchExpInfo(rt.Struct):
         max_supported_pitch: The longest row pitch, in bytes.
         next: Extension structs, which become the chain.
 
-    In C: ze_pitched_alloc_2dimage_linear_pitch_exp_info_t. Added in version 1.14.
+    In C: ze_pitched_alloc_2dimage_linear_pitch_exp_info_t. Added in version 1.14. Part
+    of ZE_experimental_bindless_image.
     """
 
     __slots__ = ("max_supported_pitch", "next", "pitch_align")
@@ -333,7 +338,8 @@ class CustomPitchExpDesc(rt.Struct):
             slice, in bytes.
         next: Extension structs, which become the chain.
 
-    In C: ze_custom_pitch_exp_desc_t. Added in version 1.15.
+    In C: ze_custom_pitch_exp_desc_t. Added in version 1.15. Part of
+    ZE_experimental_bindless_image.
     """
 
     __slots__ = ("next", "row_pitch", "slice_pitch")
@@ -526,7 +532,8 @@ class ImageFormatSupportExtProperties(rt.Struct):
         supported: Whether the device takes the format.
         next: Extension structs, which become the chain.
 
-    In C: ze_image_format_support_ext_properties_t. Added in version 1.15.
+    In C: ze_image_format_support_ext_properties_t. Added in version 1.15. Part of
+    ZE_extension_image_format_support.
     """
 
     __slots__ = ("next", "supported")
@@ -544,7 +551,8 @@ class ImageAllocationExtProperties(rt.Struct):
         id: A number that tells this allocation from others.
         next: Extension structs, which become the chain.
 
-    In C: ze_image_allocation_ext_properties_t. Added in version 1.3.
+    In C: ze_image_allocation_ext_properties_t. Added in version 1.3. Part of
+    ZE_extension_image_query_alloc_properties.
     """
 
     __slots__ = ("id", "next")
@@ -564,7 +572,8 @@ class ImageMemoryPropertiesExp(rt.Struct):
         slice_pitch: From one slice to the next, in bytes.
         next: Extension structs, which become the chain.
 
-    In C: ze_image_memory_properties_exp_t. Added in version 1.2.
+    In C: ze_image_memory_properties_exp_t. Added in version 1.2. Part of
+    ZE_experimental_image_memory_properties.
     """
 
     __slots__ = ("next", "row_pitch", "size", "slice_pitch")
@@ -593,7 +602,8 @@ class ImageViewPlanarExtDesc(rt.Struct):
         plane_index: Which plane to view, from 0. NV12 has luma first, and then chroma.
         next: Extension structs, which become the chain.
 
-    In C: ze_image_view_planar_ext_desc_t. Added in version 1.5.
+    In C: ze_image_view_planar_ext_desc_t. Added in version 1.5. Part of
+    ZE_extension_image_view_planar.
     """
 
     __slots__ = ("next", "plane_index")
@@ -613,7 +623,8 @@ class ImageViewPlanarExpDesc(rt.Struct):
         plane_index: Which plane to view, from 0. NV12 has luma first, and then chroma.
         next: Extension structs, which become the chain.
 
-    In C: ze_image_view_planar_exp_desc_t. Added in version 1.2.
+    In C: ze_image_view_planar_exp_desc_t. Added in version 1.2. Part of
+    ZE_experimental_image_view_planar.
     """
 
     __slots__ = ("next", "plane_index")
@@ -664,7 +675,7 @@ class sRGBExtDesc(rt.Struct):
         srgb: Whether the pixels are in the sRGB colour space.
         next: Extension structs, which become the chain.
 
-    In C: ze_srgb_ext_desc_t. Added in version 1.3.
+    In C: ze_srgb_ext_desc_t. Added in version 1.3. Part of ZE_extension_srgb.
     """
 
     __slots__ = ("next", "srgb")
@@ -725,7 +736,8 @@ class Image(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeImageGetDeviceOffsetExp. Added in version 1.9.
+        In C: zeImageGetDeviceOffsetExp. Added in version 1.9. Part of
+        ZE_experimental_bindless_image.
         """
 
     def get_memory_properties_exp(
@@ -749,7 +761,8 @@ class Image(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.2.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeImageGetMemoryPropertiesExp. Added in version 1.2.
+        In C: zeImageGetMemoryPropertiesExp. Added in version 1.2. Part of
+        ZE_experimental_image_memory_properties.
         """
 
 class Sampler(rt.Handle):

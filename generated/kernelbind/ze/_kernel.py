@@ -26,7 +26,8 @@ class SchedulingHintExpFlags(rt.OpenFlags):
         ROUND_ROBIN: Each in turn.
         STALL_BASED_ROUND_ROBIN: Each in turn, when the one before has to wait.
 
-    In C: ze_scheduling_hint_exp_flags_t. Added in version 1.2.
+    In C: ze_scheduling_hint_exp_flags_t. Added in version 1.2. Part of
+    ZE_experimental_scheduling_hints.
     """
 
     OLDEST_FIRST = 0x1
@@ -88,7 +89,8 @@ class KernelAllocationExpProperties(rt.Struct):
         arg_index: The argument that it is, or 0xFFFFFFFF for one of the driver's own.
         next: Extension structs, which become the chain.
 
-    In C: ze_kernel_allocation_exp_properties_t. Added in version 1.14.
+    In C: ze_kernel_allocation_exp_properties_t. Added in version 1.14. Part of
+    ZE_experimental_kernel_allocation_properties.
     """
 
     __slots__ = _fields = ("base", "size", "type", "arg_index", "next")
@@ -140,7 +142,8 @@ class KernelMaxGroupSizePropertiesExt(rt.Struct):
         max_group_size: The most work-items in one group.
         next: Extension structs, which become the chain.
 
-    In C: ze_kernel_max_group_size_properties_ext_t. Added in version 1.5.
+    In C: ze_kernel_max_group_size_properties_ext_t. Added in version 1.5. Part of
+    ZE_extension_kernel_max_group_size_properties.
     """
 
     __slots__ = _fields = ("max_group_size", "next")
@@ -173,7 +176,8 @@ class SchedulingHintExpProperties(rt.Struct):
         scheduling_hint_flags: The hints that the device heeds.
         next: Extension structs, which become the chain.
 
-    In C: ze_scheduling_hint_exp_properties_t. Added in version 1.2.
+    In C: ze_scheduling_hint_exp_properties_t. Added in version 1.2. Part of
+    ZE_experimental_scheduling_hints.
     """
 
     __slots__ = _fields = ("scheduling_hint_flags", "next")
@@ -218,7 +222,8 @@ class SchedulingHintExpDesc(rt.Struct):
         flags: In which order the kernel's threads should take turns.
         next: Extension structs, which become the chain.
 
-    In C: ze_scheduling_hint_exp_desc_t. Added in version 1.2.
+    In C: ze_scheduling_hint_exp_desc_t. Added in version 1.2. Part of
+    ZE_experimental_scheduling_hints.
     """
 
     __slots__ = _fields = ("flags", "next")
@@ -553,7 +558,8 @@ class Kernel(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.14.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeKernelGetAllocationPropertiesExp. Added in version 1.14.
+        In C: zeKernelGetAllocationPropertiesExp. Added in version 1.14. Part of
+        ZE_experimental_kernel_allocation_properties.
         """
         c_kernel = self._use()
         lib = c_kernel.lib
@@ -587,7 +593,8 @@ class Kernel(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.11.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeKernelGetBinaryExp. Added in version 1.11.
+        In C: zeKernelGetBinaryExp. Added in version 1.11. Part of
+        ZE_extension_kernel_binary_exp.
         """
         c_kernel = self._use()
         lib = c_kernel.lib
@@ -769,7 +776,8 @@ class Kernel(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.2.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeKernelSchedulingHintExp. Added in version 1.2.
+        In C: zeKernelSchedulingHintExp. Added in version 1.2. Part of
+        ZE_experimental_scheduling_hints.
         """
         c_kernel = self._use()
         lib = c_kernel.lib
@@ -955,7 +963,8 @@ class Kernel(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.1.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeKernelSetGlobalOffsetExp. Added in version 1.1.
+        In C: zeKernelSetGlobalOffsetExp. Added in version 1.1. Part of
+        ZE_experimental_global_offset.
         """
         c_kernel = self._use()
         lib = c_kernel.lib

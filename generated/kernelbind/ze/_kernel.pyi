@@ -12,7 +12,8 @@ from kernelbind.runtime.buffers import Buffer
 class SchedulingHintExpFlags(rt.OpenFlags):
     """The ways of choosing which thread runs next.
 
-    In C: ze_scheduling_hint_exp_flags_t. Added in version 1.2.
+    In C: ze_scheduling_hint_exp_flags_t. Added in version 1.2. Part of
+    ZE_experimental_scheduling_hints.
     """
 
     OLDEST_FIRST = 0x1
@@ -67,7 +68,8 @@ class KernelAllocationExpProperties(rt.Struct):
         arg_index: The argument that it is, or 0xFFFFFFFF for one of the driver's own.
         next: Extension structs, which become the chain.
 
-    In C: ze_kernel_allocation_exp_properties_t. Added in version 1.14.
+    In C: ze_kernel_allocation_exp_properties_t. Added in version 1.14. Part of
+    ZE_experimental_kernel_allocation_properties.
     """
 
     __slots__ = ("arg_index", "base", "next", "size", "type")
@@ -99,7 +101,8 @@ class KernelMaxGroupSizePropertiesExt(rt.Struct):
         max_group_size: The most work-items in one group.
         next: Extension structs, which become the chain.
 
-    In C: ze_kernel_max_group_size_properties_ext_t. Added in version 1.5.
+    In C: ze_kernel_max_group_size_properties_ext_t. Added in version 1.5. Part of
+    ZE_extension_kernel_max_group_size_properties.
     """
 
     __slots__ = ("max_group_size", "next")
@@ -119,7 +122,8 @@ class SchedulingHintExpProperties(rt.Struct):
         scheduling_hint_flags: The hints that the device heeds.
         next: Extension structs, which become the chain.
 
-    In C: ze_scheduling_hint_exp_properties_t. Added in version 1.2.
+    In C: ze_scheduling_hint_exp_properties_t. Added in version 1.2. Part of
+    ZE_experimental_scheduling_hints.
     """
 
     __slots__ = ("next", "scheduling_hint_flags")
@@ -142,7 +146,8 @@ class SchedulingHintExpDesc(rt.Struct):
         flags: In which order the kernel's threads should take turns.
         next: Extension structs, which become the chain.
 
-    In C: ze_scheduling_hint_exp_desc_t. Added in version 1.2.
+    In C: ze_scheduling_hint_exp_desc_t. Added in version 1.2. Part of
+    ZE_experimental_scheduling_hints.
     """
 
     __slots__ = ("flags", "next")
@@ -361,7 +366,8 @@ class Kernel(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.14.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeKernelGetAllocationPropertiesExp. Added in version 1.14.
+        In C: zeKernelGetAllocationPropertiesExp. Added in version 1.14. Part of
+        ZE_experimental_kernel_allocation_properties.
         """
 
     def get_binary_exp(self) -> bytes:
@@ -379,7 +385,8 @@ class Kernel(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.11.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeKernelGetBinaryExp. Added in version 1.11.
+        In C: zeKernelGetBinaryExp. Added in version 1.11. Part of
+        ZE_extension_kernel_binary_exp.
         """
 
     def get_indirect_access(self) -> ze.KernelIndirectAccessFlags:
@@ -494,7 +501,8 @@ class Kernel(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.2.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeKernelSchedulingHintExp. Added in version 1.2.
+        In C: zeKernelSchedulingHintExp. Added in version 1.2. Part of
+        ZE_experimental_scheduling_hints.
         """
 
     def set_argument_value(
@@ -639,7 +647,8 @@ class Kernel(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.1.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeKernelSetGlobalOffsetExp. Added in version 1.1.
+        In C: zeKernelSetGlobalOffsetExp. Added in version 1.1. Part of
+        ZE_experimental_global_offset.
         """
 
     def set_group_size(

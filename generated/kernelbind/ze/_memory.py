@@ -50,7 +50,8 @@ class IpcMemHandleTypeFlags(rt.OpenFlags):
         DEFAULT: It uses the same device.
         FABRIC_ACCESSIBLE: It may be anywhere on the fabric.
 
-    In C: ze_ipc_mem_handle_type_flags_t. Added in version 1.15.
+    In C: ze_ipc_mem_handle_type_flags_t. Added in version 1.15. Part of
+    ZE_extension_ipc_mem_handle_type.
     """
 
     DEFAULT = 0x1
@@ -157,7 +158,8 @@ class MemoryAtomicAttrExpFlags(rt.OpenFlags):
 class MemoryCompressionHintsExtFlags(rt.OpenFlags):
     """Compressed or not.
 
-    In C: ze_memory_compression_hints_ext_flags_t. Added in version 1.3.
+    In C: ze_memory_compression_hints_ext_flags_t. Added in version 1.3. Part of
+    ZE_extension_memory_compression_hints.
     """
 
     COMPRESSED = 0x1
@@ -171,7 +173,8 @@ class DriverMemoryFreePolicyExtFlags(rt.OpenFlags):
         BLOCKING_FREE: Wait for its commands first.
         DEFER_FREE: Return at once, and let the driver free it when they are done.
 
-    In C: ze_driver_memory_free_policy_ext_flags_t. Added in version 1.3.
+    In C: ze_driver_memory_free_policy_ext_flags_t. Added in version 1.3. Part of
+    ZE_extension_memory_free_policies.
     """
 
     BLOCKING_FREE = 0x1
@@ -184,7 +187,8 @@ class RelaxedAllocationLimitsExtFlags(rt.OpenFlags):
     Members:
         MAX_SIZE: It may be larger than max_mem_alloc_size.
 
-    In C: ze_relaxed_allocation_limits_ext_flags_t. Added in version 1.17.
+    In C: ze_relaxed_allocation_limits_ext_flags_t. Added in version 1.17. Part of
+    ZE_extension_relaxed_allocation_limits.
     """
 
     MAX_SIZE = 0x1
@@ -196,7 +200,8 @@ class RelaxedAllocationLimitsExpFlags(rt.OpenFlags):
     Members:
         MAX_SIZE: It may be larger than max_mem_alloc_size.
 
-    In C: ze_relaxed_allocation_limits_exp_flags_t. Added in version 1.1.
+    In C: ze_relaxed_allocation_limits_exp_flags_t. Added in version 1.1. Part of
+    ZE_experimental_relaxed_allocation_limits.
     """
 
     MAX_SIZE = 0x1
@@ -235,7 +240,8 @@ class ExternalMemmapSysmemExtDesc(rt.Struct):
         system_memory: The host memory to take over. It must start at a page.
         next: Extension structs, which become the chain.
 
-    In C: ze_external_memmap_sysmem_ext_desc_t. Added in version 1.14.
+    In C: ze_external_memmap_sysmem_ext_desc_t. Added in version 1.14. Part of
+    ZE_extension_external_memmap_sysmem.
     """
 
     __slots__ = _fields = ("system_memory", "next")
@@ -277,7 +283,8 @@ class IpcMemHandleTypeExtDesc(rt.Struct):
         type_flags: How far away the other process may be.
         next: Extension structs, which become the chain.
 
-    In C: ze_ipc_mem_handle_type_ext_desc_t. Added in version 1.15.
+    In C: ze_ipc_mem_handle_type_ext_desc_t. Added in version 1.15. Part of
+    ZE_extension_ipc_mem_handle_type.
     """
 
     __slots__ = _fields = ("type_flags", "next")
@@ -702,7 +709,8 @@ class MemoryCompressionHintsExtDesc(rt.Struct):
         flags: Whether the device should compress it.
         next: Extension structs, which become the chain.
 
-    In C: ze_memory_compression_hints_ext_desc_t. Added in version 1.3.
+    In C: ze_memory_compression_hints_ext_desc_t. Added in version 1.3. Part of
+    ZE_extension_memory_compression_hints.
     """
 
     __slots__ = _fields = ("flags", "next")
@@ -739,7 +747,8 @@ class DriverMemoryFreeExtProperties(rt.Struct):
         free_policies: The ways in which the driver can free memory that is in use.
         next: Extension structs, which become the chain.
 
-    In C: ze_driver_memory_free_ext_properties_t. Added in version 1.3.
+    In C: ze_driver_memory_free_ext_properties_t. Added in version 1.3. Part of
+    ZE_extension_memory_free_policies.
     """
 
     __slots__ = _fields = ("free_policies", "next")
@@ -785,7 +794,8 @@ class MemoryFreeExtDesc(rt.Struct):
             goes at once.
         next: Extension structs, which become the chain.
 
-    In C: ze_memory_free_ext_desc_t. Added in version 1.3.
+    In C: ze_memory_free_ext_desc_t. Added in version 1.3. Part of
+    ZE_extension_memory_free_policies.
     """
 
     __slots__ = _fields = ("free_policy", "next")
@@ -826,7 +836,8 @@ class RelaxedAllocationLimitsExtDesc(rt.Struct):
         flags: Which of the device's limits the allocation may pass.
         next: Extension structs, which become the chain.
 
-    In C: ze_relaxed_allocation_limits_ext_desc_t. Added in version 1.17.
+    In C: ze_relaxed_allocation_limits_ext_desc_t. Added in version 1.17. Part of
+    ZE_extension_relaxed_allocation_limits.
     """
 
     __slots__ = _fields = ("flags", "next")
@@ -863,7 +874,8 @@ class RelaxedAllocationLimitsExpDesc(rt.Struct):
         flags: Which of the device's limits the allocation may pass.
         next: Extension structs, which become the chain.
 
-    In C: ze_relaxed_allocation_limits_exp_desc_t. Added in version 1.1.
+    In C: ze_relaxed_allocation_limits_exp_desc_t. Added in version 1.1. Part of
+    ZE_experimental_relaxed_allocation_limits.
     """
 
     __slots__ = _fields = ("flags", "next")
@@ -902,7 +914,8 @@ class SubAllocation(rt.Struct):
         base: The address at which the part starts.
         size: Its length, in bytes.
 
-    In C: ze_sub_allocation_t. Added in version 1.5.
+    In C: ze_sub_allocation_t. Added in version 1.5. Part of
+    ZE_experimental_sub_allocations.
     """
 
     __slots__ = _fields = ("base", "size")
@@ -932,7 +945,8 @@ class MemorySubAllocationsExpProperties(rt.Struct):
         sub_allocations: As many blank pieces as should be filled in.
         next: Extension structs, which become the chain.
 
-    In C: ze_memory_sub_allocations_exp_properties_t. Added in version 1.5.
+    In C: ze_memory_sub_allocations_exp_properties_t. Added in version 1.5. Part of
+    ZE_experimental_sub_allocations.
     """
 
     __slots__ = _fields = ("count", "sub_allocations", "next")
@@ -979,7 +993,8 @@ class IpcPhysMemHandleRangeExtDesc(rt.Struct):
         size: How long the range is, in bytes. All of it must be mapped.
         next: Extension structs, which become the chain.
 
-    In C: ze_ipc_phys_mem_handle_range_ext_desc_t. Added in version 1.18.
+    In C: ze_ipc_phys_mem_handle_range_ext_desc_t. Added in version 1.18. Part of
+    ZE_extension_ipc_phys_mem_handle_range.
     """
 
     __slots__ = _fields = ("size", "next")

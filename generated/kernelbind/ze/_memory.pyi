@@ -35,7 +35,8 @@ class ExternalMemoryTypeFlags(rt.OpenFlags):
 class IpcMemHandleTypeFlags(rt.OpenFlags):
     """The kinds of token for an allocation.
 
-    In C: ze_ipc_mem_handle_type_flags_t. Added in version 1.15.
+    In C: ze_ipc_mem_handle_type_flags_t. Added in version 1.15. Part of
+    ZE_extension_ipc_mem_handle_type.
     """
 
     DEFAULT = 0x1
@@ -125,7 +126,8 @@ class MemoryAtomicAttrExpFlags(rt.OpenFlags):
 class MemoryCompressionHintsExtFlags(rt.OpenFlags):
     """Compressed or not.
 
-    In C: ze_memory_compression_hints_ext_flags_t. Added in version 1.3.
+    In C: ze_memory_compression_hints_ext_flags_t. Added in version 1.3. Part of
+    ZE_extension_memory_compression_hints.
     """
 
     COMPRESSED = 0x1
@@ -134,7 +136,8 @@ class MemoryCompressionHintsExtFlags(rt.OpenFlags):
 class DriverMemoryFreePolicyExtFlags(rt.OpenFlags):
     """The ways of freeing memory that is in use.
 
-    In C: ze_driver_memory_free_policy_ext_flags_t. Added in version 1.3.
+    In C: ze_driver_memory_free_policy_ext_flags_t. Added in version 1.3. Part of
+    ZE_extension_memory_free_policies.
     """
 
     BLOCKING_FREE = 0x1
@@ -145,7 +148,8 @@ class DriverMemoryFreePolicyExtFlags(rt.OpenFlags):
 class RelaxedAllocationLimitsExtFlags(rt.OpenFlags):
     """The limits that can be lifted.
 
-    In C: ze_relaxed_allocation_limits_ext_flags_t. Added in version 1.17.
+    In C: ze_relaxed_allocation_limits_ext_flags_t. Added in version 1.17. Part of
+    ZE_extension_relaxed_allocation_limits.
     """
 
     MAX_SIZE = 0x1
@@ -154,7 +158,8 @@ class RelaxedAllocationLimitsExtFlags(rt.OpenFlags):
 class RelaxedAllocationLimitsExpFlags(rt.OpenFlags):
     """The earlier form of RelaxedAllocationLimitsExtFlags.
 
-    In C: ze_relaxed_allocation_limits_exp_flags_t. Added in version 1.1.
+    In C: ze_relaxed_allocation_limits_exp_flags_t. Added in version 1.1. Part of
+    ZE_experimental_relaxed_allocation_limits.
     """
 
     MAX_SIZE = 0x1
@@ -184,7 +189,8 @@ class ExternalMemmapSysmemExtDesc(rt.Struct):
         system_memory: The host memory to take over. It must start at a page.
         next: Extension structs, which become the chain.
 
-    In C: ze_external_memmap_sysmem_ext_desc_t. Added in version 1.14.
+    In C: ze_external_memmap_sysmem_ext_desc_t. Added in version 1.14. Part of
+    ZE_extension_external_memmap_sysmem.
     """
 
     __slots__ = ("next", "system_memory")
@@ -204,7 +210,8 @@ class IpcMemHandleTypeExtDesc(rt.Struct):
         type_flags: How far away the other process may be.
         next: Extension structs, which become the chain.
 
-    In C: ze_ipc_mem_handle_type_ext_desc_t. Added in version 1.15.
+    In C: ze_ipc_mem_handle_type_ext_desc_t. Added in version 1.15. Part of
+    ZE_extension_ipc_mem_handle_type.
     """
 
     __slots__ = ("next", "type_flags")
@@ -439,7 +446,8 @@ class MemoryCompressionHintsExtDesc(rt.Struct):
         flags: Whether the device should compress it.
         next: Extension structs, which become the chain.
 
-    In C: ze_memory_compression_hints_ext_desc_t. Added in version 1.3.
+    In C: ze_memory_compression_hints_ext_desc_t. Added in version 1.3. Part of
+    ZE_extension_memory_compression_hints.
     """
 
     __slots__ = ("flags", "next")
@@ -459,7 +467,8 @@ class DriverMemoryFreeExtProperties(rt.Struct):
         free_policies: The ways in which the driver can free memory that is in use.
         next: Extension structs, which become the chain.
 
-    In C: ze_driver_memory_free_ext_properties_t. Added in version 1.3.
+    In C: ze_driver_memory_free_ext_properties_t. Added in version 1.3. Part of
+    ZE_extension_memory_free_policies.
     """
 
     __slots__ = ("free_policies", "next")
@@ -483,7 +492,8 @@ class MemoryFreeExtDesc(rt.Struct):
             goes at once.
         next: Extension structs, which become the chain.
 
-    In C: ze_memory_free_ext_desc_t. Added in version 1.3.
+    In C: ze_memory_free_ext_desc_t. Added in version 1.3. Part of
+    ZE_extension_memory_free_policies.
     """
 
     __slots__ = ("free_policy", "next")
@@ -506,7 +516,8 @@ class RelaxedAllocationLimitsExtDesc(rt.Struct):
         flags: Which of the device's limits the allocation may pass.
         next: Extension structs, which become the chain.
 
-    In C: ze_relaxed_allocation_limits_ext_desc_t. Added in version 1.17.
+    In C: ze_relaxed_allocation_limits_ext_desc_t. Added in version 1.17. Part of
+    ZE_extension_relaxed_allocation_limits.
     """
 
     __slots__ = ("flags", "next")
@@ -526,7 +537,8 @@ class RelaxedAllocationLimitsExpDesc(rt.Struct):
         flags: Which of the device's limits the allocation may pass.
         next: Extension structs, which become the chain.
 
-    In C: ze_relaxed_allocation_limits_exp_desc_t. Added in version 1.1.
+    In C: ze_relaxed_allocation_limits_exp_desc_t. Added in version 1.1. Part of
+    ZE_experimental_relaxed_allocation_limits.
     """
 
     __slots__ = ("flags", "next")
@@ -548,7 +560,8 @@ class SubAllocation(rt.Struct):
         base: The address at which the part starts.
         size: Its length, in bytes.
 
-    In C: ze_sub_allocation_t. Added in version 1.5.
+    In C: ze_sub_allocation_t. Added in version 1.5. Part of
+    ZE_experimental_sub_allocations.
     """
 
     __slots__ = ("base", "size")
@@ -567,7 +580,8 @@ class MemorySubAllocationsExpProperties(rt.Struct):
         sub_allocations: As many blank pieces as should be filled in.
         next: Extension structs, which become the chain.
 
-    In C: ze_memory_sub_allocations_exp_properties_t. Added in version 1.5.
+    In C: ze_memory_sub_allocations_exp_properties_t. Added in version 1.5. Part of
+    ZE_experimental_sub_allocations.
     """
 
     __slots__ = ("count", "next", "sub_allocations")
@@ -589,7 +603,8 @@ class IpcPhysMemHandleRangeExtDesc(rt.Struct):
         size: How long the range is, in bytes. All of it must be mapped.
         next: Extension structs, which become the chain.
 
-    In C: ze_ipc_phys_mem_handle_range_ext_desc_t. Added in version 1.18.
+    In C: ze_ipc_phys_mem_handle_range_ext_desc_t. Added in version 1.18. Part of
+    ZE_extension_ipc_phys_mem_handle_range.
     """
 
     __slots__ = ("next", "size")

@@ -26,7 +26,8 @@ class LinkageInspectionExtFlags(rt.OpenFlags):
         UNRESOLVABLE_IMPORTS: What they need and none of them has.
         EXPORTS: What they offer.
 
-    In C: ze_linkage_inspection_ext_flags_t. Added in version 1.3.
+    In C: ze_linkage_inspection_ext_flags_t. Added in version 1.3. Part of
+    ZE_extension_linkage_inspection.
     """
 
     IMPORTS = 0x1
@@ -70,7 +71,8 @@ class LinkageInspectionExtDesc(rt.Struct):
         flags: What the report lists.
         next: Extension structs, which become the chain.
 
-    In C: ze_linkage_inspection_ext_desc_t. Added in version 1.3.
+    In C: ze_linkage_inspection_ext_desc_t. Added in version 1.3. Part of
+    ZE_extension_linkage_inspection.
     """
 
     __slots__ = _fields = ("flags", "next")
@@ -266,7 +268,8 @@ class ModuleProgramExpDesc(rt.Struct):
         constants: Values for each piece's specialisation constants.
         next: Extension structs, which become the chain.
 
-    In C: ze_module_program_exp_desc_t. Added in version 1.0.
+    In C: ze_module_program_exp_desc_t. Added in version 1.0. Part of
+    ZE_experimental_module_program.
     """
 
     __slots__ = _fields = ("input_modules", "build_flags", "constants", "next")
@@ -361,7 +364,8 @@ def module_inspect_linkage_ext(
 
     Ownership: The caller owns the result, which keeps modules alive.
 
-    In C: zeModuleInspectLinkageExt. Added in version 1.3.
+    In C: zeModuleInspectLinkageExt. Added in version 1.3. Part of
+    ZE_extension_linkage_inspection.
     """
     modules = rt.items(modules, "modules", at_least=1)
     c_modules = rt.use_all(modules, ze.Module, "modules")

@@ -12,7 +12,8 @@ from kernelbind.runtime.buffers import Buffer
 class LinkageInspectionExtFlags(rt.OpenFlags):
     """The kinds of symbol.
 
-    In C: ze_linkage_inspection_ext_flags_t. Added in version 1.3.
+    In C: ze_linkage_inspection_ext_flags_t. Added in version 1.3. Part of
+    ZE_extension_linkage_inspection.
     """
 
     IMPORTS = 0x1
@@ -53,7 +54,8 @@ class LinkageInspectionExtDesc(rt.Struct):
         flags: What the report lists.
         next: Extension structs, which become the chain.
 
-    In C: ze_linkage_inspection_ext_desc_t. Added in version 1.3.
+    In C: ze_linkage_inspection_ext_desc_t. Added in version 1.3. Part of
+    ZE_extension_linkage_inspection.
     """
 
     __slots__ = ("flags", "next")
@@ -157,7 +159,8 @@ class ModuleProgramExpDesc(rt.Struct):
         constants: Values for each piece's specialisation constants.
         next: Extension structs, which become the chain.
 
-    In C: ze_module_program_exp_desc_t. Added in version 1.0.
+    In C: ze_module_program_exp_desc_t. Added in version 1.0. Part of
+    ZE_experimental_module_program.
     """
 
     __slots__ = ("build_flags", "constants", "input_modules", "next")
@@ -205,7 +208,8 @@ def module_inspect_linkage_ext(
 
     Ownership: The caller owns the result, which keeps modules alive.
 
-    In C: zeModuleInspectLinkageExt. Added in version 1.3.
+    In C: zeModuleInspectLinkageExt. Added in version 1.3. Part of
+    ZE_extension_linkage_inspection.
     """
 
 def module_dynamic_link(modules: Iterable[ze.Module]) -> ze.ModuleBuildLog | None:

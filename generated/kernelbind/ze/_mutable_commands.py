@@ -25,7 +25,8 @@ class MutableCommandExpFlags(rt.OpenFlags):
         GRAPH_ARGUMENTS: The arguments of a graph that the list runs, as on an NPU. Added in
             version 1.10.
 
-    In C: ze_mutable_command_exp_flags_t. Added in version 1.9.
+    In C: ze_mutable_command_exp_flags_t. Added in version 1.9. Part of
+    ZE_experimental_mutable_command_list.
     """
 
     KERNEL_ARGUMENTS = 0x1
@@ -44,7 +45,8 @@ class MutableCommandListExpFlags(rt.OpenFlags):
     Members:
         RESERVED: A placeholder, with no effect.
 
-    In C: ze_mutable_command_list_exp_flags_t. Added in version 1.9.
+    In C: ze_mutable_command_list_exp_flags_t. Added in version 1.9. Part of
+    ZE_experimental_mutable_command_list.
     """
 
     RESERVED = 0x1
@@ -57,7 +59,8 @@ class MutableCommandExtFlags(rt.OpenFlags):
         KERNEL_INSTRUCTION: Which kernel it launches.
         GRAPH_ARGUMENTS: The arguments of a graph that the list runs, as on an NPU.
 
-    In C: ze_mutable_command_ext_flags_t. Added in version 1.20.
+    In C: ze_mutable_command_ext_flags_t. Added in version 1.20. Part of
+    ZE_extension_mutable_command_list.
     """
 
     KERNEL_ARGUMENTS = 0x1
@@ -76,7 +79,8 @@ class MutableCommandListExtFlags(rt.OpenFlags):
     Members:
         RESERVED: A placeholder, with no effect.
 
-    In C: ze_mutable_command_list_ext_flags_t. Added in version 1.20.
+    In C: ze_mutable_command_list_ext_flags_t. Added in version 1.20. Part of
+    ZE_extension_mutable_command_list.
     """
 
     RESERVED = 0x1
@@ -89,7 +93,8 @@ class MutableCommandIdExpDesc(rt.Struct):
         flags: What may later be changed of the command. With none, all but its kernel.
         next: Extension structs, which become the chain.
 
-    In C: ze_mutable_command_id_exp_desc_t. Added in version 1.9.
+    In C: ze_mutable_command_id_exp_desc_t. Added in version 1.9. Part of
+    ZE_experimental_mutable_command_list.
     """
 
     __slots__ = _fields = ("flags", "next")
@@ -124,7 +129,8 @@ class MutableCommandListExpProperties(rt.Struct):
         mutable_command_flags: What the device lets you change of a recorded command.
         next: Extension structs, which become the chain.
 
-    In C: ze_mutable_command_list_exp_properties_t. Added in version 1.9.
+    In C: ze_mutable_command_list_exp_properties_t. Added in version 1.9. Part of
+    ZE_experimental_mutable_command_list.
     """
 
     __slots__ = _fields = ("mutable_command_list_flags", "mutable_command_flags", "next")
@@ -186,7 +192,8 @@ class MutableCommandListExpDesc(rt.Struct):
         flags: None is in use yet.
         next: Extension structs, which become the chain.
 
-    In C: ze_mutable_command_list_exp_desc_t. Added in version 1.9.
+    In C: ze_mutable_command_list_exp_desc_t. Added in version 1.9. Part of
+    ZE_experimental_mutable_command_list.
     """
 
     __slots__ = _fields = ("flags", "next")
@@ -223,7 +230,8 @@ class MutableCommandsExpDesc(rt.Struct):
         flags: None is in use yet.
         next: Extension structs, which become the chain.
 
-    In C: ze_mutable_commands_exp_desc_t. Added in version 1.9.
+    In C: ze_mutable_commands_exp_desc_t. Added in version 1.9. Part of
+    ZE_experimental_mutable_command_list.
     """
 
     __slots__ = _fields = ("flags", "next")
@@ -259,7 +267,8 @@ class MutableKernelArgumentExpDesc(rt.Struct):
         arg_value: Its new value.
         next: Extension structs, which become the chain.
 
-    In C: ze_mutable_kernel_argument_exp_desc_t. Added in version 1.9.
+    In C: ze_mutable_kernel_argument_exp_desc_t. Added in version 1.9. Part of
+    ZE_experimental_mutable_command_list.
     """
 
     __slots__ = _fields = ("command_id", "arg_index", "arg_value", "next")
@@ -310,7 +319,8 @@ class MutableGroupCountExpDesc(rt.Struct):
         group_count: How many groups the launch is to have.
         next: Extension structs, which become the chain.
 
-    In C: ze_mutable_group_count_exp_desc_t. Added in version 1.9.
+    In C: ze_mutable_group_count_exp_desc_t. Added in version 1.9. Part of
+    ZE_experimental_mutable_command_list.
     """
 
     __slots__ = _fields = ("command_id", "group_count", "next")
@@ -358,7 +368,8 @@ class MutableGroupSizeExpDesc(rt.Struct):
         group_size_z: The work-items of a group along z.
         next: Extension structs, which become the chain.
 
-    In C: ze_mutable_group_size_exp_desc_t. Added in version 1.9.
+    In C: ze_mutable_group_size_exp_desc_t. Added in version 1.9. Part of
+    ZE_experimental_mutable_command_list.
     """
 
     __slots__ = _fields = ("command_id", "group_size_x", "group_size_y", "group_size_z", "next")
@@ -414,7 +425,8 @@ class MutableGlobalOffsetExpDesc(rt.Struct):
         offset_z: The first work-item's ID along z.
         next: Extension structs, which become the chain.
 
-    In C: ze_mutable_global_offset_exp_desc_t. Added in version 1.9.
+    In C: ze_mutable_global_offset_exp_desc_t. Added in version 1.9. Part of
+    ZE_experimental_mutable_command_list.
     """
 
     __slots__ = _fields = ("command_id", "offset_x", "offset_y", "offset_z", "next")
@@ -471,7 +483,8 @@ class MutableGraphArgumentExpDesc(rt.Struct):
         arg_value: Its new value.
         next: Extension structs, which become the chain.
 
-    In C: ze_mutable_graph_argument_exp_desc_t. Added in version 1.10.
+    In C: ze_mutable_graph_argument_exp_desc_t. Added in version 1.10. Part of
+    ZE_experimental_mutable_command_list.
     """
 
     __slots__ = _fields = ("command_id", "arg_index", "arg_value", "next")
@@ -522,7 +535,8 @@ class MutableCommandListExtProperties(rt.Struct):
         mutable_command_flags: What the device lets you change of a recorded command.
         next: Extension structs, which become the chain.
 
-    In C: ze_mutable_command_list_ext_properties_t. Added in version 1.20.
+    In C: ze_mutable_command_list_ext_properties_t. Added in version 1.20. Part of
+    ZE_extension_mutable_command_list.
     """
 
     __slots__ = _fields = ("mutable_command_list_flags", "mutable_command_flags", "next")
@@ -584,7 +598,8 @@ class MutableCommandListExtDesc(rt.Struct):
         flags: None is in use yet.
         next: Extension structs, which become the chain.
 
-    In C: ze_mutable_command_list_ext_desc_t. Added in version 1.20.
+    In C: ze_mutable_command_list_ext_desc_t. Added in version 1.20. Part of
+    ZE_extension_mutable_command_list.
     """
 
     __slots__ = _fields = ("flags", "next")
@@ -621,7 +636,8 @@ class MutableCommandIdExtDesc(rt.Struct):
         flags: What may later be changed of the command. With none, all but its kernel.
         next: Extension structs, which become the chain.
 
-    In C: ze_mutable_command_id_ext_desc_t. Added in version 1.20.
+    In C: ze_mutable_command_id_ext_desc_t. Added in version 1.20. Part of
+    ZE_extension_mutable_command_list.
     """
 
     __slots__ = _fields = ("flags", "next")
@@ -655,7 +671,8 @@ class MutableCommandsExtDesc(rt.Struct):
         flags: None is in use yet.
         next: Extension structs, which become the chain.
 
-    In C: ze_mutable_commands_ext_desc_t. Added in version 1.20.
+    In C: ze_mutable_commands_ext_desc_t. Added in version 1.20. Part of
+    ZE_extension_mutable_command_list.
     """
 
     __slots__ = _fields = ("flags", "next")
@@ -691,7 +708,8 @@ class MutableKernelArgumentExtDesc(rt.Struct):
         arg_value: Its new value.
         next: Extension structs, which become the chain.
 
-    In C: ze_mutable_kernel_argument_ext_desc_t. Added in version 1.20.
+    In C: ze_mutable_kernel_argument_ext_desc_t. Added in version 1.20. Part of
+    ZE_extension_mutable_command_list.
     """
 
     __slots__ = _fields = ("command_id", "arg_index", "arg_value", "next")
@@ -742,7 +760,8 @@ class MutableGroupCountExtDesc(rt.Struct):
         group_count: How many groups the launch is to have.
         next: Extension structs, which become the chain.
 
-    In C: ze_mutable_group_count_ext_desc_t. Added in version 1.20.
+    In C: ze_mutable_group_count_ext_desc_t. Added in version 1.20. Part of
+    ZE_extension_mutable_command_list.
     """
 
     __slots__ = _fields = ("command_id", "group_count", "next")
@@ -790,7 +809,8 @@ class MutableGroupSizeExtDesc(rt.Struct):
         group_size_z: The work-items of a group along z.
         next: Extension structs, which become the chain.
 
-    In C: ze_mutable_group_size_ext_desc_t. Added in version 1.20.
+    In C: ze_mutable_group_size_ext_desc_t. Added in version 1.20. Part of
+    ZE_extension_mutable_command_list.
     """
 
     __slots__ = _fields = ("command_id", "group_size_x", "group_size_y", "group_size_z", "next")
@@ -846,7 +866,8 @@ class MutableGlobalOffsetExtDesc(rt.Struct):
         offset_z: The first work-item's ID along z.
         next: Extension structs, which become the chain.
 
-    In C: ze_mutable_global_offset_ext_desc_t. Added in version 1.20.
+    In C: ze_mutable_global_offset_ext_desc_t. Added in version 1.20. Part of
+    ZE_extension_mutable_command_list.
     """
 
     __slots__ = _fields = ("command_id", "offset_x", "offset_y", "offset_z", "next")
@@ -903,7 +924,8 @@ class MutableGraphArgumentExtDesc(rt.Struct):
         arg_value: Its new value.
         next: Extension structs, which become the chain.
 
-    In C: ze_mutable_graph_argument_ext_desc_t. Added in version 1.20.
+    In C: ze_mutable_graph_argument_ext_desc_t. Added in version 1.20. Part of
+    ZE_extension_mutable_command_list.
     """
 
     __slots__ = _fields = ("command_id", "arg_index", "arg_value", "next")

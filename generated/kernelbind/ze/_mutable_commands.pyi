@@ -12,7 +12,8 @@ from kernelbind.runtime.buffers import Buffer
 class MutableCommandExpFlags(rt.OpenFlags):
     """The parts of a launch that can change.
 
-    In C: ze_mutable_command_exp_flags_t. Added in version 1.9.
+    In C: ze_mutable_command_exp_flags_t. Added in version 1.9. Part of
+    ZE_experimental_mutable_command_list.
     """
 
     KERNEL_ARGUMENTS = 0x1
@@ -29,7 +30,8 @@ class MutableCommandExpFlags(rt.OpenFlags):
 class MutableCommandListExpFlags(rt.OpenFlags):
     """Options for a mutable list. None has a meaning yet.
 
-    In C: ze_mutable_command_list_exp_flags_t. Added in version 1.9.
+    In C: ze_mutable_command_list_exp_flags_t. Added in version 1.9. Part of
+    ZE_experimental_mutable_command_list.
     """
 
     RESERVED = 0x1
@@ -38,7 +40,8 @@ class MutableCommandListExpFlags(rt.OpenFlags):
 class MutableCommandExtFlags(rt.OpenFlags):
     """The parts of a launch that can change.
 
-    In C: ze_mutable_command_ext_flags_t. Added in version 1.20.
+    In C: ze_mutable_command_ext_flags_t. Added in version 1.20. Part of
+    ZE_extension_mutable_command_list.
     """
 
     KERNEL_ARGUMENTS = 0x1
@@ -55,7 +58,8 @@ class MutableCommandExtFlags(rt.OpenFlags):
 class MutableCommandListExtFlags(rt.OpenFlags):
     """Options for a mutable list. None has a meaning yet.
 
-    In C: ze_mutable_command_list_ext_flags_t. Added in version 1.20.
+    In C: ze_mutable_command_list_ext_flags_t. Added in version 1.20. Part of
+    ZE_extension_mutable_command_list.
     """
 
     RESERVED = 0x1
@@ -68,7 +72,8 @@ class MutableCommandIdExpDesc(rt.Struct):
         flags: What may later be changed of the command. With none, all but its kernel.
         next: Extension structs, which become the chain.
 
-    In C: ze_mutable_command_id_exp_desc_t. Added in version 1.9.
+    In C: ze_mutable_command_id_exp_desc_t. Added in version 1.9. Part of
+    ZE_experimental_mutable_command_list.
     """
 
     __slots__ = ("flags", "next")
@@ -89,7 +94,8 @@ class MutableCommandListExpProperties(rt.Struct):
         mutable_command_flags: What the device lets you change of a recorded command.
         next: Extension structs, which become the chain.
 
-    In C: ze_mutable_command_list_exp_properties_t. Added in version 1.9.
+    In C: ze_mutable_command_list_exp_properties_t. Added in version 1.9. Part of
+    ZE_experimental_mutable_command_list.
     """
 
     __slots__ = ("mutable_command_flags", "mutable_command_list_flags", "next")
@@ -115,7 +121,8 @@ class MutableCommandListExpDesc(rt.Struct):
         flags: None is in use yet.
         next: Extension structs, which become the chain.
 
-    In C: ze_mutable_command_list_exp_desc_t. Added in version 1.9.
+    In C: ze_mutable_command_list_exp_desc_t. Added in version 1.9. Part of
+    ZE_experimental_mutable_command_list.
     """
 
     __slots__ = ("flags", "next")
@@ -135,7 +142,8 @@ class MutableCommandsExpDesc(rt.Struct):
         flags: None is in use yet.
         next: Extension structs, which become the chain.
 
-    In C: ze_mutable_commands_exp_desc_t. Added in version 1.9.
+    In C: ze_mutable_commands_exp_desc_t. Added in version 1.9. Part of
+    ZE_experimental_mutable_command_list.
     """
 
     __slots__ = ("flags", "next")
@@ -157,7 +165,8 @@ class MutableKernelArgumentExpDesc(rt.Struct):
         arg_value: Its new value.
         next: Extension structs, which become the chain.
 
-    In C: ze_mutable_kernel_argument_exp_desc_t. Added in version 1.9.
+    In C: ze_mutable_kernel_argument_exp_desc_t. Added in version 1.9. Part of
+    ZE_experimental_mutable_command_list.
     """
 
     __slots__ = ("arg_index", "arg_value", "command_id", "next")
@@ -187,7 +196,8 @@ class MutableGroupCountExpDesc(rt.Struct):
         group_count: How many groups the launch is to have.
         next: Extension structs, which become the chain.
 
-    In C: ze_mutable_group_count_exp_desc_t. Added in version 1.9.
+    In C: ze_mutable_group_count_exp_desc_t. Added in version 1.9. Part of
+    ZE_experimental_mutable_command_list.
     """
 
     __slots__ = ("command_id", "group_count", "next")
@@ -216,7 +226,8 @@ class MutableGroupSizeExpDesc(rt.Struct):
         group_size_z: The work-items of a group along z.
         next: Extension structs, which become the chain.
 
-    In C: ze_mutable_group_size_exp_desc_t. Added in version 1.9.
+    In C: ze_mutable_group_size_exp_desc_t. Added in version 1.9. Part of
+    ZE_experimental_mutable_command_list.
     """
 
     __slots__ = ("command_id", "group_size_x", "group_size_y", "group_size_z", "next")
@@ -251,7 +262,8 @@ class MutableGlobalOffsetExpDesc(rt.Struct):
         offset_z: The first work-item's ID along z.
         next: Extension structs, which become the chain.
 
-    In C: ze_mutable_global_offset_exp_desc_t. Added in version 1.9.
+    In C: ze_mutable_global_offset_exp_desc_t. Added in version 1.9. Part of
+    ZE_experimental_mutable_command_list.
     """
 
     __slots__ = ("command_id", "next", "offset_x", "offset_y", "offset_z")
@@ -287,7 +299,8 @@ class MutableGraphArgumentExpDesc(rt.Struct):
         arg_value: Its new value.
         next: Extension structs, which become the chain.
 
-    In C: ze_mutable_graph_argument_exp_desc_t. Added in version 1.10.
+    In C: ze_mutable_graph_argument_exp_desc_t. Added in version 1.10. Part of
+    ZE_experimental_mutable_command_list.
     """
 
     __slots__ = ("arg_index", "arg_value", "command_id", "next")
@@ -317,7 +330,8 @@ class MutableCommandListExtProperties(rt.Struct):
         mutable_command_flags: What the device lets you change of a recorded command.
         next: Extension structs, which become the chain.
 
-    In C: ze_mutable_command_list_ext_properties_t. Added in version 1.20.
+    In C: ze_mutable_command_list_ext_properties_t. Added in version 1.20. Part of
+    ZE_extension_mutable_command_list.
     """
 
     __slots__ = ("mutable_command_flags", "mutable_command_list_flags", "next")
@@ -343,7 +357,8 @@ class MutableCommandListExtDesc(rt.Struct):
         flags: None is in use yet.
         next: Extension structs, which become the chain.
 
-    In C: ze_mutable_command_list_ext_desc_t. Added in version 1.20.
+    In C: ze_mutable_command_list_ext_desc_t. Added in version 1.20. Part of
+    ZE_extension_mutable_command_list.
     """
 
     __slots__ = ("flags", "next")
@@ -363,7 +378,8 @@ class MutableCommandIdExtDesc(rt.Struct):
         flags: What may later be changed of the command. With none, all but its kernel.
         next: Extension structs, which become the chain.
 
-    In C: ze_mutable_command_id_ext_desc_t. Added in version 1.20.
+    In C: ze_mutable_command_id_ext_desc_t. Added in version 1.20. Part of
+    ZE_extension_mutable_command_list.
     """
 
     __slots__ = ("flags", "next")
@@ -383,7 +399,8 @@ class MutableCommandsExtDesc(rt.Struct):
         flags: None is in use yet.
         next: Extension structs, which become the chain.
 
-    In C: ze_mutable_commands_ext_desc_t. Added in version 1.20.
+    In C: ze_mutable_commands_ext_desc_t. Added in version 1.20. Part of
+    ZE_extension_mutable_command_list.
     """
 
     __slots__ = ("flags", "next")
@@ -405,7 +422,8 @@ class MutableKernelArgumentExtDesc(rt.Struct):
         arg_value: Its new value.
         next: Extension structs, which become the chain.
 
-    In C: ze_mutable_kernel_argument_ext_desc_t. Added in version 1.20.
+    In C: ze_mutable_kernel_argument_ext_desc_t. Added in version 1.20. Part of
+    ZE_extension_mutable_command_list.
     """
 
     __slots__ = ("arg_index", "arg_value", "command_id", "next")
@@ -435,7 +453,8 @@ class MutableGroupCountExtDesc(rt.Struct):
         group_count: How many groups the launch is to have.
         next: Extension structs, which become the chain.
 
-    In C: ze_mutable_group_count_ext_desc_t. Added in version 1.20.
+    In C: ze_mutable_group_count_ext_desc_t. Added in version 1.20. Part of
+    ZE_extension_mutable_command_list.
     """
 
     __slots__ = ("command_id", "group_count", "next")
@@ -464,7 +483,8 @@ class MutableGroupSizeExtDesc(rt.Struct):
         group_size_z: The work-items of a group along z.
         next: Extension structs, which become the chain.
 
-    In C: ze_mutable_group_size_ext_desc_t. Added in version 1.20.
+    In C: ze_mutable_group_size_ext_desc_t. Added in version 1.20. Part of
+    ZE_extension_mutable_command_list.
     """
 
     __slots__ = ("command_id", "group_size_x", "group_size_y", "group_size_z", "next")
@@ -499,7 +519,8 @@ class MutableGlobalOffsetExtDesc(rt.Struct):
         offset_z: The first work-item's ID along z.
         next: Extension structs, which become the chain.
 
-    In C: ze_mutable_global_offset_ext_desc_t. Added in version 1.20.
+    In C: ze_mutable_global_offset_ext_desc_t. Added in version 1.20. Part of
+    ZE_extension_mutable_command_list.
     """
 
     __slots__ = ("command_id", "next", "offset_x", "offset_y", "offset_z")
@@ -535,7 +556,8 @@ class MutableGraphArgumentExtDesc(rt.Struct):
         arg_value: Its new value.
         next: Extension structs, which become the chain.
 
-    In C: ze_mutable_graph_argument_ext_desc_t. Added in version 1.20.
+    In C: ze_mutable_graph_argument_ext_desc_t. Added in version 1.20. Part of
+    ZE_extension_mutable_command_list.
     """
 
     __slots__ = ("arg_index", "arg_value", "command_id", "next")

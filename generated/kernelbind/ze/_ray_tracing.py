@@ -24,7 +24,8 @@ class DeviceRaytracingExtFlags(rt.OpenFlags):
     Members:
         RAYQUERY: A kernel can cast a ray, and get the hit back.
 
-    In C: ze_device_raytracing_ext_flags_t. Added in version 1.0.
+    In C: ze_device_raytracing_ext_flags_t. Added in version 1.0. Part of
+    ZE_extension_raytracing.
     """
 
     RAYQUERY = 0x1
@@ -36,7 +37,8 @@ class RaytracingMemAllocExtFlags(rt.OpenFlags):
     Members:
         TBD: A placeholder, with no effect.
 
-    In C: ze_raytracing_mem_alloc_ext_flags_t. Added in version 1.0.
+    In C: ze_raytracing_mem_alloc_ext_flags_t. Added in version 1.0. Part of
+    ZE_extension_raytracing.
     """
 
     TBD = 0x1
@@ -48,7 +50,7 @@ class RTASDeviceExtFlags(rt.OpenFlags):
     Members:
         RESERVED: A placeholder, with no effect.
 
-    In C: ze_rtas_device_ext_flags_t. Added in version 1.13.
+    In C: ze_rtas_device_ext_flags_t. Added in version 1.13. Part of ZE_extension_rtas.
     """
 
     RESERVED = 0x1
@@ -61,7 +63,7 @@ class RTASFormatExt(rt.OpenEnum):
         INVALID: The device has no format, and so traces no rays.
         MAX: The largest number that a format can have.
 
-    In C: ze_rtas_format_ext_t. Added in version 1.13.
+    In C: ze_rtas_format_ext_t. Added in version 1.13. Part of ZE_extension_rtas.
     """
 
     INVALID = 0
@@ -74,7 +76,7 @@ class RTASBuilderExtFlags(rt.OpenFlags):
     Members:
         RESERVED: A placeholder, with no effect.
 
-    In C: ze_rtas_builder_ext_flags_t. Added in version 1.13.
+    In C: ze_rtas_builder_ext_flags_t. Added in version 1.13. Part of ZE_extension_rtas.
     """
 
     RESERVED = 0x1
@@ -86,7 +88,8 @@ class RTASParallelOperationExtFlags(rt.OpenFlags):
     Members:
         RESERVED: A placeholder, with no effect.
 
-    In C: ze_rtas_parallel_operation_ext_flags_t. Added in version 1.13.
+    In C: ze_rtas_parallel_operation_ext_flags_t. Added in version 1.13. Part of
+    ZE_extension_rtas.
     """
 
     RESERVED = 0x1
@@ -98,7 +101,8 @@ class RTASBuilderGeometryExtFlags(rt.OpenFlags):
     Members:
         NON_OPAQUE: Each hit calls the any-hit shader.
 
-    In C: ze_rtas_builder_geometry_ext_flags_t. Added in version 1.13.
+    In C: ze_rtas_builder_geometry_ext_flags_t. Added in version 1.13. Part of
+    ZE_extension_rtas.
     """
 
     NON_OPAQUE = 0x1
@@ -113,7 +117,8 @@ class RTASBuilderInstanceExtFlags(rt.OpenFlags):
         TRIANGLE_FORCE_OPAQUE: All of it is opaque, unless the ray says otherwise.
         TRIANGLE_FORCE_NON_OPAQUE: None of it is opaque, unless the ray says otherwise.
 
-    In C: ze_rtas_builder_instance_ext_flags_t. Added in version 1.13.
+    In C: ze_rtas_builder_instance_ext_flags_t. Added in version 1.13. Part of
+    ZE_extension_rtas.
     """
 
     TRIANGLE_CULL_DISABLE = 0x1
@@ -130,7 +135,8 @@ class RTASBuilderBuildOpExtFlags(rt.OpenFlags):
         NO_DUPLICATE_ANYHIT_INVOCATION: A ray calls the any-hit shader at most once for each
             shape.
 
-    In C: ze_rtas_builder_build_op_ext_flags_t. Added in version 1.13.
+    In C: ze_rtas_builder_build_op_ext_flags_t. Added in version 1.13. Part of
+    ZE_extension_rtas.
     """
 
     COMPACT = 0x1
@@ -144,7 +150,8 @@ class RTASBuilderBuildQualityHintExt(rt.OpenEnum):
         LOW: The quickest build.
         HIGH: The quickest rays.
 
-    In C: ze_rtas_builder_build_quality_hint_ext_t. Added in version 1.13.
+    In C: ze_rtas_builder_build_quality_hint_ext_t. Added in version 1.13. Part of
+    ZE_extension_rtas.
     """
 
     LOW = 0
@@ -159,7 +166,8 @@ class RTASBuilderGeometryTypeExt(rt.OpenEnum):
         PROCEDURAL: Shapes that a shader intersects itself.
         INSTANCE: A placed copy of another structure.
 
-    In C: ze_rtas_builder_geometry_type_ext_t. Added in version 1.13.
+    In C: ze_rtas_builder_geometry_type_ext_t. Added in version 1.13. Part of
+    ZE_extension_rtas.
     """
 
     TRIANGLES = 0
@@ -178,7 +186,8 @@ class RTASBuilderInputDataFormatExt(rt.OpenEnum):
         FLOAT3X4_ROW_MAJOR: A transform, row by row.
         AABB: A box along the axes, by two corners.
 
-    In C: ze_rtas_builder_input_data_format_ext_t. Added in version 1.13.
+    In C: ze_rtas_builder_input_data_format_ext_t. Added in version 1.13. Part of
+    ZE_extension_rtas.
     """
 
     FLOAT3 = 0
@@ -198,7 +207,8 @@ class DeviceRaytracingExtProperties(rt.Struct):
         max_bvh_levels: How deeply acceleration structures may be nested.
         next: Extension structs, which become the chain.
 
-    In C: ze_device_raytracing_ext_properties_t. Added in version 1.0.
+    In C: ze_device_raytracing_ext_properties_t. Added in version 1.0. Part of
+    ZE_extension_raytracing.
     """
 
     __slots__ = _fields = ("flags", "max_bvh_levels", "next")
@@ -243,7 +253,8 @@ class RaytracingMemAllocExtDesc(rt.Struct):
         flags: None is in use yet.
         next: Extension structs, which become the chain.
 
-    In C: ze_raytracing_mem_alloc_ext_desc_t. Added in version 1.0.
+    In C: ze_raytracing_mem_alloc_ext_desc_t. Added in version 1.0. Part of
+    ZE_extension_raytracing.
     """
 
     __slots__ = _fields = ("flags", "next")
@@ -280,7 +291,7 @@ class RTASBuilderExtDesc(rt.Struct):
         builder_version: Which revision of the builder to use.
         next: Extension structs, which become the chain.
 
-    In C: ze_rtas_builder_ext_desc_t. Added in version 1.13.
+    In C: ze_rtas_builder_ext_desc_t. Added in version 1.13. Part of ZE_extension_rtas.
     """
 
     __slots__ = _fields = ("builder_version", "next")
@@ -323,7 +334,8 @@ class RTASBuilderExtProperties(rt.Struct):
         scratch_buffer_size_bytes: The working memory that the build needs, in bytes.
         next: Extension structs, which become the chain.
 
-    In C: ze_rtas_builder_ext_properties_t. Added in version 1.13.
+    In C: ze_rtas_builder_ext_properties_t. Added in version 1.13. Part of
+    ZE_extension_rtas.
     """
 
     __slots__ = _fields = (
@@ -388,7 +400,8 @@ class RTASParallelOperationExtProperties(rt.Struct):
         max_concurrency: The most threads that can help.
         next: Extension structs, which become the chain.
 
-    In C: ze_rtas_parallel_operation_ext_properties_t. Added in version 1.13.
+    In C: ze_rtas_parallel_operation_ext_properties_t. Added in version 1.13. Part of
+    ZE_extension_rtas.
     """
 
     __slots__ = _fields = ("flags", "max_concurrency", "next")
@@ -434,7 +447,8 @@ class RTASDeviceExtProperties(rt.Struct):
         rtas_buffer_alignment: What a structure's address must be a multiple of, in bytes.
         next: Extension structs, which become the chain.
 
-    In C: ze_rtas_device_ext_properties_t. Added in version 1.13.
+    In C: ze_rtas_device_ext_properties_t. Added in version 1.13. Part of
+    ZE_extension_rtas.
     """
 
     __slots__ = _fields = ("flags", "rtas_format", "rtas_buffer_alignment", "next")
@@ -487,7 +501,7 @@ class RTASFloat3Ext(rt.Struct):
         y: The second coordinate.
         z: The third coordinate.
 
-    In C: ze_rtas_float3_ext_t. Added in version 1.13.
+    In C: ze_rtas_float3_ext_t. Added in version 1.13. Part of ZE_extension_rtas.
     """
 
     __slots__ = _fields = ("x", "y", "z")
@@ -530,7 +544,8 @@ class RTASTransformFloat3x4ColumnMajorExt(rt.Struct):
         p_y: The shift along y.
         p_z: The shift along z.
 
-    In C: ze_rtas_transform_float3x4_column_major_ext_t. Added in version 1.13.
+    In C: ze_rtas_transform_float3x4_column_major_ext_t. Added in version 1.13. Part of
+    ZE_extension_rtas.
     """
 
     __slots__ = _fields = (
@@ -642,6 +657,7 @@ class RTASTransformFloat3x4AlignedColumnMajorExt(rt.Struct):
         pad3: It only fills a column up to 16 bytes.
 
     In C: ze_rtas_transform_float3x4_aligned_column_major_ext_t. Added in version 1.13.
+    Part of ZE_extension_rtas.
     """
 
     __slots__ = _fields = (
@@ -772,7 +788,8 @@ class RTASTransformFloat3x4RowMajorExt(rt.Struct):
         vz_z: The z of what the z axis becomes.
         p_z: The shift along z.
 
-    In C: ze_rtas_transform_float3x4_row_major_ext_t. Added in version 1.13.
+    In C: ze_rtas_transform_float3x4_row_major_ext_t. Added in version 1.13. Part of
+    ZE_extension_rtas.
     """
 
     __slots__ = _fields = (
@@ -869,7 +886,7 @@ class RTASAabbExt(rt.Struct):
         lower: The box's corner with the least coordinates.
         upper: The box's corner with the greatest coordinates.
 
-    In C: ze_rtas_aabb_ext_t. Added in version 1.13.
+    In C: ze_rtas_aabb_ext_t. Added in version 1.13. Part of ZE_extension_rtas.
     """
 
     __slots__ = _fields = ("lower", "upper")
@@ -901,7 +918,8 @@ class RTASTriangleIndicesUint32Ext(rt.Struct):
         v1: The position of its second corner among the vertices.
         v2: The position of its third corner among the vertices.
 
-    In C: ze_rtas_triangle_indices_uint32_ext_t. Added in version 1.13.
+    In C: ze_rtas_triangle_indices_uint32_ext_t. Added in version 1.13. Part of
+    ZE_extension_rtas.
     """
 
     __slots__ = _fields = ("v0", "v1", "v2")
@@ -936,7 +954,8 @@ class RTASQuadIndicesUint32Ext(rt.Struct):
         v2: The position of its third corner among the vertices.
         v3: The position of its fourth corner among the vertices.
 
-    In C: ze_rtas_quad_indices_uint32_ext_t. Added in version 1.13.
+    In C: ze_rtas_quad_indices_uint32_ext_t. Added in version 1.13. Part of
+    ZE_extension_rtas.
     """
 
     __slots__ = _fields = ("v0", "v1", "v2", "v3")
@@ -984,7 +1003,8 @@ class RTASBuilderTrianglesGeometryInfoExt(rt.Struct):
         triangle_buffer: The corners of each triangle, as positions among the vertices.
         vertex_buffer: The vertices.
 
-    In C: ze_rtas_builder_triangles_geometry_info_ext_t. Added in version 1.13.
+    In C: ze_rtas_builder_triangles_geometry_info_ext_t. Added in version 1.13. Part of
+    ZE_extension_rtas.
     """
 
     __slots__ = _fields = (
@@ -1102,7 +1122,8 @@ class RTASBuilderQuadsGeometryInfoExt(rt.Struct):
         quad_buffer: The corners of each quad, as positions among the vertices.
         vertex_buffer: The vertices.
 
-    In C: ze_rtas_builder_quads_geometry_info_ext_t. Added in version 1.13.
+    In C: ze_rtas_builder_quads_geometry_info_ext_t. Added in version 1.13. Part of
+    ZE_extension_rtas.
     """
 
     __slots__ = _fields = (
@@ -1210,7 +1231,8 @@ class RTASBuilderProceduralGeometryInfoExt(rt.Struct):
         get_bounds_cb: Gets a first primitive and a count. Returns six numbers for each: its
             lower and upper corner.
 
-    In C: ze_rtas_builder_procedural_geometry_info_ext_t. Added in version 1.13.
+    In C: ze_rtas_builder_procedural_geometry_info_ext_t. Added in version 1.13. Part of
+    ZE_extension_rtas.
     """
 
     __slots__ = _fields = ("geometry_flags", "geometry_mask", "prim_count", "get_bounds_cb")
@@ -1271,7 +1293,8 @@ class RTASBuilderInstanceGeometryInfoExt(rt.Struct):
         bounds: The box around it, before it is placed.
         acceleration_structure: The built structure of which it is a copy.
 
-    In C: ze_rtas_builder_instance_geometry_info_ext_t. Added in version 1.13.
+    In C: ze_rtas_builder_instance_geometry_info_ext_t. Added in version 1.13. Part of
+    ZE_extension_rtas.
     """
 
     __slots__ = _fields = (
@@ -1365,7 +1388,8 @@ class RTASBuilderBuildOpExtDesc(rt.Struct):
         geometries: Geometry infos of any of the four kinds.
         next: Extension structs, which become the chain.
 
-    In C: ze_rtas_builder_build_op_ext_desc_t. Added in version 1.13.
+    In C: ze_rtas_builder_build_op_ext_desc_t. Added in version 1.13. Part of
+    ZE_extension_rtas.
     """
 
     __slots__ = _fields = ("rtas_format", "build_quality", "build_flags", "geometries", "next")
@@ -1432,7 +1456,8 @@ class RTASBuilderBuildOpExtDesc(rt.Struct):
 class RTASBuilderExt(rt.Handle):
     """Builds acceleration structures on the host.
 
-    In C: ze_rtas_builder_ext_handle_t. Added in version 1.13.
+    In C: ze_rtas_builder_ext_handle_t. Added in version 1.13. Part of
+    ZE_extension_rtas.
     """
 
     __slots__ = ()
@@ -1463,7 +1488,7 @@ class RTASBuilderExt(rt.Handle):
 
         Ownership: The caller owns the result, which keeps driver alive.
 
-        In C: zeRTASBuilderCreateExt. Added in version 1.13.
+        In C: zeRTASBuilderCreateExt. Added in version 1.13. Part of ZE_extension_rtas.
         """
         if self._is_built():
             return
@@ -1518,7 +1543,7 @@ class RTASBuilderExt(rt.Handle):
 
         Ownership: The other arguments are kept alive by parallel_operation.
 
-        In C: zeRTASBuilderBuildExt. Added in version 1.13.
+        In C: zeRTASBuilderBuildExt. Added in version 1.13. Part of ZE_extension_rtas.
         """
         c_builder = self._use()
         lib = c_builder.lib
@@ -1594,7 +1619,8 @@ class RTASBuilderExt(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.13.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeRTASBuilderGetBuildPropertiesExt. Added in version 1.13.
+        In C: zeRTASBuilderGetBuildPropertiesExt. Added in version 1.13. Part of
+        ZE_extension_rtas.
         """
         c_builder = self._use()
         lib = c_builder.lib
@@ -1613,7 +1639,8 @@ class RTASBuilderExt(rt.Handle):
 class RTASParallelOperationExt(rt.Handle):
     """A build that several threads share.
 
-    In C: ze_rtas_parallel_operation_ext_handle_t. Added in version 1.13.
+    In C: ze_rtas_parallel_operation_ext_handle_t. Added in version 1.13. Part of
+    ZE_extension_rtas.
     """
 
     __slots__ = ()
@@ -1639,7 +1666,8 @@ class RTASParallelOperationExt(rt.Handle):
 
         Ownership: The caller owns the result, which keeps driver alive.
 
-        In C: zeRTASParallelOperationCreateExt. Added in version 1.13.
+        In C: zeRTASParallelOperationCreateExt. Added in version 1.13. Part of
+        ZE_extension_rtas.
         """
         if self._is_built():
             return
@@ -1672,7 +1700,8 @@ class RTASParallelOperationExt(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.13.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeRTASParallelOperationGetPropertiesExt. Added in version 1.13.
+        In C: zeRTASParallelOperationGetPropertiesExt. Added in version 1.13. Part of
+        ZE_extension_rtas.
         """
         c_parallel_operation = self._use()
         lib = c_parallel_operation.lib
@@ -1699,7 +1728,8 @@ class RTASParallelOperationExt(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.13.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeRTASParallelOperationJoinExt. Added in version 1.13.
+        In C: zeRTASParallelOperationJoinExt. Added in version 1.13. Part of
+        ZE_extension_rtas.
         """
         c_parallel_operation = self._use()
         lib = c_parallel_operation.lib

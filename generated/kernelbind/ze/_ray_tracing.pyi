@@ -12,7 +12,8 @@ from kernelbind.runtime.buffers import Buffer
 class DeviceRaytracingExtFlags(rt.OpenFlags):
     """The features of ray tracing.
 
-    In C: ze_device_raytracing_ext_flags_t. Added in version 1.0.
+    In C: ze_device_raytracing_ext_flags_t. Added in version 1.0. Part of
+    ZE_extension_raytracing.
     """
 
     RAYQUERY = 0x1
@@ -21,7 +22,8 @@ class DeviceRaytracingExtFlags(rt.OpenFlags):
 class RaytracingMemAllocExtFlags(rt.OpenFlags):
     """Options for such an allocation. None has a meaning yet.
 
-    In C: ze_raytracing_mem_alloc_ext_flags_t. Added in version 1.0.
+    In C: ze_raytracing_mem_alloc_ext_flags_t. Added in version 1.0. Part of
+    ZE_extension_raytracing.
     """
 
     TBD = 0x1
@@ -30,7 +32,7 @@ class RaytracingMemAllocExtFlags(rt.OpenFlags):
 class RTASDeviceExtFlags(rt.OpenFlags):
     """Traits of a device's ray tracing. None has a meaning yet.
 
-    In C: ze_rtas_device_ext_flags_t. Added in version 1.13.
+    In C: ze_rtas_device_ext_flags_t. Added in version 1.13. Part of ZE_extension_rtas.
     """
 
     RESERVED = 0x1
@@ -39,7 +41,7 @@ class RTASDeviceExtFlags(rt.OpenFlags):
 class RTASFormatExt(rt.OpenEnum):
     """The formats of structure, which only drivers tell apart.
 
-    In C: ze_rtas_format_ext_t. Added in version 1.13.
+    In C: ze_rtas_format_ext_t. Added in version 1.13. Part of ZE_extension_rtas.
     """
 
     INVALID = 0
@@ -50,7 +52,7 @@ class RTASFormatExt(rt.OpenEnum):
 class RTASBuilderExtFlags(rt.OpenFlags):
     """Traits of a build. None has a meaning yet.
 
-    In C: ze_rtas_builder_ext_flags_t. Added in version 1.13.
+    In C: ze_rtas_builder_ext_flags_t. Added in version 1.13. Part of ZE_extension_rtas.
     """
 
     RESERVED = 0x1
@@ -59,7 +61,8 @@ class RTASBuilderExtFlags(rt.OpenFlags):
 class RTASParallelOperationExtFlags(rt.OpenFlags):
     """Traits of an operation. None has a meaning yet.
 
-    In C: ze_rtas_parallel_operation_ext_flags_t. Added in version 1.13.
+    In C: ze_rtas_parallel_operation_ext_flags_t. Added in version 1.13. Part of
+    ZE_extension_rtas.
     """
 
     RESERVED = 0x1
@@ -68,7 +71,8 @@ class RTASParallelOperationExtFlags(rt.OpenFlags):
 class RTASBuilderGeometryExtFlags(rt.OpenFlags):
     """How rays treat a geometry.
 
-    In C: ze_rtas_builder_geometry_ext_flags_t. Added in version 1.13.
+    In C: ze_rtas_builder_geometry_ext_flags_t. Added in version 1.13. Part of
+    ZE_extension_rtas.
     """
 
     NON_OPAQUE = 0x1
@@ -77,7 +81,8 @@ class RTASBuilderGeometryExtFlags(rt.OpenFlags):
 class RTASBuilderInstanceExtFlags(rt.OpenFlags):
     """How rays treat an instance's triangles.
 
-    In C: ze_rtas_builder_instance_ext_flags_t. Added in version 1.13.
+    In C: ze_rtas_builder_instance_ext_flags_t. Added in version 1.13. Part of
+    ZE_extension_rtas.
     """
 
     TRIANGLE_CULL_DISABLE = 0x1
@@ -92,7 +97,8 @@ class RTASBuilderInstanceExtFlags(rt.OpenFlags):
 class RTASBuilderBuildOpExtFlags(rt.OpenFlags):
     """Options for a build.
 
-    In C: ze_rtas_builder_build_op_ext_flags_t. Added in version 1.13.
+    In C: ze_rtas_builder_build_op_ext_flags_t. Added in version 1.13. Part of
+    ZE_extension_rtas.
     """
 
     COMPACT = 0x1
@@ -103,7 +109,8 @@ class RTASBuilderBuildOpExtFlags(rt.OpenFlags):
 class RTASBuilderBuildQualityHintExt(rt.OpenEnum):
     """How much build time to spend on faster rays.
 
-    In C: ze_rtas_builder_build_quality_hint_ext_t. Added in version 1.13.
+    In C: ze_rtas_builder_build_quality_hint_ext_t. Added in version 1.13. Part of
+    ZE_extension_rtas.
     """
 
     LOW = 0
@@ -115,7 +122,8 @@ class RTASBuilderBuildQualityHintExt(rt.OpenEnum):
 class RTASBuilderGeometryTypeExt(rt.OpenEnum):
     """The kinds of geometry.
 
-    In C: ze_rtas_builder_geometry_type_ext_t. Added in version 1.13.
+    In C: ze_rtas_builder_geometry_type_ext_t. Added in version 1.13. Part of
+    ZE_extension_rtas.
     """
 
     TRIANGLES = 0
@@ -128,7 +136,8 @@ class RTASBuilderGeometryTypeExt(rt.OpenEnum):
 class RTASBuilderInputDataFormatExt(rt.OpenEnum):
     """The formats of vertices, indices and transforms.
 
-    In C: ze_rtas_builder_input_data_format_ext_t. Added in version 1.13.
+    In C: ze_rtas_builder_input_data_format_ext_t. Added in version 1.13. Part of
+    ZE_extension_rtas.
     """
 
     FLOAT3 = 0
@@ -152,7 +161,8 @@ class DeviceRaytracingExtProperties(rt.Struct):
         max_bvh_levels: How deeply acceleration structures may be nested.
         next: Extension structs, which become the chain.
 
-    In C: ze_device_raytracing_ext_properties_t. Added in version 1.0.
+    In C: ze_device_raytracing_ext_properties_t. Added in version 1.0. Part of
+    ZE_extension_raytracing.
     """
 
     __slots__ = ("flags", "max_bvh_levels", "next")
@@ -178,7 +188,8 @@ class RaytracingMemAllocExtDesc(rt.Struct):
         flags: None is in use yet.
         next: Extension structs, which become the chain.
 
-    In C: ze_raytracing_mem_alloc_ext_desc_t. Added in version 1.0.
+    In C: ze_raytracing_mem_alloc_ext_desc_t. Added in version 1.0. Part of
+    ZE_extension_raytracing.
     """
 
     __slots__ = ("flags", "next")
@@ -198,7 +209,7 @@ class RTASBuilderExtDesc(rt.Struct):
         builder_version: Which revision of the builder to use.
         next: Extension structs, which become the chain.
 
-    In C: ze_rtas_builder_ext_desc_t. Added in version 1.13.
+    In C: ze_rtas_builder_ext_desc_t. Added in version 1.13. Part of ZE_extension_rtas.
     """
 
     __slots__ = ("builder_version", "next")
@@ -223,7 +234,8 @@ class RTASBuilderExtProperties(rt.Struct):
         scratch_buffer_size_bytes: The working memory that the build needs, in bytes.
         next: Extension structs, which become the chain.
 
-    In C: ze_rtas_builder_ext_properties_t. Added in version 1.13.
+    In C: ze_rtas_builder_ext_properties_t. Added in version 1.13. Part of
+    ZE_extension_rtas.
     """
 
     __slots__ = (
@@ -264,7 +276,8 @@ class RTASParallelOperationExtProperties(rt.Struct):
         max_concurrency: The most threads that can help.
         next: Extension structs, which become the chain.
 
-    In C: ze_rtas_parallel_operation_ext_properties_t. Added in version 1.13.
+    In C: ze_rtas_parallel_operation_ext_properties_t. Added in version 1.13. Part of
+    ZE_extension_rtas.
     """
 
     __slots__ = ("flags", "max_concurrency", "next")
@@ -292,7 +305,8 @@ class RTASDeviceExtProperties(rt.Struct):
         rtas_buffer_alignment: What a structure's address must be a multiple of, in bytes.
         next: Extension structs, which become the chain.
 
-    In C: ze_rtas_device_ext_properties_t. Added in version 1.13.
+    In C: ze_rtas_device_ext_properties_t. Added in version 1.13. Part of
+    ZE_extension_rtas.
     """
 
     __slots__ = ("flags", "next", "rtas_buffer_alignment", "rtas_format")
@@ -322,7 +336,7 @@ class RTASFloat3Ext(rt.Struct):
         y: The second coordinate.
         z: The third coordinate.
 
-    In C: ze_rtas_float3_ext_t. Added in version 1.13.
+    In C: ze_rtas_float3_ext_t. Added in version 1.13. Part of ZE_extension_rtas.
     """
 
     __slots__ = ("x", "y", "z")
@@ -352,7 +366,8 @@ class RTASTransformFloat3x4ColumnMajorExt(rt.Struct):
         p_y: The shift along y.
         p_z: The shift along z.
 
-    In C: ze_rtas_transform_float3x4_column_major_ext_t. Added in version 1.13.
+    In C: ze_rtas_transform_float3x4_column_major_ext_t. Added in version 1.13. Part of
+    ZE_extension_rtas.
     """
 
     __slots__ = (
@@ -433,6 +448,7 @@ class RTASTransformFloat3x4AlignedColumnMajorExt(rt.Struct):
         pad3: It only fills a column up to 16 bytes.
 
     In C: ze_rtas_transform_float3x4_aligned_column_major_ext_t. Added in version 1.13.
+    Part of ZE_extension_rtas.
     """
 
     __slots__ = (
@@ -524,7 +540,8 @@ class RTASTransformFloat3x4RowMajorExt(rt.Struct):
         vz_z: The z of what the z axis becomes.
         p_z: The shift along z.
 
-    In C: ze_rtas_transform_float3x4_row_major_ext_t. Added in version 1.13.
+    In C: ze_rtas_transform_float3x4_row_major_ext_t. Added in version 1.13. Part of
+    ZE_extension_rtas.
     """
 
     __slots__ = (
@@ -590,7 +607,7 @@ class RTASAabbExt(rt.Struct):
         lower: The box's corner with the least coordinates.
         upper: The box's corner with the greatest coordinates.
 
-    In C: ze_rtas_aabb_ext_t. Added in version 1.13.
+    In C: ze_rtas_aabb_ext_t. Added in version 1.13. Part of ZE_extension_rtas.
     """
 
     __slots__ = ("lower", "upper")
@@ -611,7 +628,8 @@ class RTASTriangleIndicesUint32Ext(rt.Struct):
         v1: The position of its second corner among the vertices.
         v2: The position of its third corner among the vertices.
 
-    In C: ze_rtas_triangle_indices_uint32_ext_t. Added in version 1.13.
+    In C: ze_rtas_triangle_indices_uint32_ext_t. Added in version 1.13. Part of
+    ZE_extension_rtas.
     """
 
     __slots__ = ("v0", "v1", "v2")
@@ -635,7 +653,8 @@ class RTASQuadIndicesUint32Ext(rt.Struct):
         v2: The position of its third corner among the vertices.
         v3: The position of its fourth corner among the vertices.
 
-    In C: ze_rtas_quad_indices_uint32_ext_t. Added in version 1.13.
+    In C: ze_rtas_quad_indices_uint32_ext_t. Added in version 1.13. Part of
+    ZE_extension_rtas.
     """
 
     __slots__ = ("v0", "v1", "v2", "v3")
@@ -675,7 +694,8 @@ class RTASBuilderTrianglesGeometryInfoExt(rt.Struct):
         triangle_buffer: The corners of each triangle, as positions among the vertices.
         vertex_buffer: The vertices.
 
-    In C: ze_rtas_builder_triangles_geometry_info_ext_t. Added in version 1.13.
+    In C: ze_rtas_builder_triangles_geometry_info_ext_t. Added in version 1.13. Part of
+    ZE_extension_rtas.
     """
 
     __slots__ = (
@@ -743,7 +763,8 @@ class RTASBuilderQuadsGeometryInfoExt(rt.Struct):
         quad_buffer: The corners of each quad, as positions among the vertices.
         vertex_buffer: The vertices.
 
-    In C: ze_rtas_builder_quads_geometry_info_ext_t. Added in version 1.13.
+    In C: ze_rtas_builder_quads_geometry_info_ext_t. Added in version 1.13. Part of
+    ZE_extension_rtas.
     """
 
     __slots__ = (
@@ -804,7 +825,8 @@ class RTASBuilderProceduralGeometryInfoExt(rt.Struct):
         get_bounds_cb: Gets a first primitive and a count. Returns six numbers for each: its
             lower and upper corner.
 
-    In C: ze_rtas_builder_procedural_geometry_info_ext_t. Added in version 1.13.
+    In C: ze_rtas_builder_procedural_geometry_info_ext_t. Added in version 1.13. Part of
+    ZE_extension_rtas.
     """
 
     __slots__ = ("geometry_flags", "geometry_mask", "get_bounds_cb", "prim_count")
@@ -842,7 +864,8 @@ class RTASBuilderInstanceGeometryInfoExt(rt.Struct):
         bounds: The box around it, before it is placed.
         acceleration_structure: The built structure of which it is a copy.
 
-    In C: ze_rtas_builder_instance_geometry_info_ext_t. Added in version 1.13.
+    In C: ze_rtas_builder_instance_geometry_info_ext_t. Added in version 1.13. Part of
+    ZE_extension_rtas.
     """
 
     __slots__ = (
@@ -891,7 +914,8 @@ class RTASBuilderBuildOpExtDesc(rt.Struct):
         geometries: Geometry infos of any of the four kinds.
         next: Extension structs, which become the chain.
 
-    In C: ze_rtas_builder_build_op_ext_desc_t. Added in version 1.13.
+    In C: ze_rtas_builder_build_op_ext_desc_t. Added in version 1.13. Part of
+    ZE_extension_rtas.
     """
 
     __slots__ = ("build_flags", "build_quality", "geometries", "next", "rtas_format")
@@ -919,7 +943,8 @@ class RTASBuilderBuildOpExtDesc(rt.Struct):
 class RTASBuilderExt(rt.Handle):
     """Builds acceleration structures on the host.
 
-    In C: ze_rtas_builder_ext_handle_t. Added in version 1.13.
+    In C: ze_rtas_builder_ext_handle_t. Added in version 1.13. Part of
+    ZE_extension_rtas.
     """
 
     __slots__ = ()
@@ -947,7 +972,7 @@ class RTASBuilderExt(rt.Handle):
 
         Ownership: The caller owns the result, which keeps driver alive.
 
-        In C: zeRTASBuilderCreateExt. Added in version 1.13.
+        In C: zeRTASBuilderCreateExt. Added in version 1.13. Part of ZE_extension_rtas.
         """
 
     def build_ext(
@@ -992,7 +1017,7 @@ class RTASBuilderExt(rt.Handle):
 
         Ownership: The other arguments are kept alive by parallel_operation.
 
-        In C: zeRTASBuilderBuildExt. Added in version 1.13.
+        In C: zeRTASBuilderBuildExt. Added in version 1.13. Part of ZE_extension_rtas.
         """
 
     def get_build_properties_ext(
@@ -1019,13 +1044,15 @@ class RTASBuilderExt(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.13.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeRTASBuilderGetBuildPropertiesExt. Added in version 1.13.
+        In C: zeRTASBuilderGetBuildPropertiesExt. Added in version 1.13. Part of
+        ZE_extension_rtas.
         """
 
 class RTASParallelOperationExt(rt.Handle):
     """A build that several threads share.
 
-    In C: ze_rtas_parallel_operation_ext_handle_t. Added in version 1.13.
+    In C: ze_rtas_parallel_operation_ext_handle_t. Added in version 1.13. Part of
+    ZE_extension_rtas.
     """
 
     __slots__ = ()
@@ -1048,7 +1075,8 @@ class RTASParallelOperationExt(rt.Handle):
 
         Ownership: The caller owns the result, which keeps driver alive.
 
-        In C: zeRTASParallelOperationCreateExt. Added in version 1.13.
+        In C: zeRTASParallelOperationCreateExt. Added in version 1.13. Part of
+        ZE_extension_rtas.
         """
 
     def get_properties_ext(
@@ -1072,7 +1100,8 @@ class RTASParallelOperationExt(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.13.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeRTASParallelOperationGetPropertiesExt. Added in version 1.13.
+        In C: zeRTASParallelOperationGetPropertiesExt. Added in version 1.13. Part of
+        ZE_extension_rtas.
         """
 
     def join_ext(self) -> ze.Result:
@@ -1090,5 +1119,6 @@ class RTASParallelOperationExt(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.13.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeRTASParallelOperationJoinExt. Added in version 1.13.
+        In C: zeRTASParallelOperationJoinExt. Added in version 1.13. Part of
+        ZE_extension_rtas.
         """

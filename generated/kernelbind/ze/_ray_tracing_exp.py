@@ -24,7 +24,8 @@ class RTASDeviceExpFlags(rt.OpenFlags):
     Members:
         RESERVED: A placeholder, with no effect.
 
-    In C: ze_rtas_device_exp_flags_t. Added in version 1.7.
+    In C: ze_rtas_device_exp_flags_t. Added in version 1.7. Part of
+    ZE_experimental_rtas_builder.
     """
 
     RESERVED = 0x1
@@ -37,7 +38,8 @@ class RTASFormatExp(rt.OpenEnum):
         INVALID: The device has no format, and so traces no rays.
         MAX: The largest number that a format can have. Added in version 1.13.
 
-    In C: ze_rtas_format_exp_t. Added in version 1.7.
+    In C: ze_rtas_format_exp_t. Added in version 1.7. Part of
+    ZE_experimental_rtas_builder.
     """
 
     INVALID = 0
@@ -50,7 +52,8 @@ class RTASBuilderExpFlags(rt.OpenFlags):
     Members:
         RESERVED: A placeholder, with no effect.
 
-    In C: ze_rtas_builder_exp_flags_t. Added in version 1.7.
+    In C: ze_rtas_builder_exp_flags_t. Added in version 1.7. Part of
+    ZE_experimental_rtas_builder.
     """
 
     RESERVED = 0x1
@@ -62,7 +65,8 @@ class RTASParallelOperationExpFlags(rt.OpenFlags):
     Members:
         RESERVED: A placeholder, with no effect.
 
-    In C: ze_rtas_parallel_operation_exp_flags_t. Added in version 1.7.
+    In C: ze_rtas_parallel_operation_exp_flags_t. Added in version 1.7. Part of
+    ZE_experimental_rtas_builder.
     """
 
     RESERVED = 0x1
@@ -74,7 +78,8 @@ class RTASBuilderGeometryExpFlags(rt.OpenFlags):
     Members:
         NON_OPAQUE: Each hit calls the any-hit shader.
 
-    In C: ze_rtas_builder_geometry_exp_flags_t. Added in version 1.7.
+    In C: ze_rtas_builder_geometry_exp_flags_t. Added in version 1.7. Part of
+    ZE_experimental_rtas_builder.
     """
 
     NON_OPAQUE = 0x1
@@ -89,7 +94,8 @@ class RTASBuilderInstanceExpFlags(rt.OpenFlags):
         TRIANGLE_FORCE_OPAQUE: All of it is opaque, unless the ray says otherwise.
         TRIANGLE_FORCE_NON_OPAQUE: None of it is opaque, unless the ray says otherwise.
 
-    In C: ze_rtas_builder_instance_exp_flags_t. Added in version 1.7.
+    In C: ze_rtas_builder_instance_exp_flags_t. Added in version 1.7. Part of
+    ZE_experimental_rtas_builder.
     """
 
     TRIANGLE_CULL_DISABLE = 0x1
@@ -106,7 +112,8 @@ class RTASBuilderBuildOpExpFlags(rt.OpenFlags):
         NO_DUPLICATE_ANYHIT_INVOCATION: A ray calls the any-hit shader at most once for each
             shape.
 
-    In C: ze_rtas_builder_build_op_exp_flags_t. Added in version 1.7.
+    In C: ze_rtas_builder_build_op_exp_flags_t. Added in version 1.7. Part of
+    ZE_experimental_rtas_builder.
     """
 
     COMPACT = 0x1
@@ -120,7 +127,8 @@ class RTASBuilderBuildQualityHintExp(rt.OpenEnum):
         LOW: The quickest build.
         HIGH: The quickest rays.
 
-    In C: ze_rtas_builder_build_quality_hint_exp_t. Added in version 1.7.
+    In C: ze_rtas_builder_build_quality_hint_exp_t. Added in version 1.7. Part of
+    ZE_experimental_rtas_builder.
     """
 
     LOW = 0
@@ -135,7 +143,8 @@ class RTASBuilderGeometryTypeExp(rt.OpenEnum):
         PROCEDURAL: Shapes that a shader intersects itself.
         INSTANCE: A placed copy of another structure.
 
-    In C: ze_rtas_builder_geometry_type_exp_t. Added in version 1.7.
+    In C: ze_rtas_builder_geometry_type_exp_t. Added in version 1.7. Part of
+    ZE_experimental_rtas_builder.
     """
 
     TRIANGLES = 0
@@ -154,7 +163,8 @@ class RTASBuilderInputDataFormatExp(rt.OpenEnum):
         FLOAT3X4_ROW_MAJOR: A transform, row by row.
         AABB: A box along the axes, by two corners.
 
-    In C: ze_rtas_builder_input_data_format_exp_t. Added in version 1.7.
+    In C: ze_rtas_builder_input_data_format_exp_t. Added in version 1.7. Part of
+    ZE_experimental_rtas_builder.
     """
 
     FLOAT3 = 0
@@ -173,7 +183,8 @@ class RTASBuilderExpDesc(rt.Struct):
         builder_version: Which revision of the builder to use.
         next: Extension structs, which become the chain.
 
-    In C: ze_rtas_builder_exp_desc_t. Added in version 1.7.
+    In C: ze_rtas_builder_exp_desc_t. Added in version 1.7. Part of
+    ZE_experimental_rtas_builder.
     """
 
     __slots__ = _fields = ("builder_version", "next")
@@ -216,7 +227,8 @@ class RTASBuilderExpProperties(rt.Struct):
         scratch_buffer_size_bytes: The working memory that the build needs, in bytes.
         next: Extension structs, which become the chain.
 
-    In C: ze_rtas_builder_exp_properties_t. Added in version 1.7.
+    In C: ze_rtas_builder_exp_properties_t. Added in version 1.7. Part of
+    ZE_experimental_rtas_builder.
     """
 
     __slots__ = _fields = (
@@ -281,7 +293,8 @@ class RTASParallelOperationExpProperties(rt.Struct):
         max_concurrency: The most threads that can help.
         next: Extension structs, which become the chain.
 
-    In C: ze_rtas_parallel_operation_exp_properties_t. Added in version 1.7.
+    In C: ze_rtas_parallel_operation_exp_properties_t. Added in version 1.7. Part of
+    ZE_experimental_rtas_builder.
     """
 
     __slots__ = _fields = ("flags", "max_concurrency", "next")
@@ -327,7 +340,8 @@ class RTASDeviceExpProperties(rt.Struct):
         rtas_buffer_alignment: What a structure's address must be a multiple of, in bytes.
         next: Extension structs, which become the chain.
 
-    In C: ze_rtas_device_exp_properties_t. Added in version 1.7.
+    In C: ze_rtas_device_exp_properties_t. Added in version 1.7. Part of
+    ZE_experimental_rtas_builder.
     """
 
     __slots__ = _fields = ("flags", "rtas_format", "rtas_buffer_alignment", "next")
@@ -380,7 +394,8 @@ class RTASFloat3Exp(rt.Struct):
         y: The second coordinate.
         z: The third coordinate.
 
-    In C: ze_rtas_float3_exp_t. Added in version 1.7.
+    In C: ze_rtas_float3_exp_t. Added in version 1.7. Part of
+    ZE_experimental_rtas_builder.
     """
 
     __slots__ = _fields = ("x", "y", "z")
@@ -423,7 +438,8 @@ class RTASTransformFloat3x4ColumnMajorExp(rt.Struct):
         p_y: The shift along y.
         p_z: The shift along z.
 
-    In C: ze_rtas_transform_float3x4_column_major_exp_t. Added in version 1.7.
+    In C: ze_rtas_transform_float3x4_column_major_exp_t. Added in version 1.7. Part of
+    ZE_experimental_rtas_builder.
     """
 
     __slots__ = _fields = (
@@ -535,6 +551,7 @@ class RTASTransformFloat3x4AlignedColumnMajorExp(rt.Struct):
         pad3: It only fills a column up to 16 bytes.
 
     In C: ze_rtas_transform_float3x4_aligned_column_major_exp_t. Added in version 1.7.
+    Part of ZE_experimental_rtas_builder.
     """
 
     __slots__ = _fields = (
@@ -665,7 +682,8 @@ class RTASTransformFloat3x4RowMajorExp(rt.Struct):
         vz_z: The z of what the z axis becomes.
         p_z: The shift along z.
 
-    In C: ze_rtas_transform_float3x4_row_major_exp_t. Added in version 1.7.
+    In C: ze_rtas_transform_float3x4_row_major_exp_t. Added in version 1.7. Part of
+    ZE_experimental_rtas_builder.
     """
 
     __slots__ = _fields = (
@@ -762,7 +780,8 @@ class RTASAabbExp(rt.Struct):
         lower: The box's corner with the least coordinates.
         upper: The box's corner with the greatest coordinates.
 
-    In C: ze_rtas_aabb_exp_t. Added in version 1.7.
+    In C: ze_rtas_aabb_exp_t. Added in version 1.7. Part of
+    ZE_experimental_rtas_builder.
     """
 
     __slots__ = _fields = ("lower", "upper")
@@ -794,7 +813,8 @@ class RTASTriangleIndicesUint32Exp(rt.Struct):
         v1: The position of its second corner among the vertices.
         v2: The position of its third corner among the vertices.
 
-    In C: ze_rtas_triangle_indices_uint32_exp_t. Added in version 1.7.
+    In C: ze_rtas_triangle_indices_uint32_exp_t. Added in version 1.7. Part of
+    ZE_experimental_rtas_builder.
     """
 
     __slots__ = _fields = ("v0", "v1", "v2")
@@ -829,7 +849,8 @@ class RTASQuadIndicesUint32Exp(rt.Struct):
         v2: The position of its third corner among the vertices.
         v3: The position of its fourth corner among the vertices.
 
-    In C: ze_rtas_quad_indices_uint32_exp_t. Added in version 1.7.
+    In C: ze_rtas_quad_indices_uint32_exp_t. Added in version 1.7. Part of
+    ZE_experimental_rtas_builder.
     """
 
     __slots__ = _fields = ("v0", "v1", "v2", "v3")
@@ -877,7 +898,8 @@ class RTASBuilderTrianglesGeometryInfoExp(rt.Struct):
         triangle_buffer: The corners of each triangle, as positions among the vertices.
         vertex_buffer: The vertices.
 
-    In C: ze_rtas_builder_triangles_geometry_info_exp_t. Added in version 1.7.
+    In C: ze_rtas_builder_triangles_geometry_info_exp_t. Added in version 1.7. Part of
+    ZE_experimental_rtas_builder.
     """
 
     __slots__ = _fields = (
@@ -995,7 +1017,8 @@ class RTASBuilderQuadsGeometryInfoExp(rt.Struct):
         quad_buffer: The corners of each quad, as positions among the vertices.
         vertex_buffer: The vertices.
 
-    In C: ze_rtas_builder_quads_geometry_info_exp_t. Added in version 1.7.
+    In C: ze_rtas_builder_quads_geometry_info_exp_t. Added in version 1.7. Part of
+    ZE_experimental_rtas_builder.
     """
 
     __slots__ = _fields = (
@@ -1103,7 +1126,8 @@ class RTASBuilderProceduralGeometryInfoExp(rt.Struct):
         get_bounds_cb: Gets a first primitive and a count. Returns six numbers for each: its
             lower and upper corner.
 
-    In C: ze_rtas_builder_procedural_geometry_info_exp_t. Added in version 1.7.
+    In C: ze_rtas_builder_procedural_geometry_info_exp_t. Added in version 1.7. Part of
+    ZE_experimental_rtas_builder.
     """
 
     __slots__ = _fields = ("geometry_flags", "geometry_mask", "prim_count", "get_bounds_cb")
@@ -1164,7 +1188,8 @@ class RTASBuilderInstanceGeometryInfoExp(rt.Struct):
         bounds: The box around it, before it is placed.
         acceleration_structure: The built structure of which it is a copy.
 
-    In C: ze_rtas_builder_instance_geometry_info_exp_t. Added in version 1.7.
+    In C: ze_rtas_builder_instance_geometry_info_exp_t. Added in version 1.7. Part of
+    ZE_experimental_rtas_builder.
     """
 
     __slots__ = _fields = (
@@ -1258,7 +1283,8 @@ class RTASBuilderBuildOpExpDesc(rt.Struct):
         geometries: Geometry infos of any of the four kinds.
         next: Extension structs, which become the chain.
 
-    In C: ze_rtas_builder_build_op_exp_desc_t. Added in version 1.7.
+    In C: ze_rtas_builder_build_op_exp_desc_t. Added in version 1.7. Part of
+    ZE_experimental_rtas_builder.
     """
 
     __slots__ = _fields = ("rtas_format", "build_quality", "build_flags", "geometries", "next")
@@ -1325,7 +1351,8 @@ class RTASBuilderBuildOpExpDesc(rt.Struct):
 class RTASBuilderExp(rt.Handle):
     """Builds acceleration structures on the host.
 
-    In C: ze_rtas_builder_exp_handle_t. Added in version 1.7.
+    In C: ze_rtas_builder_exp_handle_t. Added in version 1.7. Part of
+    ZE_experimental_rtas_builder.
     """
 
     __slots__ = ()
@@ -1356,7 +1383,8 @@ class RTASBuilderExp(rt.Handle):
 
         Ownership: The caller owns the result, which keeps driver alive.
 
-        In C: zeRTASBuilderCreateExp. Added in version 1.7.
+        In C: zeRTASBuilderCreateExp. Added in version 1.7. Part of
+        ZE_experimental_rtas_builder.
         """
         if self._is_built():
             return
@@ -1411,7 +1439,8 @@ class RTASBuilderExp(rt.Handle):
 
         Ownership: The other arguments are kept alive by parallel_operation.
 
-        In C: zeRTASBuilderBuildExp. Added in version 1.7.
+        In C: zeRTASBuilderBuildExp. Added in version 1.7. Part of
+        ZE_experimental_rtas_builder.
         """
         c_builder = self._use()
         lib = c_builder.lib
@@ -1487,7 +1516,8 @@ class RTASBuilderExp(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.7.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeRTASBuilderGetBuildPropertiesExp. Added in version 1.7.
+        In C: zeRTASBuilderGetBuildPropertiesExp. Added in version 1.7. Part of
+        ZE_experimental_rtas_builder.
         """
         c_builder = self._use()
         lib = c_builder.lib
@@ -1506,7 +1536,8 @@ class RTASBuilderExp(rt.Handle):
 class RTASParallelOperationExp(rt.Handle):
     """A build that several threads share.
 
-    In C: ze_rtas_parallel_operation_exp_handle_t. Added in version 1.7.
+    In C: ze_rtas_parallel_operation_exp_handle_t. Added in version 1.7. Part of
+    ZE_experimental_rtas_builder.
     """
 
     __slots__ = ()
@@ -1532,7 +1563,8 @@ class RTASParallelOperationExp(rt.Handle):
 
         Ownership: The caller owns the result, which keeps driver alive.
 
-        In C: zeRTASParallelOperationCreateExp. Added in version 1.7.
+        In C: zeRTASParallelOperationCreateExp. Added in version 1.7. Part of
+        ZE_experimental_rtas_builder.
         """
         if self._is_built():
             return
@@ -1565,7 +1597,8 @@ class RTASParallelOperationExp(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.7.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeRTASParallelOperationGetPropertiesExp. Added in version 1.7.
+        In C: zeRTASParallelOperationGetPropertiesExp. Added in version 1.7. Part of
+        ZE_experimental_rtas_builder.
         """
         c_parallel_operation = self._use()
         lib = c_parallel_operation.lib
@@ -1592,7 +1625,8 @@ class RTASParallelOperationExp(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.7.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeRTASParallelOperationJoinExp. Added in version 1.7.
+        In C: zeRTASParallelOperationJoinExp. Added in version 1.7. Part of
+        ZE_experimental_rtas_builder.
         """
         c_parallel_operation = self._use()
         lib = c_parallel_operation.lib

@@ -12,7 +12,8 @@ from kernelbind.runtime.buffers import Buffer
 class RTASDeviceExpFlags(rt.OpenFlags):
     """Traits of a device's ray tracing. None has a meaning yet.
 
-    In C: ze_rtas_device_exp_flags_t. Added in version 1.7.
+    In C: ze_rtas_device_exp_flags_t. Added in version 1.7. Part of
+    ZE_experimental_rtas_builder.
     """
 
     RESERVED = 0x1
@@ -21,7 +22,8 @@ class RTASDeviceExpFlags(rt.OpenFlags):
 class RTASFormatExp(rt.OpenEnum):
     """The formats of structure, which only drivers tell apart.
 
-    In C: ze_rtas_format_exp_t. Added in version 1.7.
+    In C: ze_rtas_format_exp_t. Added in version 1.7. Part of
+    ZE_experimental_rtas_builder.
     """
 
     INVALID = 0
@@ -32,7 +34,8 @@ class RTASFormatExp(rt.OpenEnum):
 class RTASBuilderExpFlags(rt.OpenFlags):
     """Traits of a build. None has a meaning yet.
 
-    In C: ze_rtas_builder_exp_flags_t. Added in version 1.7.
+    In C: ze_rtas_builder_exp_flags_t. Added in version 1.7. Part of
+    ZE_experimental_rtas_builder.
     """
 
     RESERVED = 0x1
@@ -41,7 +44,8 @@ class RTASBuilderExpFlags(rt.OpenFlags):
 class RTASParallelOperationExpFlags(rt.OpenFlags):
     """Traits of an operation. None has a meaning yet.
 
-    In C: ze_rtas_parallel_operation_exp_flags_t. Added in version 1.7.
+    In C: ze_rtas_parallel_operation_exp_flags_t. Added in version 1.7. Part of
+    ZE_experimental_rtas_builder.
     """
 
     RESERVED = 0x1
@@ -50,7 +54,8 @@ class RTASParallelOperationExpFlags(rt.OpenFlags):
 class RTASBuilderGeometryExpFlags(rt.OpenFlags):
     """How rays treat a geometry.
 
-    In C: ze_rtas_builder_geometry_exp_flags_t. Added in version 1.7.
+    In C: ze_rtas_builder_geometry_exp_flags_t. Added in version 1.7. Part of
+    ZE_experimental_rtas_builder.
     """
 
     NON_OPAQUE = 0x1
@@ -59,7 +64,8 @@ class RTASBuilderGeometryExpFlags(rt.OpenFlags):
 class RTASBuilderInstanceExpFlags(rt.OpenFlags):
     """How rays treat an instance's triangles.
 
-    In C: ze_rtas_builder_instance_exp_flags_t. Added in version 1.7.
+    In C: ze_rtas_builder_instance_exp_flags_t. Added in version 1.7. Part of
+    ZE_experimental_rtas_builder.
     """
 
     TRIANGLE_CULL_DISABLE = 0x1
@@ -74,7 +80,8 @@ class RTASBuilderInstanceExpFlags(rt.OpenFlags):
 class RTASBuilderBuildOpExpFlags(rt.OpenFlags):
     """Options for a build.
 
-    In C: ze_rtas_builder_build_op_exp_flags_t. Added in version 1.7.
+    In C: ze_rtas_builder_build_op_exp_flags_t. Added in version 1.7. Part of
+    ZE_experimental_rtas_builder.
     """
 
     COMPACT = 0x1
@@ -85,7 +92,8 @@ class RTASBuilderBuildOpExpFlags(rt.OpenFlags):
 class RTASBuilderBuildQualityHintExp(rt.OpenEnum):
     """How much build time to spend on faster rays.
 
-    In C: ze_rtas_builder_build_quality_hint_exp_t. Added in version 1.7.
+    In C: ze_rtas_builder_build_quality_hint_exp_t. Added in version 1.7. Part of
+    ZE_experimental_rtas_builder.
     """
 
     LOW = 0
@@ -97,7 +105,8 @@ class RTASBuilderBuildQualityHintExp(rt.OpenEnum):
 class RTASBuilderGeometryTypeExp(rt.OpenEnum):
     """The kinds of geometry.
 
-    In C: ze_rtas_builder_geometry_type_exp_t. Added in version 1.7.
+    In C: ze_rtas_builder_geometry_type_exp_t. Added in version 1.7. Part of
+    ZE_experimental_rtas_builder.
     """
 
     TRIANGLES = 0
@@ -110,7 +119,8 @@ class RTASBuilderGeometryTypeExp(rt.OpenEnum):
 class RTASBuilderInputDataFormatExp(rt.OpenEnum):
     """The formats of vertices, indices and transforms.
 
-    In C: ze_rtas_builder_input_data_format_exp_t. Added in version 1.7.
+    In C: ze_rtas_builder_input_data_format_exp_t. Added in version 1.7. Part of
+    ZE_experimental_rtas_builder.
     """
 
     FLOAT3 = 0
@@ -133,7 +143,8 @@ class RTASBuilderExpDesc(rt.Struct):
         builder_version: Which revision of the builder to use.
         next: Extension structs, which become the chain.
 
-    In C: ze_rtas_builder_exp_desc_t. Added in version 1.7.
+    In C: ze_rtas_builder_exp_desc_t. Added in version 1.7. Part of
+    ZE_experimental_rtas_builder.
     """
 
     __slots__ = ("builder_version", "next")
@@ -158,7 +169,8 @@ class RTASBuilderExpProperties(rt.Struct):
         scratch_buffer_size_bytes: The working memory that the build needs, in bytes.
         next: Extension structs, which become the chain.
 
-    In C: ze_rtas_builder_exp_properties_t. Added in version 1.7.
+    In C: ze_rtas_builder_exp_properties_t. Added in version 1.7. Part of
+    ZE_experimental_rtas_builder.
     """
 
     __slots__ = (
@@ -199,7 +211,8 @@ class RTASParallelOperationExpProperties(rt.Struct):
         max_concurrency: The most threads that can help.
         next: Extension structs, which become the chain.
 
-    In C: ze_rtas_parallel_operation_exp_properties_t. Added in version 1.7.
+    In C: ze_rtas_parallel_operation_exp_properties_t. Added in version 1.7. Part of
+    ZE_experimental_rtas_builder.
     """
 
     __slots__ = ("flags", "max_concurrency", "next")
@@ -227,7 +240,8 @@ class RTASDeviceExpProperties(rt.Struct):
         rtas_buffer_alignment: What a structure's address must be a multiple of, in bytes.
         next: Extension structs, which become the chain.
 
-    In C: ze_rtas_device_exp_properties_t. Added in version 1.7.
+    In C: ze_rtas_device_exp_properties_t. Added in version 1.7. Part of
+    ZE_experimental_rtas_builder.
     """
 
     __slots__ = ("flags", "next", "rtas_buffer_alignment", "rtas_format")
@@ -257,7 +271,8 @@ class RTASFloat3Exp(rt.Struct):
         y: The second coordinate.
         z: The third coordinate.
 
-    In C: ze_rtas_float3_exp_t. Added in version 1.7.
+    In C: ze_rtas_float3_exp_t. Added in version 1.7. Part of
+    ZE_experimental_rtas_builder.
     """
 
     __slots__ = ("x", "y", "z")
@@ -287,7 +302,8 @@ class RTASTransformFloat3x4ColumnMajorExp(rt.Struct):
         p_y: The shift along y.
         p_z: The shift along z.
 
-    In C: ze_rtas_transform_float3x4_column_major_exp_t. Added in version 1.7.
+    In C: ze_rtas_transform_float3x4_column_major_exp_t. Added in version 1.7. Part of
+    ZE_experimental_rtas_builder.
     """
 
     __slots__ = (
@@ -368,6 +384,7 @@ class RTASTransformFloat3x4AlignedColumnMajorExp(rt.Struct):
         pad3: It only fills a column up to 16 bytes.
 
     In C: ze_rtas_transform_float3x4_aligned_column_major_exp_t. Added in version 1.7.
+    Part of ZE_experimental_rtas_builder.
     """
 
     __slots__ = (
@@ -459,7 +476,8 @@ class RTASTransformFloat3x4RowMajorExp(rt.Struct):
         vz_z: The z of what the z axis becomes.
         p_z: The shift along z.
 
-    In C: ze_rtas_transform_float3x4_row_major_exp_t. Added in version 1.7.
+    In C: ze_rtas_transform_float3x4_row_major_exp_t. Added in version 1.7. Part of
+    ZE_experimental_rtas_builder.
     """
 
     __slots__ = (
@@ -525,7 +543,8 @@ class RTASAabbExp(rt.Struct):
         lower: The box's corner with the least coordinates.
         upper: The box's corner with the greatest coordinates.
 
-    In C: ze_rtas_aabb_exp_t. Added in version 1.7.
+    In C: ze_rtas_aabb_exp_t. Added in version 1.7. Part of
+    ZE_experimental_rtas_builder.
     """
 
     __slots__ = ("lower", "upper")
@@ -546,7 +565,8 @@ class RTASTriangleIndicesUint32Exp(rt.Struct):
         v1: The position of its second corner among the vertices.
         v2: The position of its third corner among the vertices.
 
-    In C: ze_rtas_triangle_indices_uint32_exp_t. Added in version 1.7.
+    In C: ze_rtas_triangle_indices_uint32_exp_t. Added in version 1.7. Part of
+    ZE_experimental_rtas_builder.
     """
 
     __slots__ = ("v0", "v1", "v2")
@@ -570,7 +590,8 @@ class RTASQuadIndicesUint32Exp(rt.Struct):
         v2: The position of its third corner among the vertices.
         v3: The position of its fourth corner among the vertices.
 
-    In C: ze_rtas_quad_indices_uint32_exp_t. Added in version 1.7.
+    In C: ze_rtas_quad_indices_uint32_exp_t. Added in version 1.7. Part of
+    ZE_experimental_rtas_builder.
     """
 
     __slots__ = ("v0", "v1", "v2", "v3")
@@ -610,7 +631,8 @@ class RTASBuilderTrianglesGeometryInfoExp(rt.Struct):
         triangle_buffer: The corners of each triangle, as positions among the vertices.
         vertex_buffer: The vertices.
 
-    In C: ze_rtas_builder_triangles_geometry_info_exp_t. Added in version 1.7.
+    In C: ze_rtas_builder_triangles_geometry_info_exp_t. Added in version 1.7. Part of
+    ZE_experimental_rtas_builder.
     """
 
     __slots__ = (
@@ -678,7 +700,8 @@ class RTASBuilderQuadsGeometryInfoExp(rt.Struct):
         quad_buffer: The corners of each quad, as positions among the vertices.
         vertex_buffer: The vertices.
 
-    In C: ze_rtas_builder_quads_geometry_info_exp_t. Added in version 1.7.
+    In C: ze_rtas_builder_quads_geometry_info_exp_t. Added in version 1.7. Part of
+    ZE_experimental_rtas_builder.
     """
 
     __slots__ = (
@@ -739,7 +762,8 @@ class RTASBuilderProceduralGeometryInfoExp(rt.Struct):
         get_bounds_cb: Gets a first primitive and a count. Returns six numbers for each: its
             lower and upper corner.
 
-    In C: ze_rtas_builder_procedural_geometry_info_exp_t. Added in version 1.7.
+    In C: ze_rtas_builder_procedural_geometry_info_exp_t. Added in version 1.7. Part of
+    ZE_experimental_rtas_builder.
     """
 
     __slots__ = ("geometry_flags", "geometry_mask", "get_bounds_cb", "prim_count")
@@ -777,7 +801,8 @@ class RTASBuilderInstanceGeometryInfoExp(rt.Struct):
         bounds: The box around it, before it is placed.
         acceleration_structure: The built structure of which it is a copy.
 
-    In C: ze_rtas_builder_instance_geometry_info_exp_t. Added in version 1.7.
+    In C: ze_rtas_builder_instance_geometry_info_exp_t. Added in version 1.7. Part of
+    ZE_experimental_rtas_builder.
     """
 
     __slots__ = (
@@ -826,7 +851,8 @@ class RTASBuilderBuildOpExpDesc(rt.Struct):
         geometries: Geometry infos of any of the four kinds.
         next: Extension structs, which become the chain.
 
-    In C: ze_rtas_builder_build_op_exp_desc_t. Added in version 1.7.
+    In C: ze_rtas_builder_build_op_exp_desc_t. Added in version 1.7. Part of
+    ZE_experimental_rtas_builder.
     """
 
     __slots__ = ("build_flags", "build_quality", "geometries", "next", "rtas_format")
@@ -854,7 +880,8 @@ class RTASBuilderBuildOpExpDesc(rt.Struct):
 class RTASBuilderExp(rt.Handle):
     """Builds acceleration structures on the host.
 
-    In C: ze_rtas_builder_exp_handle_t. Added in version 1.7.
+    In C: ze_rtas_builder_exp_handle_t. Added in version 1.7. Part of
+    ZE_experimental_rtas_builder.
     """
 
     __slots__ = ()
@@ -882,7 +909,8 @@ class RTASBuilderExp(rt.Handle):
 
         Ownership: The caller owns the result, which keeps driver alive.
 
-        In C: zeRTASBuilderCreateExp. Added in version 1.7.
+        In C: zeRTASBuilderCreateExp. Added in version 1.7. Part of
+        ZE_experimental_rtas_builder.
         """
 
     def build_exp(
@@ -927,7 +955,8 @@ class RTASBuilderExp(rt.Handle):
 
         Ownership: The other arguments are kept alive by parallel_operation.
 
-        In C: zeRTASBuilderBuildExp. Added in version 1.7.
+        In C: zeRTASBuilderBuildExp. Added in version 1.7. Part of
+        ZE_experimental_rtas_builder.
         """
 
     def get_build_properties_exp(
@@ -954,13 +983,15 @@ class RTASBuilderExp(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.7.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeRTASBuilderGetBuildPropertiesExp. Added in version 1.7.
+        In C: zeRTASBuilderGetBuildPropertiesExp. Added in version 1.7. Part of
+        ZE_experimental_rtas_builder.
         """
 
 class RTASParallelOperationExp(rt.Handle):
     """A build that several threads share.
 
-    In C: ze_rtas_parallel_operation_exp_handle_t. Added in version 1.7.
+    In C: ze_rtas_parallel_operation_exp_handle_t. Added in version 1.7. Part of
+    ZE_experimental_rtas_builder.
     """
 
     __slots__ = ()
@@ -983,7 +1014,8 @@ class RTASParallelOperationExp(rt.Handle):
 
         Ownership: The caller owns the result, which keeps driver alive.
 
-        In C: zeRTASParallelOperationCreateExp. Added in version 1.7.
+        In C: zeRTASParallelOperationCreateExp. Added in version 1.7. Part of
+        ZE_experimental_rtas_builder.
         """
 
     def get_properties_exp(
@@ -1007,7 +1039,8 @@ class RTASParallelOperationExp(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.7.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeRTASParallelOperationGetPropertiesExp. Added in version 1.7.
+        In C: zeRTASParallelOperationGetPropertiesExp. Added in version 1.7. Part of
+        ZE_experimental_rtas_builder.
         """
 
     def join_exp(self) -> ze.Result:
@@ -1025,5 +1058,6 @@ class RTASParallelOperationExp(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.7.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zeRTASParallelOperationJoinExp. Added in version 1.7.
+        In C: zeRTASParallelOperationJoinExp. Added in version 1.7. Part of
+        ZE_experimental_rtas_builder.
         """

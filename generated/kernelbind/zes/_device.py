@@ -175,7 +175,8 @@ class DeviceHealthStatusExt(rt.OpenEnum):
         CRITICAL: It needs repair before further use.
         FAILED: It must be replaced.
 
-    In C: zes_device_health_status_ext_t. Added in version 1.18.
+    In C: zes_device_health_status_ext_t. Added in version 1.18. Part of
+    ZES_extension_device_health.
     """
 
     OK = 0
@@ -630,7 +631,8 @@ class DeviceEccDefaultPropertiesExt(rt.Struct):
         default_state: The setting that it was shipped with.
         next: Extension structs, which become the chain.
 
-    In C: zes_device_ecc_default_properties_ext_t. Added in version 1.13.
+    In C: zes_device_ecc_default_properties_ext_t. Added in version 1.13. Part of
+    ZES_extension_device_ecc_default_properties.
     """
 
     __slots__ = _fields = ("default_state", "next")
@@ -670,7 +672,8 @@ class OemSerialIdExtProperties(rt.Struct):
         oem_serial_id: The number that the board's maker gave it.
         next: Extension structs, which become the chain.
 
-    In C: zes_oem_serial_id_ext_properties_t. Added in version 1.17.
+    In C: zes_oem_serial_id_ext_properties_t. Added in version 1.17. Part of
+    ZES_extension_oem_serial_id.
     """
 
     __slots__ = _fields = ("length", "oem_serial_id", "next")
@@ -710,7 +713,8 @@ class SubdeviceExpProperties(rt.Struct):
         uuid: What identifies the part.
         next: Extension structs, which become the chain.
 
-    In C: zes_subdevice_exp_properties_t. Added in version 1.9.
+    In C: zes_subdevice_exp_properties_t. Added in version 1.9. Part of
+    ZES_experimental_sysman_device_mapping.
     """
 
     __slots__ = _fields = ("subdevice_id", "uuid", "next")
@@ -753,7 +757,8 @@ class DeviceGpuTopologyExtProperties(rt.Struct):
         generation_name: Its generation, for people to read.
         next: Extension structs, which become the chain.
 
-    In C: zes_device_gpu_topology_ext_properties_t. Added in version 1.20.
+    In C: zes_device_gpu_topology_ext_properties_t. Added in version 1.20. Part of
+    ZES_extension_device_gpu_topology.
     """
 
     __slots__ = _fields = (
@@ -824,7 +829,8 @@ class DeviceSocUidExtProperties(rt.Struct):
         soc_uid: The chip's identity, or all zeros if that is unknown.
         next: Extension structs, which become the chain.
 
-    In C: zes_device_soc_uid_ext_properties_t. Added in version 1.21.
+    In C: zes_device_soc_uid_ext_properties_t. Added in version 1.21. Part of
+    ZES_extension_device_soc_uid.
     """
 
     __slots__ = _fields = ("soc_uid", "next")
@@ -947,7 +953,8 @@ class Device(rt.Handle):
 
         Ownership: The result refers to an object that exists already.
 
-        In C: zesDeviceEnumActiveVFExp. Added in version 1.9. Deprecated after 1.10.
+        In C: zesDeviceEnumActiveVFExp. Added in version 1.9. Part of
+        ZES_experimental_virtual_function_management. Deprecated after 1.10.
         """
         c_device = self._use()
         lib = c_device.lib
@@ -1022,7 +1029,8 @@ class Device(rt.Handle):
 
         Ownership: The result refers to an object that exists already.
 
-        In C: zesDeviceEnumEnabledVFExp. Added in version 1.10.
+        In C: zesDeviceEnumEnabledVFExp. Added in version 1.10. Part of
+        ZES_experimental_virtual_function_management.
         """
         c_device = self._use()
         lib = c_device.lib
@@ -1745,7 +1753,8 @@ class Device(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.18.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesDeviceGetHealthStatusExt. Added in version 1.18.
+        In C: zesDeviceGetHealthStatusExt. Added in version 1.18. Part of
+        ZES_extension_device_health.
         """
         c_device = self._use()
         lib = c_device.lib
@@ -1901,7 +1910,8 @@ class Device(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesDeviceGetSubDevicePropertiesExp. Added in version 1.9.
+        In C: zesDeviceGetSubDevicePropertiesExp. Added in version 1.9. Part of
+        ZES_experimental_sysman_device_mapping.
         """
         c_device = self._use()
         lib = c_device.lib
@@ -2070,7 +2080,8 @@ class Device(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.15.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesDevicePciLinkSpeedUpdateExt. Added in version 1.15.
+        In C: zesDevicePciLinkSpeedUpdateExt. Added in version 1.15. Part of
+        ZES_extension_pci_link_speed_downgrade.
         """
         c_device = self._use()
         lib = c_device.lib
@@ -2318,7 +2329,8 @@ class Device(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.18.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesDeviceSetHealthStatusExt. Added in version 1.18.
+        In C: zesDeviceSetHealthStatusExt. Added in version 1.18. Part of
+        ZES_extension_device_health.
         """
         c_device = self._use()
         lib = c_device.lib

@@ -133,7 +133,8 @@ class DeviceAction(rt.OpenEnum):
 class DeviceHealthStatusExt(rt.OpenEnum):
     """The marks of health.
 
-    In C: zes_device_health_status_ext_t. Added in version 1.18.
+    In C: zes_device_health_status_ext_t. Added in version 1.18. Part of
+    ZES_extension_device_health.
     """
 
     OK = 0
@@ -423,7 +424,8 @@ class DeviceEccDefaultPropertiesExt(rt.Struct):
         default_state: The setting that it was shipped with.
         next: Extension structs, which become the chain.
 
-    In C: zes_device_ecc_default_properties_ext_t. Added in version 1.13.
+    In C: zes_device_ecc_default_properties_ext_t. Added in version 1.13. Part of
+    ZES_extension_device_ecc_default_properties.
     """
 
     __slots__ = ("default_state", "next")
@@ -444,7 +446,8 @@ class OemSerialIdExtProperties(rt.Struct):
         oem_serial_id: The number that the board's maker gave it.
         next: Extension structs, which become the chain.
 
-    In C: zes_oem_serial_id_ext_properties_t. Added in version 1.17.
+    In C: zes_oem_serial_id_ext_properties_t. Added in version 1.17. Part of
+    ZES_extension_oem_serial_id.
     """
 
     __slots__ = ("length", "next", "oem_serial_id")
@@ -471,7 +474,8 @@ class SubdeviceExpProperties(rt.Struct):
         uuid: What identifies the part.
         next: Extension structs, which become the chain.
 
-    In C: zes_subdevice_exp_properties_t. Added in version 1.9.
+    In C: zes_subdevice_exp_properties_t. Added in version 1.9. Part of
+    ZES_experimental_sysman_device_mapping.
     """
 
     __slots__ = ("next", "subdevice_id", "uuid")
@@ -502,7 +506,8 @@ class DeviceGpuTopologyExtProperties(rt.Struct):
         generation_name: Its generation, for people to read.
         next: Extension structs, which become the chain.
 
-    In C: zes_device_gpu_topology_ext_properties_t. Added in version 1.20.
+    In C: zes_device_gpu_topology_ext_properties_t. Added in version 1.20. Part of
+    ZES_extension_device_gpu_topology.
     """
 
     __slots__ = (
@@ -548,7 +553,8 @@ class DeviceSocUidExtProperties(rt.Struct):
         soc_uid: The chip's identity, or all zeros if that is unknown.
         next: Extension structs, which become the chain.
 
-    In C: zes_device_soc_uid_ext_properties_t. Added in version 1.21.
+    In C: zes_device_soc_uid_ext_properties_t. Added in version 1.21. Part of
+    ZES_extension_device_soc_uid.
     """
 
     __slots__ = ("next", "soc_uid")
@@ -637,7 +643,8 @@ class Device(rt.Handle):
 
         Ownership: The result refers to an object that exists already.
 
-        In C: zesDeviceEnumActiveVFExp. Added in version 1.9. Deprecated after 1.10.
+        In C: zesDeviceEnumActiveVFExp. Added in version 1.9. Part of
+        ZES_experimental_virtual_function_management. Deprecated after 1.10.
         """
 
     def enum_diagnostic_test_suites(self) -> list[zes.Diag]:
@@ -678,7 +685,8 @@ class Device(rt.Handle):
 
         Ownership: The result refers to an object that exists already.
 
-        In C: zesDeviceEnumEnabledVFExp. Added in version 1.10.
+        In C: zesDeviceEnumEnabledVFExp. Added in version 1.10. Part of
+        ZES_experimental_virtual_function_management.
         """
 
     def enum_engine_groups(self) -> list[zes.Engine]:
@@ -1089,7 +1097,8 @@ class Device(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.18.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesDeviceGetHealthStatusExt. Added in version 1.18.
+        In C: zesDeviceGetHealthStatusExt. Added in version 1.18. Part of
+        ZES_extension_device_health.
         """
 
     def get_overclock_controls(self, domain_type: zes.OverclockDomain | int) -> int:
@@ -1202,7 +1211,8 @@ class Device(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesDeviceGetSubDevicePropertiesExp. Added in version 1.9.
+        In C: zesDeviceGetSubDevicePropertiesExp. Added in version 1.9. Part of
+        ZES_experimental_sysman_device_mapping.
         """
 
     def pci_get_bars(self, *, next: Iterable[rt.Struct] = ()) -> list[zes.PciBarProperties]:
@@ -1313,7 +1323,8 @@ class Device(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.15.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesDevicePciLinkSpeedUpdateExt. Added in version 1.15.
+        In C: zesDevicePciLinkSpeedUpdateExt. Added in version 1.15. Part of
+        ZES_extension_pci_link_speed_downgrade.
         """
 
     def processes_get_state(self, *, next: Iterable[rt.Struct] = ()) -> list[zes.ProcessState]:
@@ -1478,7 +1489,8 @@ class Device(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.18.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesDeviceSetHealthStatusExt. Added in version 1.18.
+        In C: zesDeviceSetHealthStatusExt. Added in version 1.18. Part of
+        ZES_extension_device_health.
         """
 
     def set_overclock_waiver(self) -> None:

@@ -370,7 +370,8 @@ class Driver(rt.Handle):
 
         Ownership: The result refers to an object that exists already.
 
-        In C: zesDriverEnumInfoLogsExt. Added in version 1.19.
+        In C: zesDriverEnumInfoLogsExt. Added in version 1.19. Part of
+        ZES_extension_info_logs.
         """
         c_driver = self._use()
         lib = c_driver.lib
@@ -513,7 +514,8 @@ class Driver(rt.Handle):
 
         Ownership: The result refers to an object that exists already.
 
-        In C: zesDriverGetDeviceByUuidExp. Added in version 1.9.
+        In C: zesDriverGetDeviceByUuidExp. Added in version 1.9. Part of
+        ZES_experimental_sysman_device_mapping.
         """
         c_driver = self._use()
         lib = c_driver.lib

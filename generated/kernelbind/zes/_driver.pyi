@@ -292,7 +292,8 @@ class Driver(rt.Handle):
 
         Ownership: The result refers to an object that exists already.
 
-        In C: zesDriverEnumInfoLogsExt. Added in version 1.19.
+        In C: zesDriverEnumInfoLogsExt. Added in version 1.19. Part of
+        ZES_extension_info_logs.
         """
 
     def event_listen(
@@ -384,7 +385,8 @@ class Driver(rt.Handle):
 
         Ownership: The result refers to an object that exists already.
 
-        In C: zesDriverGetDeviceByUuidExp. Added in version 1.9.
+        In C: zesDriverGetDeviceByUuidExp. Added in version 1.9. Part of
+        ZES_experimental_sysman_device_mapping.
         """
 
     def get_extension_function_address(self, name: str) -> int:

@@ -184,7 +184,8 @@ class EngineExtProperties(rt.Struct):
         count_of_virtual_function_instance: How many virtual functions share the engine.
         next: Extension structs, which become the chain.
 
-    In C: zes_engine_ext_properties_t. Added in version 1.7.
+    In C: zes_engine_ext_properties_t. Added in version 1.7. Part of
+    ZES_extension_engine_activity.
     """
 
     __slots__ = _fields = ("count_of_virtual_function_instance", "next")
@@ -710,7 +711,8 @@ class Engine(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.7.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesEngineGetActivityExt. Added in version 1.7.
+        In C: zesEngineGetActivityExt. Added in version 1.7. Part of
+        ZES_extension_engine_activity.
         """
         c_engine = self._use()
         lib = c_engine.lib

@@ -139,7 +139,8 @@ class EngineExtProperties(rt.Struct):
         count_of_virtual_function_instance: How many virtual functions share the engine.
         next: Extension structs, which become the chain.
 
-    In C: zes_engine_ext_properties_t. Added in version 1.7.
+    In C: zes_engine_ext_properties_t. Added in version 1.7. Part of
+    ZES_extension_engine_activity.
     """
 
     __slots__ = ("count_of_virtual_function_instance", "next")
@@ -509,7 +510,8 @@ class Engine(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.7.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesEngineGetActivityExt. Added in version 1.7.
+        In C: zesEngineGetActivityExt. Added in version 1.7. Part of
+        ZES_extension_engine_activity.
         """
 
     def get_properties(self, *, next: Iterable[rt.Struct] = ()) -> zes.EngineProperties:

@@ -20,7 +20,8 @@ class DeviceExtStateVersion(rt.OpenEnum):
 class DeviceEccDefaultPropertiesExtVersion(rt.OpenEnum):
     """The versions of the extension for the default ECC state.
 
-    In C: zes_device_ecc_default_properties_ext_version_t. Added in version 1.13.
+    In C: zes_device_ecc_default_properties_ext_version_t. Added in version 1.13. Part
+    of ZES_extension_device_ecc_default_properties.
     """
 
     VERSION_1_0 = 0x10000
@@ -30,7 +31,8 @@ class DeviceEccDefaultPropertiesExtVersion(rt.OpenEnum):
 class EngineActivityExtVersion(rt.OpenEnum):
     """The versions of the extension for activity by virtual function.
 
-    In C: zes_engine_activity_ext_version_t. Added in version 1.7.
+    In C: zes_engine_activity_ext_version_t. Added in version 1.7. Part of
+    ZES_extension_engine_activity.
     """
 
     VERSION_1_0 = 0x10000
@@ -40,7 +42,8 @@ class EngineActivityExtVersion(rt.OpenEnum):
 class FirmwareSecurityExpVersion(rt.OpenEnum):
     """The versions of the extension for firmware security versions.
 
-    In C: zes_firmware_security_exp_version_t. Added in version 1.9.
+    In C: zes_firmware_security_exp_version_t. Added in version 1.9. Part of
+    ZES_experimental_firmware_security_version.
     """
 
     VERSION_1_0 = 0x10000
@@ -50,7 +53,8 @@ class FirmwareSecurityExpVersion(rt.OpenEnum):
 class MemPageOfflineStateExpVersion(rt.OpenEnum):
     """The versions of the extension for retired pages.
 
-    In C: zes_mem_page_offline_state_exp_version_t. Added in version 1.8.
+    In C: zes_mem_page_offline_state_exp_version_t. Added in version 1.8. Part of
+    ZES_extension_mem_state.
     """
 
     VERSION_1_0 = 0x10000
@@ -70,7 +74,8 @@ class MemBandwidthCounterBitsExpVersion(rt.OpenEnum):
 class OemSerialIdExtVersion(rt.OpenEnum):
     """The versions of the extension for the maker's serial number.
 
-    In C: zes_oem_serial_id_ext_version_t. Added in version 1.17.
+    In C: zes_oem_serial_id_ext_version_t. Added in version 1.17. Part of
+    ZES_extension_oem_serial_id.
     """
 
     VERSION_1_0 = 0x10000
@@ -80,7 +85,8 @@ class OemSerialIdExtVersion(rt.OpenEnum):
 class PciLinkSpeedDowngradeExtVersion(rt.OpenEnum):
     """The versions of the extension for slowing the PCI link.
 
-    In C: zes_pci_link_speed_downgrade_ext_version_t. Added in version 1.15.
+    In C: zes_pci_link_speed_downgrade_ext_version_t. Added in version 1.15. Part of
+    ZES_extension_pci_link_speed_downgrade.
     """
 
     VERSION_1_0 = 0x10000
@@ -90,7 +96,8 @@ class PciLinkSpeedDowngradeExtVersion(rt.OpenEnum):
 class PowerDomainPropertiesExpVersion(rt.OpenEnum):
     """The versions of the extension for kinds of power domain.
 
-    In C: zes_power_domain_properties_exp_version_t. Added in version 1.8.
+    In C: zes_power_domain_properties_exp_version_t. Added in version 1.8. Part of
+    ZES_extension_power_domain_properties.
     """
 
     VERSION_1_0 = 0x10000
@@ -100,7 +107,8 @@ class PowerDomainPropertiesExpVersion(rt.OpenEnum):
 class PowerLimitsExtVersion(rt.OpenEnum):
     """The versions of the extension for further power limits.
 
-    In C: zes_power_limits_ext_version_t. Added in version 1.4.
+    In C: zes_power_limits_ext_version_t. Added in version 1.4. Part of
+    ZES_extension_power_limits.
     """
 
     VERSION_1_0 = 0x10000
@@ -113,7 +121,8 @@ class RasStateExpVersion(rt.OpenEnum):
     Members:
         VERSION_1_1: Added in version 1.16.
 
-    In C: zes_ras_state_exp_version_t. Added in version 1.7.
+    In C: zes_ras_state_exp_version_t. Added in version 1.7. Part of
+    ZES_extension_ras_state.
     """
 
     VERSION_1_0 = 0x10000
@@ -124,7 +133,8 @@ class RasStateExpVersion(rt.OpenEnum):
 class SysmanDeviceMappingExpVersion(rt.OpenEnum):
     """The versions of the extension for finding a device by its UUID.
 
-    In C: zes_sysman_device_mapping_exp_version_t. Added in version 1.9.
+    In C: zes_sysman_device_mapping_exp_version_t. Added in version 1.9. Part of
+    ZES_experimental_sysman_device_mapping.
     """
 
     VERSION_1_0 = 0x10000
@@ -138,7 +148,8 @@ class VFManagementExpVersion(rt.OpenEnum):
         VERSION_1_1: Added in version 1.10.
         VERSION_1_2: Added in version 1.11.
 
-    In C: zes_vf_management_exp_version_t. Added in version 1.9.
+    In C: zes_vf_management_exp_version_t. Added in version 1.9. Part of
+    ZES_experimental_virtual_function_management.
     """
 
     VERSION_1_0 = 0x10000
@@ -150,7 +161,8 @@ class VFManagementExpVersion(rt.OpenEnum):
 class DeviceHealthExtVersion(rt.OpenEnum):
     """The versions of the extension for the stored mark of health.
 
-    In C: zes_device_health_ext_version_t. Added in version 1.18.
+    In C: zes_device_health_ext_version_t. Added in version 1.18. Part of
+    ZES_extension_device_health.
     """
 
     VERSION_1_0 = 0x10000
@@ -160,7 +172,8 @@ class DeviceHealthExtVersion(rt.OpenEnum):
 class DeviceGpuTopologyExtVersion(rt.OpenEnum):
     """The versions of the extension for a GPU's parts.
 
-    In C: zes_device_gpu_topology_ext_version_t. Added in version 1.20.
+    In C: zes_device_gpu_topology_ext_version_t. Added in version 1.20. Part of
+    ZES_extension_device_gpu_topology.
     """
 
     VERSION_1_0 = 0x10000
@@ -170,7 +183,8 @@ class DeviceGpuTopologyExtVersion(rt.OpenEnum):
 class DeviceSocUidExtVersion(rt.OpenEnum):
     """The versions of the extension for a chip's identity.
 
-    In C: zes_device_soc_uid_ext_version_t. Added in version 1.21.
+    In C: zes_device_soc_uid_ext_version_t. Added in version 1.21. Part of
+    ZES_extension_device_soc_uid.
     """
 
     VERSION_1_0 = 0x10000
@@ -180,7 +194,8 @@ class DeviceSocUidExtVersion(rt.OpenEnum):
 class MemoryVendorInfoExtVersion(rt.OpenEnum):
     """The versions of the extension for a memory's maker.
 
-    In C: zes_memory_vendor_info_ext_version_t. Added in version 1.18.
+    In C: zes_memory_vendor_info_ext_version_t. Added in version 1.18. Part of
+    ZES_extension_memory_vendor_info.
     """
 
     VERSION_1_0 = 0x10000
@@ -193,7 +208,8 @@ class InfoLogsExtVersion(rt.OpenEnum):
     Members:
         VERSION_1_1: Added in version 1.21.
 
-    In C: zes_info_logs_ext_version_t. Added in version 1.19.
+    In C: zes_info_logs_ext_version_t. Added in version 1.19. Part of
+    ZES_extension_info_logs.
     """
 
     VERSION_1_0 = 0x10000

@@ -83,7 +83,8 @@ class RasErrorCategoryExp(rt.OpenEnum):
         FABRIC_ERRORS: Added in version 1.16.
         SOC_INTERNAL_ERRORS: Faults of the chip's other parts. Added in version 1.16.
 
-    In C: zes_ras_error_category_exp_t. Added in version 1.7.
+    In C: zes_ras_error_category_exp_t. Added in version 1.7. Part of
+    ZES_extension_ras_state.
     """
 
     RESET = 0
@@ -107,7 +108,8 @@ class InfoLogTypeExt(rt.OpenEnum):
     Members:
         DEVICE: Errors and other reports of devices.
 
-    In C: zes_info_log_type_ext_t. Added in version 1.19.
+    In C: zes_info_log_type_ext_t. Added in version 1.19. Part of
+    ZES_extension_info_logs.
     """
 
     DEVICE = 0
@@ -119,7 +121,8 @@ class InfoLogFormatExt(rt.OpenEnum):
     Members:
         CPER: UEFI's layout for hardware errors.
 
-    In C: zes_info_log_format_ext_t. Added in version 1.19.
+    In C: zes_info_log_format_ext_t. Added in version 1.19. Part of
+    ZES_extension_info_logs.
     """
 
     CPER = 0
@@ -134,7 +137,8 @@ class InfoLogRecordTypeExt(rt.OpenEnum):
         ERROR_RECOVERABLE: The error stands, but work can go on.
         ERROR_FATAL: Work can't go on.
 
-    In C: zes_info_log_record_type_ext_t. Added in version 1.19.
+    In C: zes_info_log_record_type_ext_t. Added in version 1.19. Part of
+    ZES_extension_info_logs.
     """
 
     UNKNOWN = 0
@@ -150,7 +154,8 @@ class InfoLogFieldTypeExt(rt.OpenEnum):
     Members:
         STRING: Text that ends with a zero.
 
-    In C: zes_info_log_field_type_ext_t. Added in version 1.21.
+    In C: zes_info_log_field_type_ext_t. Added in version 1.21. Part of
+    ZES_extension_info_logs.
     """
 
     UINT32 = 0
@@ -443,7 +448,7 @@ class RasStateExp(rt.Struct):
         category: Which kind of error it is about.
         error_counter: How many there have been.
 
-    In C: zes_ras_state_exp_t. Added in version 1.7.
+    In C: zes_ras_state_exp_t. Added in version 1.7. Part of ZES_extension_ras_state.
     """
 
     __slots__ = _fields = ("category", "error_counter")
@@ -476,7 +481,7 @@ class RasStateExp2(rt.Struct):
         error_counter: How many there have been.
         next: Extension structs, which become the chain.
 
-    In C: zes_ras_state_exp2_t. Added in version 1.16.
+    In C: zes_ras_state_exp2_t. Added in version 1.16. Part of ZES_extension_ras_state.
     """
 
     __slots__ = _fields = ("error_counter", "next")
@@ -509,7 +514,7 @@ class RasConfigExp(rt.Struct):
         threshold: How many raise the event. Zero means never.
         next: Extension structs, which become the chain.
 
-    In C: zes_ras_config_exp_t. Added in version 1.16.
+    In C: zes_ras_config_exp_t. Added in version 1.16. Part of ZES_extension_ras_state.
     """
 
     __slots__ = _fields = ("category", "threshold", "next")
@@ -556,7 +561,8 @@ class InfoLogExtProperties(rt.Struct):
         is_peek_data_supported: Whether records can be read and left in place.
         next: Extension structs, which become the chain.
 
-    In C: zes_info_log_ext_properties_t. Added in version 1.19.
+    In C: zes_info_log_ext_properties_t. Added in version 1.19. Part of
+    ZES_extension_info_logs.
     """
 
     __slots__ = _fields = (
@@ -627,7 +633,8 @@ class InfoLogInstanceExtDesc(rt.Struct):
             it the driver chooses.
         next: Extension structs, which become the chain.
 
-    In C: zes_info_log_instance_ext_desc_t. Added in version 1.19.
+    In C: zes_info_log_instance_ext_desc_t. Added in version 1.19. Part of
+    ZES_extension_info_logs.
     """
 
     __slots__ = _fields = ("buffer_size_in_kb", "next")
@@ -672,7 +679,8 @@ class InfoLogMetadataExt(rt.Struct):
         record_type: How grave it is.
         next: Extension structs, which become the chain.
 
-    In C: zes_info_log_metadata_ext_t. Added in version 1.19.
+    In C: zes_info_log_metadata_ext_t. Added in version 1.19. Part of
+    ZES_extension_info_logs.
     """
 
     __slots__ = _fields = (
@@ -749,7 +757,8 @@ class InfoLogReadStatusExt(rt.Struct):
         has_data_to_read: Whether more records wait.
         next: Extension structs, which become the chain.
 
-    In C: zes_info_log_read_status_ext_t. Added in version 1.19.
+    In C: zes_info_log_read_status_ext_t. Added in version 1.19. Part of
+    ZES_extension_info_logs.
     """
 
     __slots__ = _fields = ("dropped_record_count", "consumed_data_size", "has_data_to_read", "next")
@@ -802,7 +811,8 @@ class InfoLogDecodableFieldInfoExt(rt.Struct):
         version_string: Since which version of the extension it exists.
         next: Extension structs, which become the chain.
 
-    In C: zes_info_log_decodable_field_info_ext_t. Added in version 1.21.
+    In C: zes_info_log_decodable_field_info_ext_t. Added in version 1.21. Part of
+    ZES_extension_info_logs.
     """
 
     __slots__ = _fields = (
@@ -1008,7 +1018,8 @@ class Firmware(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesFirmwareGetSecurityVersionExp. Added in version 1.9.
+        In C: zesFirmwareGetSecurityVersionExp. Added in version 1.9. Part of
+        ZES_experimental_firmware_security_version.
         """
         c_firmware = self._use()
         lib = c_firmware.lib
@@ -1030,7 +1041,8 @@ class Firmware(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesFirmwareSetSecurityVersionExp. Added in version 1.9.
+        In C: zesFirmwareSetSecurityVersionExp. Added in version 1.9. Part of
+        ZES_experimental_firmware_security_version.
         """
         c_firmware = self._use()
         lib = c_firmware.lib
@@ -1069,7 +1081,7 @@ class Ras(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.7.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesRasClearStateExp. Added in version 1.7.
+        In C: zesRasClearStateExp. Added in version 1.7. Part of ZES_extension_ras_state.
         """
         c_ras = self._use()
         lib = c_ras.lib
@@ -1126,7 +1138,7 @@ class Ras(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.16.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesRasGetConfigExp. Added in version 1.16.
+        In C: zesRasGetConfigExp. Added in version 1.16. Part of ZES_extension_ras_state.
         """
         c_ras = self._use()
         lib = c_ras.lib
@@ -1217,7 +1229,7 @@ class Ras(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.7.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesRasGetStateExp. Added in version 1.7.
+        In C: zesRasGetStateExp. Added in version 1.7. Part of ZES_extension_ras_state.
         """
         c_ras = self._use()
         lib = c_ras.lib
@@ -1260,7 +1272,7 @@ class Ras(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.16.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesRasGetStateExp2. Added in version 1.16.
+        In C: zesRasGetStateExp2. Added in version 1.16. Part of ZES_extension_ras_state.
         """
         c_ras = self._use()
         lib = c_ras.lib
@@ -1294,7 +1306,8 @@ class Ras(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.16.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesRasGetSupportedCategoriesExp. Added in version 1.16.
+        In C: zesRasGetSupportedCategoriesExp. Added in version 1.16. Part of
+        ZES_extension_ras_state.
         """
         c_ras = self._use()
         lib = c_ras.lib
@@ -1361,7 +1374,7 @@ class Ras(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.16.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesRasSetConfigExp. Added in version 1.16.
+        In C: zesRasSetConfigExp. Added in version 1.16. Part of ZES_extension_ras_state.
         """
         c_ras = self._use()
         lib = c_ras.lib
@@ -1490,7 +1503,7 @@ class Diag(rt.Handle):
 class InfoLog(rt.Handle):
     """A log of what the driver's devices report, such as their errors.
 
-    In C: zes_info_log_handle_t. Added in version 1.19.
+    In C: zes_info_log_handle_t. Added in version 1.19. Part of ZES_extension_info_logs.
     """
 
     __slots__ = ()
@@ -1526,7 +1539,8 @@ class InfoLog(rt.Handle):
 
         Ownership: The caller owns the result, which keeps this object alive.
 
-        In C: zesInfoLogCreateInstanceExt. Added in version 1.19.
+        In C: zesInfoLogCreateInstanceExt. Added in version 1.19. Part of
+        ZES_extension_info_logs.
         """
         c_info_log = self._use()
         lib = c_info_log.lib
@@ -1566,7 +1580,8 @@ class InfoLog(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.19.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesInfoLogGetPropertiesExt. Added in version 1.19.
+        In C: zesInfoLogGetPropertiesExt. Added in version 1.19. Part of
+        ZES_extension_info_logs.
         """
         c_info_log = self._use()
         lib = c_info_log.lib
@@ -1580,7 +1595,8 @@ class InfoLog(rt.Handle):
 class InfoLogInstance(rt.Handle):
     """Collects a log's records for as long as it is open.
 
-    In C: zes_info_log_instance_handle_t. Added in version 1.19.
+    In C: zes_info_log_instance_handle_t. Added in version 1.19. Part of
+    ZES_extension_info_logs.
     """
 
     __slots__ = ()
@@ -1614,7 +1630,8 @@ class InfoLogInstance(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.19.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesInfoLogInstancePeekWithMetadataExt. Added in version 1.19.
+        In C: zesInfoLogInstancePeekWithMetadataExt. Added in version 1.19. Part of
+        ZES_extension_info_logs.
         """
         c_info_log_instance = self._use()
         lib = c_info_log_instance.lib
@@ -1673,7 +1690,8 @@ class InfoLogInstance(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.19.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesInfoLogInstanceReadWithMetadataExt. Added in version 1.19.
+        In C: zesInfoLogInstanceReadWithMetadataExt. Added in version 1.19. Part of
+        ZES_extension_info_logs.
         """
         c_info_log_instance = self._use()
         lib = c_info_log_instance.lib
@@ -1710,7 +1728,8 @@ class InfoLogInstance(rt.Handle):
 class InfoLogDecoderContext(rt.Handle):
     """Splits a log's records into named fields.
 
-    In C: zes_info_log_decoder_context_handle_t. Added in version 1.21.
+    In C: zes_info_log_decoder_context_handle_t. Added in version 1.21. Part of
+    ZES_extension_info_logs.
     """
 
     __slots__ = ()
@@ -1737,7 +1756,8 @@ class InfoLogDecoderContext(rt.Handle):
 
         Ownership: The caller owns the result, which keeps info_log alive.
 
-        In C: zesInfoLogDecoderContextCreateExt. Added in version 1.21.
+        In C: zesInfoLogDecoderContextCreateExt. Added in version 1.21. Part of
+        ZES_extension_info_logs.
         """
         if self._is_built():
             return
@@ -1769,7 +1789,8 @@ class InfoLogDecoderContext(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.21.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesInfoLogDecoderContextDecodeStartExt. Added in version 1.21.
+        In C: zesInfoLogDecoderContextDecodeStartExt. Added in version 1.21. Part of
+        ZES_extension_info_logs.
         """
         c_decoder_context = self._use()
         lib = c_decoder_context.lib
@@ -1797,7 +1818,8 @@ class InfoLogDecoderContext(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.21.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesInfoLogDecoderContextDecodeStopExt. Added in version 1.21.
+        In C: zesInfoLogDecoderContextDecodeStopExt. Added in version 1.21. Part of
+        ZES_extension_info_logs.
         """
         c_decoder_context = self._use()
         lib = c_decoder_context.lib
@@ -1828,7 +1850,8 @@ class InfoLogDecoderContext(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.21.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesInfoLogDecoderContextGetFieldInfoExt. Added in version 1.21.
+        In C: zesInfoLogDecoderContextGetFieldInfoExt. Added in version 1.21. Part of
+        ZES_extension_info_logs.
         """
         c_decoder_context = self._use()
         lib = c_decoder_context.lib
@@ -1873,7 +1896,8 @@ class InfoLogDecoderContext(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.21.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesInfoLogDecoderContextReadFieldExt. Added in version 1.21.
+        In C: zesInfoLogDecoderContextReadFieldExt. Added in version 1.21. Part of
+        ZES_extension_info_logs.
         """
         c_decoder_context = self._use()
         lib = c_decoder_context.lib

@@ -55,7 +55,8 @@ class RasErrorCat(rt.OpenEnum):
 class RasErrorCategoryExp(rt.OpenEnum):
     """The longer list of categories of error.
 
-    In C: zes_ras_error_category_exp_t. Added in version 1.7.
+    In C: zes_ras_error_category_exp_t. Added in version 1.7. Part of
+    ZES_extension_ras_state.
     """
 
     RESET = 0
@@ -85,7 +86,8 @@ class RasErrorCategoryExp(rt.OpenEnum):
 class InfoLogTypeExt(rt.OpenEnum):
     """What a log is about.
 
-    In C: zes_info_log_type_ext_t. Added in version 1.19.
+    In C: zes_info_log_type_ext_t. Added in version 1.19. Part of
+    ZES_extension_info_logs.
     """
 
     DEVICE = 0
@@ -94,7 +96,8 @@ class InfoLogTypeExt(rt.OpenEnum):
 class InfoLogFormatExt(rt.OpenEnum):
     """The layouts of a record.
 
-    In C: zes_info_log_format_ext_t. Added in version 1.19.
+    In C: zes_info_log_format_ext_t. Added in version 1.19. Part of
+    ZES_extension_info_logs.
     """
 
     CPER = 0
@@ -103,7 +106,8 @@ class InfoLogFormatExt(rt.OpenEnum):
 class InfoLogRecordTypeExt(rt.OpenEnum):
     """How grave a record is. The numbers are in no order.
 
-    In C: zes_info_log_record_type_ext_t. Added in version 1.19.
+    In C: zes_info_log_record_type_ext_t. Added in version 1.19. Part of
+    ZES_extension_info_logs.
     """
 
     UNKNOWN = 0
@@ -119,7 +123,8 @@ class InfoLogRecordTypeExt(rt.OpenEnum):
 class InfoLogFieldTypeExt(rt.OpenEnum):
     """The types of a field's value.
 
-    In C: zes_info_log_field_type_ext_t. Added in version 1.21.
+    In C: zes_info_log_field_type_ext_t. Added in version 1.21. Part of
+    ZES_extension_info_logs.
     """
 
     UINT32 = 0
@@ -306,7 +311,7 @@ class RasStateExp(rt.Struct):
         category: Which kind of error it is about.
         error_counter: How many there have been.
 
-    In C: zes_ras_state_exp_t. Added in version 1.7.
+    In C: zes_ras_state_exp_t. Added in version 1.7. Part of ZES_extension_ras_state.
     """
 
     __slots__ = ("category", "error_counter")
@@ -326,7 +331,7 @@ class RasStateExp2(rt.Struct):
         error_counter: How many there have been.
         next: Extension structs, which become the chain.
 
-    In C: zes_ras_state_exp2_t. Added in version 1.16.
+    In C: zes_ras_state_exp2_t. Added in version 1.16. Part of ZES_extension_ras_state.
     """
 
     __slots__ = ("error_counter", "next")
@@ -347,7 +352,7 @@ class RasConfigExp(rt.Struct):
         threshold: How many raise the event. Zero means never.
         next: Extension structs, which become the chain.
 
-    In C: zes_ras_config_exp_t. Added in version 1.16.
+    In C: zes_ras_config_exp_t. Added in version 1.16. Part of ZES_extension_ras_state.
     """
 
     __slots__ = ("category", "next", "threshold")
@@ -376,7 +381,8 @@ class InfoLogExtProperties(rt.Struct):
         is_peek_data_supported: Whether records can be read and left in place.
         next: Extension structs, which become the chain.
 
-    In C: zes_info_log_ext_properties_t. Added in version 1.19.
+    In C: zes_info_log_ext_properties_t. Added in version 1.19. Part of
+    ZES_extension_info_logs.
     """
 
     __slots__ = (
@@ -415,7 +421,8 @@ class InfoLogInstanceExtDesc(rt.Struct):
             it the driver chooses.
         next: Extension structs, which become the chain.
 
-    In C: zes_info_log_instance_ext_desc_t. Added in version 1.19.
+    In C: zes_info_log_instance_ext_desc_t. Added in version 1.19. Part of
+    ZES_extension_info_logs.
     """
 
     __slots__ = ("buffer_size_in_kb", "next")
@@ -443,7 +450,8 @@ class InfoLogMetadataExt(rt.Struct):
         record_type: How grave it is.
         next: Extension structs, which become the chain.
 
-    In C: zes_info_log_metadata_ext_t. Added in version 1.19.
+    In C: zes_info_log_metadata_ext_t. Added in version 1.19. Part of
+    ZES_extension_info_logs.
     """
 
     __slots__ = ("address", "length_of_data", "next", "offset", "record_type", "timestamp", "uuid")
@@ -486,7 +494,8 @@ class InfoLogReadStatusExt(rt.Struct):
         has_data_to_read: Whether more records wait.
         next: Extension structs, which become the chain.
 
-    In C: zes_info_log_read_status_ext_t. Added in version 1.19.
+    In C: zes_info_log_read_status_ext_t. Added in version 1.19. Part of
+    ZES_extension_info_logs.
     """
 
     __slots__ = ("consumed_data_size", "dropped_record_count", "has_data_to_read", "next")
@@ -521,7 +530,8 @@ class InfoLogDecodableFieldInfoExt(rt.Struct):
         version_string: Since which version of the extension it exists.
         next: Extension structs, which become the chain.
 
-    In C: zes_info_log_decodable_field_info_ext_t. Added in version 1.21.
+    In C: zes_info_log_decodable_field_info_ext_t. Added in version 1.21. Part of
+    ZES_extension_info_logs.
     """
 
     __slots__ = (
@@ -665,7 +675,8 @@ class Firmware(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesFirmwareGetSecurityVersionExp. Added in version 1.9.
+        In C: zesFirmwareGetSecurityVersionExp. Added in version 1.9. Part of
+        ZES_experimental_firmware_security_version.
         """
 
     def set_security_version_exp(self) -> None:
@@ -680,7 +691,8 @@ class Firmware(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesFirmwareSetSecurityVersionExp. Added in version 1.9.
+        In C: zesFirmwareSetSecurityVersionExp. Added in version 1.9. Part of
+        ZES_experimental_firmware_security_version.
         """
 
 class Ras(rt.Handle):
@@ -711,7 +723,7 @@ class Ras(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.7.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesRasClearStateExp. Added in version 1.7.
+        In C: zesRasClearStateExp. Added in version 1.7. Part of ZES_extension_ras_state.
         """
 
     def get_config(self, *, next: Iterable[rt.Struct] = ()) -> zes.RasConfig:
@@ -755,7 +767,7 @@ class Ras(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.16.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesRasGetConfigExp. Added in version 1.16.
+        In C: zesRasGetConfigExp. Added in version 1.16. Part of ZES_extension_ras_state.
         """
 
     def get_properties(self, *, next: Iterable[rt.Struct] = ()) -> zes.RasProperties:
@@ -818,7 +830,7 @@ class Ras(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.7.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesRasGetStateExp. Added in version 1.7.
+        In C: zesRasGetStateExp. Added in version 1.7. Part of ZES_extension_ras_state.
         """
 
     def get_state_exp2(
@@ -845,7 +857,7 @@ class Ras(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.16.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesRasGetStateExp2. Added in version 1.16.
+        In C: zesRasGetStateExp2. Added in version 1.16. Part of ZES_extension_ras_state.
         """
 
     def get_supported_categories_exp(self) -> list[zes.RasErrorCategoryExp]:
@@ -863,7 +875,8 @@ class Ras(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.16.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesRasGetSupportedCategoriesExp. Added in version 1.16.
+        In C: zesRasGetSupportedCategoriesExp. Added in version 1.16. Part of
+        ZES_extension_ras_state.
         """
 
     def set_config(self, config: zes.RasConfig) -> None:
@@ -908,7 +921,7 @@ class Ras(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.16.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesRasSetConfigExp. Added in version 1.16.
+        In C: zesRasSetConfigExp. Added in version 1.16. Part of ZES_extension_ras_state.
         """
 
 class Diag(rt.Handle):
@@ -987,7 +1000,7 @@ class Diag(rt.Handle):
 class InfoLog(rt.Handle):
     """A log of what the driver's devices report, such as their errors.
 
-    In C: zes_info_log_handle_t. Added in version 1.19.
+    In C: zes_info_log_handle_t. Added in version 1.19. Part of ZES_extension_info_logs.
     """
 
     __slots__ = ()
@@ -1021,7 +1034,8 @@ class InfoLog(rt.Handle):
 
         Ownership: The caller owns the result, which keeps this object alive.
 
-        In C: zesInfoLogCreateInstanceExt. Added in version 1.19.
+        In C: zesInfoLogCreateInstanceExt. Added in version 1.19. Part of
+        ZES_extension_info_logs.
         """
 
     def get_properties_ext(self, *, next: Iterable[rt.Struct] = ()) -> zes.InfoLogExtProperties:
@@ -1043,13 +1057,15 @@ class InfoLog(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.19.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesInfoLogGetPropertiesExt. Added in version 1.19.
+        In C: zesInfoLogGetPropertiesExt. Added in version 1.19. Part of
+        ZES_extension_info_logs.
         """
 
 class InfoLogInstance(rt.Handle):
     """Collects a log's records for as long as it is open.
 
-    In C: zes_info_log_instance_handle_t. Added in version 1.19.
+    In C: zes_info_log_instance_handle_t. Added in version 1.19. Part of
+    ZES_extension_info_logs.
     """
 
     __slots__ = ()
@@ -1080,7 +1096,8 @@ class InfoLogInstance(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.19.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesInfoLogInstancePeekWithMetadataExt. Added in version 1.19.
+        In C: zesInfoLogInstancePeekWithMetadataExt. Added in version 1.19. Part of
+        ZES_extension_info_logs.
         """
 
     def read_with_metadata_ext(
@@ -1109,13 +1126,15 @@ class InfoLogInstance(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.19.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesInfoLogInstanceReadWithMetadataExt. Added in version 1.19.
+        In C: zesInfoLogInstanceReadWithMetadataExt. Added in version 1.19. Part of
+        ZES_extension_info_logs.
         """
 
 class InfoLogDecoderContext(rt.Handle):
     """Splits a log's records into named fields.
 
-    In C: zes_info_log_decoder_context_handle_t. Added in version 1.21.
+    In C: zes_info_log_decoder_context_handle_t. Added in version 1.21. Part of
+    ZES_extension_info_logs.
     """
 
     __slots__ = ()
@@ -1138,7 +1157,8 @@ class InfoLogDecoderContext(rt.Handle):
 
         Ownership: The caller owns the result, which keeps info_log alive.
 
-        In C: zesInfoLogDecoderContextCreateExt. Added in version 1.21.
+        In C: zesInfoLogDecoderContextCreateExt. Added in version 1.21. Part of
+        ZES_extension_info_logs.
         """
 
     def decode_start_ext(
@@ -1161,7 +1181,8 @@ class InfoLogDecoderContext(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.21.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesInfoLogDecoderContextDecodeStartExt. Added in version 1.21.
+        In C: zesInfoLogDecoderContextDecodeStartExt. Added in version 1.21. Part of
+        ZES_extension_info_logs.
         """
 
     def decode_stop_ext(self) -> None:
@@ -1176,7 +1197,8 @@ class InfoLogDecoderContext(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.21.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesInfoLogDecoderContextDecodeStopExt. Added in version 1.21.
+        In C: zesInfoLogDecoderContextDecodeStopExt. Added in version 1.21. Part of
+        ZES_extension_info_logs.
         """
 
     def get_field_info_ext(
@@ -1200,7 +1222,8 @@ class InfoLogDecoderContext(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.21.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesInfoLogDecoderContextGetFieldInfoExt. Added in version 1.21.
+        In C: zesInfoLogDecoderContextGetFieldInfoExt. Added in version 1.21. Part of
+        ZES_extension_info_logs.
         """
 
     def read_field_ext(
@@ -1229,5 +1252,6 @@ class InfoLogDecoderContext(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.21.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesInfoLogDecoderContextReadFieldExt. Added in version 1.21.
+        In C: zesInfoLogDecoderContextReadFieldExt. Added in version 1.21. Part of
+        ZES_extension_info_logs.
         """

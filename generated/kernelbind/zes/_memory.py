@@ -111,7 +111,8 @@ class MemPageOfflineStateExp(rt.Struct):
         max_memory_page_offline: How many can be.
         next: Extension structs, which become the chain.
 
-    In C: zes_mem_page_offline_state_exp_t. Added in version 1.8.
+    In C: zes_mem_page_offline_state_exp_t. Added in version 1.8. Part of
+    ZES_extension_mem_state.
     """
 
     __slots__ = _fields = ("memory_page_offline", "max_memory_page_offline", "next")
@@ -397,7 +398,8 @@ class MemoryVendorInfoExtProperties(rt.Struct):
         vendor_name: The maker's name, which is empty if it is unknown.
         next: Extension structs, which become the chain.
 
-    In C: zes_memory_vendor_info_ext_properties_t. Added in version 1.18.
+    In C: zes_memory_vendor_info_ext_properties_t. Added in version 1.18. Part of
+    ZES_extension_memory_vendor_info.
     """
 
     __slots__ = _fields = ("vendor_id", "length", "vendor_name", "next")

@@ -504,7 +504,8 @@ class PciLinkSpeedDowngradeExtState(rt.Struct):
         pci_link_speed_downgrade_status: Whether the link is held to an older generation.
         next: Extension structs, which become the chain.
 
-    In C: zes_pci_link_speed_downgrade_ext_state_t. Added in version 1.15.
+    In C: zes_pci_link_speed_downgrade_ext_state_t. Added in version 1.15. Part of
+    ZES_extension_pci_link_speed_downgrade.
     """
 
     __slots__ = _fields = ("pci_link_speed_downgrade_status", "next")
@@ -542,7 +543,8 @@ class PciLinkSpeedDowngradeExtProperties(rt.Struct):
         max_pci_gen_supported: The newest generation that it has, or -1 if that is unknown.
         next: Extension structs, which become the chain.
 
-    In C: zes_pci_link_speed_downgrade_ext_properties_t. Added in version 1.15.
+    In C: zes_pci_link_speed_downgrade_ext_properties_t. Added in version 1.15. Part of
+    ZES_extension_pci_link_speed_downgrade.
     """
 
     __slots__ = _fields = ("pci_link_speed_update_capable", "max_pci_gen_supported", "next")

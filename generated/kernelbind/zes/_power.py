@@ -351,7 +351,8 @@ class PowerDomainExpProperties(rt.Struct):
         power_domain: What part of the device it powers.
         next: Extension structs, which become the chain.
 
-    In C: zes_power_domain_exp_properties_t. Added in version 1.8.
+    In C: zes_power_domain_exp_properties_t. Added in version 1.8. Part of
+    ZES_extension_power_domain_properties.
     """
 
     __slots__ = _fields = ("power_domain", "next")
@@ -397,7 +398,8 @@ class PowerLimitExtDesc(rt.Struct):
             CURRENT.
         next: Extension structs, which become the chain.
 
-    In C: zes_power_limit_ext_desc_t. Added in version 1.4.
+    In C: zes_power_limit_ext_desc_t. Added in version 1.4. Part of
+    ZES_extension_power_limits.
     """
 
     __slots__ = _fields = (
@@ -490,7 +492,8 @@ class PowerExtProperties(rt.Struct):
         default_limit: The limit that it was shipped with.
         next: Extension structs, which become the chain.
 
-    In C: zes_power_ext_properties_t. Added in version 1.4.
+    In C: zes_power_ext_properties_t. Added in version 1.4. Part of
+    ZES_extension_power_limits.
     """
 
     __slots__ = _fields = ("domain", "default_limit", "next")
@@ -755,7 +758,8 @@ class Pwr(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.4.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesPowerGetLimitsExt. Added in version 1.4.
+        In C: zesPowerGetLimitsExt. Added in version 1.4. Part of
+        ZES_extension_power_limits.
         """
         c_power = self._use()
         lib = c_power.lib
@@ -789,7 +793,8 @@ class Pwr(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.16.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesPowerGetLimitsExt2. Added in version 1.16.
+        In C: zesPowerGetLimitsExt2. Added in version 1.16. Part of
+        ZES_extension_power_limits.
         """
         c_power = self._use()
         lib = c_power.lib
@@ -952,7 +957,8 @@ class Pwr(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.4.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesPowerSetLimitsExt. Added in version 1.4.
+        In C: zesPowerSetLimitsExt. Added in version 1.4. Part of
+        ZES_extension_power_limits.
         """
         c_power = self._use()
         lib = c_power.lib
@@ -987,7 +993,8 @@ class Pwr(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.16.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesPowerSetLimitsExt2. Added in version 1.16.
+        In C: zesPowerSetLimitsExt2. Added in version 1.16. Part of
+        ZES_extension_power_limits.
         """
         c_power = self._use()
         lib = c_power.lib

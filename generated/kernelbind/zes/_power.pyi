@@ -255,7 +255,8 @@ class PowerDomainExpProperties(rt.Struct):
         power_domain: What part of the device it powers.
         next: Extension structs, which become the chain.
 
-    In C: zes_power_domain_exp_properties_t. Added in version 1.8.
+    In C: zes_power_domain_exp_properties_t. Added in version 1.8. Part of
+    ZES_extension_power_domain_properties.
     """
 
     __slots__ = ("next", "power_domain")
@@ -284,7 +285,8 @@ class PowerLimitExtDesc(rt.Struct):
             CURRENT.
         next: Extension structs, which become the chain.
 
-    In C: zes_power_limit_ext_desc_t. Added in version 1.4.
+    In C: zes_power_limit_ext_desc_t. Added in version 1.4. Part of
+    ZES_extension_power_limits.
     """
 
     __slots__ = (
@@ -343,7 +345,8 @@ class PowerExtProperties(rt.Struct):
         default_limit: The limit that it was shipped with.
         next: Extension structs, which become the chain.
 
-    In C: zes_power_ext_properties_t. Added in version 1.4.
+    In C: zes_power_ext_properties_t. Added in version 1.4. Part of
+    ZES_extension_power_limits.
     """
 
     __slots__ = ("default_limit", "domain", "next")
@@ -513,7 +516,8 @@ class Pwr(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.4.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesPowerGetLimitsExt. Added in version 1.4.
+        In C: zesPowerGetLimitsExt. Added in version 1.4. Part of
+        ZES_extension_power_limits.
         """
 
     def get_limits_ext2(self) -> int:
@@ -531,7 +535,8 @@ class Pwr(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.16.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesPowerGetLimitsExt2. Added in version 1.16.
+        In C: zesPowerGetLimitsExt2. Added in version 1.16. Part of
+        ZES_extension_power_limits.
         """
 
     def get_properties(self, *, next: Iterable[rt.Struct] = ()) -> zes.PowerProperties:
@@ -647,7 +652,8 @@ class Pwr(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.4.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesPowerSetLimitsExt. Added in version 1.4.
+        In C: zesPowerSetLimitsExt. Added in version 1.4. Part of
+        ZES_extension_power_limits.
         """
 
     def set_limits_ext2(self, limit: SupportsIndex) -> None:
@@ -669,7 +675,8 @@ class Pwr(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.16.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesPowerSetLimitsExt2. Added in version 1.16.
+        In C: zesPowerSetLimitsExt2. Added in version 1.16. Part of
+        ZES_extension_power_limits.
         """
 
 class Psu(rt.Handle):

@@ -17,7 +17,8 @@ from kernelbind.ze.raw import ffi
 class VFInfoMemTypeExpFlags(rt.OpenFlags):
     """The kinds of memory.
 
-    In C: zes_vf_info_mem_type_exp_flags_t. Added in version 1.9.
+    In C: zes_vf_info_mem_type_exp_flags_t. Added in version 1.9. Part of
+    ZES_experimental_virtual_function_management.
     """
 
     MEM_TYPE_SYSTEM = 0x1
@@ -32,7 +33,8 @@ class VFInfoUtilExpFlags(rt.OpenFlags):
         INFO_MEM_GPU: Its use of the device's memory.
         INFO_ENGINE: Its use of the engines.
 
-    In C: zes_vf_info_util_exp_flags_t. Added in version 1.9.
+    In C: zes_vf_info_util_exp_flags_t. Added in version 1.9. Part of
+    ZES_experimental_virtual_function_management.
     """
 
     INFO_NONE = 0x1
@@ -50,7 +52,8 @@ class VFExpProperties(rt.Struct):
         flags: Which kinds of use it reports.
         next: Extension structs, which become the chain.
 
-    In C: zes_vf_exp_properties_t. Added in version 1.9.
+    In C: zes_vf_exp_properties_t. Added in version 1.9. Part of
+    ZES_experimental_virtual_function_management.
     """
 
     __slots__ = _fields = ("address", "uuid", "flags", "next")
@@ -101,7 +104,8 @@ class VFUtilMemExp(rt.Struct):
             unit.
         next: Extension structs, which become the chain.
 
-    In C: zes_vf_util_mem_exp_t. Added in version 1.9.
+    In C: zes_vf_util_mem_exp_t. Added in version 1.9. Part of
+    ZES_experimental_virtual_function_management.
     """
 
     __slots__ = _fields = ("mem_type_flags", "free", "size", "timestamp", "next")
@@ -162,7 +166,8 @@ class VFUtilEngineExp(rt.Struct):
             unit.
         next: Extension structs, which become the chain.
 
-    In C: zes_vf_util_engine_exp_t. Added in version 1.9.
+    In C: zes_vf_util_engine_exp_t. Added in version 1.9. Part of
+    ZES_experimental_virtual_function_management.
     """
 
     __slots__ = _fields = (
@@ -224,7 +229,8 @@ class VFExpCapabilities(rt.Struct):
         vf_id: Which of the device's virtual functions it is.
         next: Extension structs, which become the chain.
 
-    In C: zes_vf_exp_capabilities_t. Added in version 1.10.
+    In C: zes_vf_exp_capabilities_t. Added in version 1.10. Part of
+    ZES_experimental_virtual_function_management.
     """
 
     __slots__ = _fields = ("address", "vf_device_mem_size", "vf_id", "next")
@@ -273,7 +279,8 @@ class VFExp2Capabilities(rt.Struct):
         vf_id: Which of the device's virtual functions it is.
         next: Extension structs, which become the chain.
 
-    In C: zes_vf_exp2_capabilities_t. Added in version 1.12.
+    In C: zes_vf_exp2_capabilities_t. Added in version 1.12. Part of
+    ZES_experimental_virtual_function_management.
     """
 
     __slots__ = _fields = ("address", "vf_device_mem_size", "vf_id", "next")
@@ -321,7 +328,8 @@ class VFUtilMemExp2(rt.Struct):
         vf_mem_utilized: How much is in use, in bytes.
         next: Extension structs, which become the chain.
 
-    In C: zes_vf_util_mem_exp2_t. Added in version 1.10.
+    In C: zes_vf_util_mem_exp2_t. Added in version 1.10. Part of
+    ZES_experimental_virtual_function_management.
     """
 
     __slots__ = _fields = ("vf_mem_location", "vf_mem_utilized", "next")
@@ -370,7 +378,8 @@ class VFUtilEngineExp2(rt.Struct):
         sampling_counter_value: How much time has passed so far, in ticks.
         next: Extension structs, which become the chain.
 
-    In C: zes_vf_util_engine_exp2_t. Added in version 1.10.
+    In C: zes_vf_util_engine_exp2_t. Added in version 1.10. Part of
+    ZES_experimental_virtual_function_management.
     """
 
     __slots__ = _fields = (
@@ -450,8 +459,8 @@ class VF(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.10.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesVFManagementGetVFCapabilitiesExp. Added in version 1.10. Deprecated after
-        1.11.
+        In C: zesVFManagementGetVFCapabilitiesExp. Added in version 1.10. Part of
+        ZES_experimental_virtual_function_management. Deprecated after 1.11.
         """
         c_v_fhandle = self._use()
         lib = c_v_fhandle.lib
@@ -480,7 +489,8 @@ class VF(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.12.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesVFManagementGetVFCapabilitiesExp2. Added in version 1.12.
+        In C: zesVFManagementGetVFCapabilitiesExp2. Added in version 1.12. Part of
+        ZES_experimental_virtual_function_management.
         """
         c_v_fhandle = self._use()
         lib = c_v_fhandle.lib
@@ -511,8 +521,8 @@ class VF(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesVFManagementGetVFEngineUtilizationExp. Added in version 1.9. Deprecated
-        after 1.10.
+        In C: zesVFManagementGetVFEngineUtilizationExp. Added in version 1.9. Part of
+        ZES_experimental_virtual_function_management. Deprecated after 1.10.
         """
         c_v_fhandle = self._use()
         lib = c_v_fhandle.lib
@@ -554,7 +564,8 @@ class VF(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.10.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesVFManagementGetVFEngineUtilizationExp2. Added in version 1.10.
+        In C: zesVFManagementGetVFEngineUtilizationExp2. Added in version 1.10. Part of
+        ZES_experimental_virtual_function_management.
         """
         c_v_fhandle = self._use()
         lib = c_v_fhandle.lib
@@ -596,8 +607,8 @@ class VF(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesVFManagementGetVFMemoryUtilizationExp. Added in version 1.9. Deprecated
-        after 1.10.
+        In C: zesVFManagementGetVFMemoryUtilizationExp. Added in version 1.9. Part of
+        ZES_experimental_virtual_function_management. Deprecated after 1.10.
         """
         c_v_fhandle = self._use()
         lib = c_v_fhandle.lib
@@ -639,7 +650,8 @@ class VF(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.10.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesVFManagementGetVFMemoryUtilizationExp2. Added in version 1.10.
+        In C: zesVFManagementGetVFMemoryUtilizationExp2. Added in version 1.10. Part of
+        ZES_experimental_virtual_function_management.
         """
         c_v_fhandle = self._use()
         lib = c_v_fhandle.lib
@@ -679,8 +691,8 @@ class VF(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesVFManagementGetVFPropertiesExp. Added in version 1.9. Deprecated after
-        1.10.
+        In C: zesVFManagementGetVFPropertiesExp. Added in version 1.9. Part of
+        ZES_experimental_virtual_function_management. Deprecated after 1.10.
         """
         c_v_fhandle = self._use()
         lib = c_v_fhandle.lib
@@ -709,8 +721,8 @@ class VF(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesVFManagementSetVFTelemetryModeExp. Added in version 1.9. Deprecated after
-        1.10.
+        In C: zesVFManagementSetVFTelemetryModeExp. Added in version 1.9. Part of
+        ZES_experimental_virtual_function_management. Deprecated after 1.10.
         """
         c_v_fhandle = self._use()
         lib = c_v_fhandle.lib
@@ -741,8 +753,8 @@ class VF(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesVFManagementSetVFTelemetrySamplingIntervalExp. Added in version 1.9.
-        Deprecated after 1.10.
+        In C: zesVFManagementSetVFTelemetrySamplingIntervalExp. Added in version 1.9. Part
+        of ZES_experimental_virtual_function_management. Deprecated after 1.10.
         """
         c_v_fhandle = self._use()
         lib = c_v_fhandle.lib

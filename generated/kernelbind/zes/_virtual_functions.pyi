@@ -11,7 +11,8 @@ from kernelbind import zes
 class VFInfoMemTypeExpFlags(rt.OpenFlags):
     """The kinds of memory.
 
-    In C: zes_vf_info_mem_type_exp_flags_t. Added in version 1.9.
+    In C: zes_vf_info_mem_type_exp_flags_t. Added in version 1.9. Part of
+    ZES_experimental_virtual_function_management.
     """
 
     MEM_TYPE_SYSTEM = 0x1
@@ -20,7 +21,8 @@ class VFInfoMemTypeExpFlags(rt.OpenFlags):
 class VFInfoUtilExpFlags(rt.OpenFlags):
     """The kinds of use that can be measured.
 
-    In C: zes_vf_info_util_exp_flags_t. Added in version 1.9.
+    In C: zes_vf_info_util_exp_flags_t. Added in version 1.9. Part of
+    ZES_experimental_virtual_function_management.
     """
 
     INFO_NONE = 0x1
@@ -40,7 +42,8 @@ class VFExpProperties(rt.Struct):
         flags: Which kinds of use it reports.
         next: Extension structs, which become the chain.
 
-    In C: zes_vf_exp_properties_t. Added in version 1.9.
+    In C: zes_vf_exp_properties_t. Added in version 1.9. Part of
+    ZES_experimental_virtual_function_management.
     """
 
     __slots__ = ("address", "flags", "next", "uuid")
@@ -73,7 +76,8 @@ class VFUtilMemExp(rt.Struct):
             unit.
         next: Extension structs, which become the chain.
 
-    In C: zes_vf_util_mem_exp_t. Added in version 1.9.
+    In C: zes_vf_util_mem_exp_t. Added in version 1.9. Part of
+    ZES_experimental_virtual_function_management.
     """
 
     __slots__ = ("free", "mem_type_flags", "next", "size", "timestamp")
@@ -110,7 +114,8 @@ class VFUtilEngineExp(rt.Struct):
             unit.
         next: Extension structs, which become the chain.
 
-    In C: zes_vf_util_engine_exp_t. Added in version 1.9.
+    In C: zes_vf_util_engine_exp_t. Added in version 1.9. Part of
+    ZES_experimental_virtual_function_management.
     """
 
     __slots__ = ("active_counter_value", "next", "sampling_counter_value", "timestamp", "type")
@@ -146,7 +151,8 @@ class VFExpCapabilities(rt.Struct):
         vf_id: Which of the device's virtual functions it is.
         next: Extension structs, which become the chain.
 
-    In C: zes_vf_exp_capabilities_t. Added in version 1.10.
+    In C: zes_vf_exp_capabilities_t. Added in version 1.10. Part of
+    ZES_experimental_virtual_function_management.
     """
 
     __slots__ = ("address", "next", "vf_device_mem_size", "vf_id")
@@ -177,7 +183,8 @@ class VFExp2Capabilities(rt.Struct):
         vf_id: Which of the device's virtual functions it is.
         next: Extension structs, which become the chain.
 
-    In C: zes_vf_exp2_capabilities_t. Added in version 1.12.
+    In C: zes_vf_exp2_capabilities_t. Added in version 1.12. Part of
+    ZES_experimental_virtual_function_management.
     """
 
     __slots__ = ("address", "next", "vf_device_mem_size", "vf_id")
@@ -207,7 +214,8 @@ class VFUtilMemExp2(rt.Struct):
         vf_mem_utilized: How much is in use, in bytes.
         next: Extension structs, which become the chain.
 
-    In C: zes_vf_util_mem_exp2_t. Added in version 1.10.
+    In C: zes_vf_util_mem_exp2_t. Added in version 1.10. Part of
+    ZES_experimental_virtual_function_management.
     """
 
     __slots__ = ("next", "vf_mem_location", "vf_mem_utilized")
@@ -236,7 +244,8 @@ class VFUtilEngineExp2(rt.Struct):
         sampling_counter_value: How much time has passed so far, in ticks.
         next: Extension structs, which become the chain.
 
-    In C: zes_vf_util_engine_exp2_t. Added in version 1.10.
+    In C: zes_vf_util_engine_exp2_t. Added in version 1.10. Part of
+    ZES_experimental_virtual_function_management.
     """
 
     __slots__ = ("active_counter_value", "next", "sampling_counter_value", "vf_engine_type")
@@ -287,8 +296,8 @@ class VF(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.10.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesVFManagementGetVFCapabilitiesExp. Added in version 1.10. Deprecated after
-        1.11.
+        In C: zesVFManagementGetVFCapabilitiesExp. Added in version 1.10. Part of
+        ZES_experimental_virtual_function_management. Deprecated after 1.11.
         """
 
     def get_vf_capabilities_exp2(self, *, next: Iterable[rt.Struct] = ()) -> zes.VFExp2Capabilities:
@@ -310,7 +319,8 @@ class VF(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.12.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesVFManagementGetVFCapabilitiesExp2. Added in version 1.12.
+        In C: zesVFManagementGetVFCapabilitiesExp2. Added in version 1.12. Part of
+        ZES_experimental_virtual_function_management.
         """
 
     def get_vf_engine_utilization_exp(
@@ -334,8 +344,8 @@ class VF(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesVFManagementGetVFEngineUtilizationExp. Added in version 1.9. Deprecated
-        after 1.10.
+        In C: zesVFManagementGetVFEngineUtilizationExp. Added in version 1.9. Part of
+        ZES_experimental_virtual_function_management. Deprecated after 1.10.
         """
 
     def get_vf_engine_utilization_exp2(
@@ -359,7 +369,8 @@ class VF(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.10.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesVFManagementGetVFEngineUtilizationExp2. Added in version 1.10.
+        In C: zesVFManagementGetVFEngineUtilizationExp2. Added in version 1.10. Part of
+        ZES_experimental_virtual_function_management.
         """
 
     def get_vf_memory_utilization_exp(
@@ -383,8 +394,8 @@ class VF(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesVFManagementGetVFMemoryUtilizationExp. Added in version 1.9. Deprecated
-        after 1.10.
+        In C: zesVFManagementGetVFMemoryUtilizationExp. Added in version 1.9. Part of
+        ZES_experimental_virtual_function_management. Deprecated after 1.10.
         """
 
     def get_vf_memory_utilization_exp2(
@@ -408,7 +419,8 @@ class VF(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.10.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesVFManagementGetVFMemoryUtilizationExp2. Added in version 1.10.
+        In C: zesVFManagementGetVFMemoryUtilizationExp2. Added in version 1.10. Part of
+        ZES_experimental_virtual_function_management.
         """
 
     def get_vf_properties_exp(self, *, next: Iterable[rt.Struct] = ()) -> zes.VFExpProperties:
@@ -430,8 +442,8 @@ class VF(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesVFManagementGetVFPropertiesExp. Added in version 1.9. Deprecated after
-        1.10.
+        In C: zesVFManagementGetVFPropertiesExp. Added in version 1.9. Part of
+        ZES_experimental_virtual_function_management. Deprecated after 1.10.
         """
 
     def set_vf_telemetry_mode_exp(self, flags: zes.VFInfoUtilExpFlags | int, enable: bool) -> None:
@@ -453,8 +465,8 @@ class VF(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesVFManagementSetVFTelemetryModeExp. Added in version 1.9. Deprecated after
-        1.10.
+        In C: zesVFManagementSetVFTelemetryModeExp. Added in version 1.9. Part of
+        ZES_experimental_virtual_function_management. Deprecated after 1.10.
         """
 
     def set_vf_telemetry_sampling_interval_exp(
@@ -478,6 +490,6 @@ class VF(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zesVFManagementSetVFTelemetrySamplingIntervalExp. Added in version 1.9.
-        Deprecated after 1.10.
+        In C: zesVFManagementSetVFTelemetrySamplingIntervalExp. Added in version 1.9. Part
+        of ZES_experimental_virtual_function_management. Deprecated after 1.10.
         """

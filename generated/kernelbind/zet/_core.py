@@ -398,7 +398,8 @@ class Driver(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.6.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zetMetricGroupCalculateMetricExportDataExp. Added in version 1.6.
+        In C: zetMetricGroupCalculateMetricExportDataExp. Added in version 1.6. Part of
+        ZET_experimental_metric_export_data.
         """
         c_driver = self._use()
         lib = c_driver.lib
@@ -488,7 +489,8 @@ class Device(rt.Handle):
 
         Ownership: The caller owns the result, which keeps this object and metrics alive.
 
-        In C: zetDeviceCreateMetricGroupsFromMetricsExp. Added in version 1.10.
+        In C: zetDeviceCreateMetricGroupsFromMetricsExp. Added in version 1.10. Part of
+        ZET_experimental_programmable_metrics.
         """
         c_device = self._use()
         lib = c_device.lib
@@ -572,7 +574,8 @@ class Device(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.13.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zetDeviceDisableMetricsExp. Added in version 1.13.
+        In C: zetDeviceDisableMetricsExp. Added in version 1.13. Part of
+        ZET_experimental_metrics_runtime_enable_disable.
         """
         c_device = self._use()
         lib = c_device.lib
@@ -592,7 +595,8 @@ class Device(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.13.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zetDeviceEnableMetricsExp. Added in version 1.13.
+        In C: zetDeviceEnableMetricsExp. Added in version 1.13. Part of
+        ZET_experimental_metrics_runtime_enable_disable.
         """
         c_device = self._use()
         lib = c_device.lib
@@ -621,7 +625,8 @@ class Device(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.10.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zetDeviceGetConcurrentMetricGroupsExp. Added in version 1.10.
+        In C: zetDeviceGetConcurrentMetricGroupsExp. Added in version 1.10. Part of
+        ZET_experimental_concurrent_metric_groups.
         """
         c_device = self._use()
         lib = c_device.lib
@@ -701,7 +706,8 @@ class Device(rt.Handle):
 
         Ownership: The caller owns the result, which keeps this object alive.
 
-        In C: zetMetricGroupCreateExp. Added in version 1.9.
+        In C: zetMetricGroupCreateExp. Added in version 1.9. Part of
+        ZET_experimental_programmable_metrics.
         """
         c_device = self._use()
         lib = c_device.lib
@@ -770,7 +776,8 @@ class Device(rt.Handle):
 
         Ownership: The result refers to an object that exists already.
 
-        In C: zetMetricProgrammableGetExp. Added in version 1.9.
+        In C: zetMetricProgrammableGetExp. Added in version 1.9. Part of
+        ZET_experimental_programmable_metrics.
         """
         c_device = self._use()
         lib = c_device.lib
@@ -898,7 +905,8 @@ class CommandList(rt.Handle):
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
-        In C: zetCommandListAppendMarkerExp. Added in version 1.13.
+        In C: zetCommandListAppendMarkerExp. Added in version 1.13. Part of
+        ZET_experimental_metric_group_marker.
         """
         c_command_list = self._use()
         lib = c_command_list.lib

@@ -273,7 +273,8 @@ class Driver(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.6.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zetMetricGroupCalculateMetricExportDataExp. Added in version 1.6.
+        In C: zetMetricGroupCalculateMetricExportDataExp. Added in version 1.6. Part of
+        ZET_experimental_metric_export_data.
         """
 
 class Device(rt.Handle):
@@ -322,7 +323,8 @@ class Device(rt.Handle):
 
         Ownership: The caller owns the result, which keeps this object and metrics alive.
 
-        In C: zetDeviceCreateMetricGroupsFromMetricsExp. Added in version 1.10.
+        In C: zetDeviceCreateMetricGroupsFromMetricsExp. Added in version 1.10. Part of
+        ZET_experimental_programmable_metrics.
         """
 
     def debug_get_register_set_properties(
@@ -360,7 +362,8 @@ class Device(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.13.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zetDeviceDisableMetricsExp. Added in version 1.13.
+        In C: zetDeviceDisableMetricsExp. Added in version 1.13. Part of
+        ZET_experimental_metrics_runtime_enable_disable.
         """
 
     def enable_metrics_exp(self) -> None:
@@ -375,7 +378,8 @@ class Device(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.13.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zetDeviceEnableMetricsExp. Added in version 1.13.
+        In C: zetDeviceEnableMetricsExp. Added in version 1.13. Part of
+        ZET_experimental_metrics_runtime_enable_disable.
         """
 
     def get_concurrent_metric_groups_exp(
@@ -399,7 +403,8 @@ class Device(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.10.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zetDeviceGetConcurrentMetricGroupsExp. Added in version 1.10.
+        In C: zetDeviceGetConcurrentMetricGroupsExp. Added in version 1.10. Part of
+        ZET_experimental_concurrent_metric_groups.
         """
 
     def get_debug_properties(self, *, next: Iterable[rt.Struct] = ()) -> zet.DeviceDebugProperties:
@@ -451,7 +456,8 @@ class Device(rt.Handle):
 
         Ownership: The caller owns the result, which keeps this object alive.
 
-        In C: zetMetricGroupCreateExp. Added in version 1.9.
+        In C: zetMetricGroupCreateExp. Added in version 1.9. Part of
+        ZET_experimental_programmable_metrics.
         """
 
     def metric_group_get(self) -> list[zet.MetricGroup]:
@@ -490,7 +496,8 @@ class Device(rt.Handle):
 
         Ownership: The result refers to an object that exists already.
 
-        In C: zetMetricProgrammableGetExp. Added in version 1.9.
+        In C: zetMetricProgrammableGetExp. Added in version 1.9. Part of
+        ZET_experimental_programmable_metrics.
         """
 
 class Context(rt.Handle):
@@ -576,7 +583,8 @@ class CommandList(rt.Handle):
 
         Ownership: What the command uses is kept alive for as long as it may run.
 
-        In C: zetCommandListAppendMarkerExp. Added in version 1.13.
+        In C: zetCommandListAppendMarkerExp. Added in version 1.13. Part of
+        ZET_experimental_metric_group_marker.
         """
 
     def append_metric_memory_barrier(self) -> None:

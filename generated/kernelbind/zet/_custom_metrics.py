@@ -30,7 +30,8 @@ class MetricProgrammableParamTypeExp(rt.OpenEnum):
         NORMALIZATION_BYTES: It gives bytes, instead of events. Added in version 1.10.
         GENERIC: Only its description tells. Added in version 1.12.
 
-    In C: zet_metric_programmable_param_type_exp_t. Added in version 1.9.
+    In C: zet_metric_programmable_param_type_exp_t. Added in version 1.9. Part of
+    ZET_experimental_programmable_metrics.
     """
 
     DISAGGREGATION = 0
@@ -50,7 +51,8 @@ class ValueInfoTypeExp(rt.OpenEnum):
         UINT64_RANGE: The two ends of a range of whole numbers.
         FLOAT64_RANGE: The two ends of a range of floats. Added in version 1.10.
 
-    In C: zet_value_info_type_exp_t. Added in version 1.9.
+    In C: zet_value_info_type_exp_t. Added in version 1.9. Part of
+    ZET_experimental_programmable_metrics.
     """
 
     UINT32 = 0
@@ -79,7 +81,8 @@ class MetricProgrammableExpProperties(rt.Struct):
         source_id: Stands for the block of hardware that collects it.
         next: Extension structs, which become the chain.
 
-    In C: zet_metric_programmable_exp_properties_t. Added in version 1.9.
+    In C: zet_metric_programmable_exp_properties_t. Added in version 1.9. Part of
+    ZET_experimental_programmable_metrics.
     """
 
     __slots__ = _fields = (
@@ -165,7 +168,8 @@ class ValueUint64RangeExp(rt.Struct):
         ui64_min: The least value.
         ui64_max: The greatest value.
 
-    In C: zet_value_uint64_range_exp_t. Added in version 1.9.
+    In C: zet_value_uint64_range_exp_t. Added in version 1.9. Part of
+    ZET_experimental_programmable_metrics.
     """
 
     __slots__ = _fields = ("ui64_min", "ui64_max")
@@ -194,7 +198,8 @@ class ValueFp64RangeExp(rt.Struct):
         fp64_min: The least value.
         fp64_max: The greatest value.
 
-    In C: zet_value_fp64_range_exp_t. Added in version 1.10.
+    In C: zet_value_fp64_range_exp_t. Added in version 1.10. Part of
+    ZET_experimental_programmable_metrics.
     """
 
     __slots__ = _fields = ("fp64_min", "fp64_max")
@@ -230,7 +235,8 @@ class ValueInfoExp(rt.Union):
         ui64_range: The value, if its type is UINT64_RANGE.
         fp64_range: The value, if its type is FLOAT64_RANGE.
 
-    In C: zet_value_info_exp_t. Added in version 1.9.
+    In C: zet_value_info_exp_t. Added in version 1.9. Part of
+    ZET_experimental_programmable_metrics.
     """
 
     __slots__ = _fields = (
@@ -331,7 +337,8 @@ class MetricProgrammableParamInfoExp(rt.Struct):
         value_info_count: How many choices get_param_value_info_exp() lists for it.
         next: Extension structs, which become the chain.
 
-    In C: zet_metric_programmable_param_info_exp_t. Added in version 1.9.
+    In C: zet_metric_programmable_param_info_exp_t. Added in version 1.9. Part of
+    ZET_experimental_programmable_metrics.
     """
 
     __slots__ = _fields = (
@@ -404,7 +411,8 @@ class MetricProgrammableParamValueInfoExp(rt.Struct):
         description: What it does, in the driver's words.
         next: Extension structs, which become the chain.
 
-    In C: zet_metric_programmable_param_value_info_exp_t. Added in version 1.9.
+    In C: zet_metric_programmable_param_value_info_exp_t. Added in version 1.9. Part of
+    ZET_experimental_programmable_metrics.
     """
 
     __slots__ = _fields = ("value_info", "description", "next")
@@ -447,7 +455,8 @@ class MetricProgrammableParamValueExp(rt.Struct):
     Fields:
         value: What to set it to.
 
-    In C: zet_metric_programmable_param_value_exp_t. Added in version 1.9.
+    In C: zet_metric_programmable_param_value_exp_t. Added in version 1.9. Part of
+    ZET_experimental_programmable_metrics.
     """
 
     __slots__ = _fields = ("value",)
@@ -473,7 +482,8 @@ class MetricTracerExpDesc(rt.Struct):
             change it to the nearest that it can do.
         next: Extension structs, which become the chain.
 
-    In C: zet_metric_tracer_exp_desc_t. Added in version 1.10.
+    In C: zet_metric_tracer_exp_desc_t. Added in version 1.10. Part of
+    ZET_experimental_metric_tracer.
     """
 
     __slots__ = _fields = ("notify_every_n_bytes", "next")
@@ -508,7 +518,8 @@ class MetricEntryExp(rt.Struct):
         on_subdevice: Whether it belongs to one sub-device and not to the whole.
         subdevice_id: Which sub-device that is, if on_subdevice is true.
 
-    In C: zet_metric_entry_exp_t. Added in version 1.10.
+    In C: zet_metric_entry_exp_t. Added in version 1.10. Part of
+    ZET_experimental_metric_tracer.
     """
 
     __slots__ = _fields = ("value", "time_stamp", "metric_index", "on_subdevice", "subdevice_id")
@@ -553,7 +564,8 @@ class MetricEntryExp(rt.Struct):
 class MetricProgrammableExp(rt.Handle):
     """A template from which metrics are made.
 
-    In C: zet_metric_programmable_exp_handle_t. Added in version 1.9.
+    In C: zet_metric_programmable_exp_handle_t. Added in version 1.9. Part of
+    ZET_experimental_programmable_metrics.
     """
 
     __slots__ = ()
@@ -575,7 +587,8 @@ class MetricProgrammableExp(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zetMetricProgrammableGetParamInfoExp. Added in version 1.9.
+        In C: zetMetricProgrammableGetParamInfoExp. Added in version 1.9. Part of
+        ZET_experimental_programmable_metrics.
         """
         c_metric_programmable = self._use()
         lib = c_metric_programmable.lib
@@ -613,7 +626,8 @@ class MetricProgrammableExp(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zetMetricProgrammableGetParamValueInfoExp. Added in version 1.9.
+        In C: zetMetricProgrammableGetParamValueInfoExp. Added in version 1.9. Part of
+        ZET_experimental_programmable_metrics.
         """
         c_metric_programmable = self._use()
         lib = c_metric_programmable.lib
@@ -650,7 +664,8 @@ class MetricProgrammableExp(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zetMetricProgrammableGetPropertiesExp. Added in version 1.9.
+        In C: zetMetricProgrammableGetPropertiesExp. Added in version 1.9. Part of
+        ZET_experimental_programmable_metrics.
         """
         c_metric_programmable = self._use()
         lib = c_metric_programmable.lib
@@ -692,7 +707,8 @@ class MetricProgrammableExp(rt.Handle):
 
         Ownership: The caller owns the result, which keeps this object alive.
 
-        In C: zetMetricCreateFromProgrammableExp. Added in version 1.9.
+        In C: zetMetricCreateFromProgrammableExp. Added in version 1.9. Part of
+        ZET_experimental_programmable_metrics.
         """
         c_metric_programmable = self._use()
         lib = c_metric_programmable.lib
@@ -758,7 +774,8 @@ class MetricProgrammableExp(rt.Handle):
 
         Ownership: The caller owns the result, which keeps this object alive.
 
-        In C: zetMetricCreateFromProgrammableExp2. Added in version 1.11.
+        In C: zetMetricCreateFromProgrammableExp2. Added in version 1.11. Part of
+        ZET_experimental_programmable_metrics.
         """
         c_metric_programmable = self._use()
         lib = c_metric_programmable.lib
@@ -798,7 +815,8 @@ class MetricProgrammableExp(rt.Handle):
 class MetricTracerExp(rt.Handle):
     """Collects metrics as events happen.
 
-    In C: zet_metric_tracer_exp_handle_t. Added in version 1.10.
+    In C: zet_metric_tracer_exp_handle_t. Added in version 1.10. Part of
+    ZET_experimental_metric_tracer.
     """
 
     __slots__ = ()
@@ -842,7 +860,8 @@ class MetricTracerExp(rt.Handle):
         Ownership: The caller owns the result, which keeps context, device, metric_groups
         and notification_event alive.
 
-        In C: zetMetricTracerCreateExp. Added in version 1.10.
+        In C: zetMetricTracerCreateExp. Added in version 1.10. Part of
+        ZET_experimental_metric_tracer.
         """
         if self._is_built():
             return
@@ -892,7 +911,8 @@ class MetricTracerExp(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.10.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zetMetricTracerDisableExp. Added in version 1.10.
+        In C: zetMetricTracerDisableExp. Added in version 1.10. Part of
+        ZET_experimental_metric_tracer.
         """
         c_metric_tracer = self._use()
         lib = c_metric_tracer.lib
@@ -920,7 +940,8 @@ class MetricTracerExp(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.10.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zetMetricTracerEnableExp. Added in version 1.10.
+        In C: zetMetricTracerEnableExp. Added in version 1.10. Part of
+        ZET_experimental_metric_tracer.
         """
         c_metric_tracer = self._use()
         lib = c_metric_tracer.lib
@@ -945,7 +966,8 @@ class MetricTracerExp(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.10.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zetMetricTracerReadDataExp. Added in version 1.10.
+        In C: zetMetricTracerReadDataExp. Added in version 1.10. Part of
+        ZET_experimental_metric_tracer.
         """
         c_metric_tracer = self._use()
         lib = c_metric_tracer.lib
@@ -972,7 +994,8 @@ class MetricTracerExp(rt.Handle):
 class MetricDecoderExp(rt.Handle):
     """Turns a tracer's raw data into entries.
 
-    In C: zet_metric_decoder_exp_handle_t. Added in version 1.10.
+    In C: zet_metric_decoder_exp_handle_t. Added in version 1.10. Part of
+    ZET_experimental_metric_tracer.
     """
 
     __slots__ = ()
@@ -998,7 +1021,8 @@ class MetricDecoderExp(rt.Handle):
 
         Ownership: The caller owns the result, which keeps metric_tracer alive.
 
-        In C: zetMetricDecoderCreateExp. Added in version 1.10.
+        In C: zetMetricDecoderCreateExp. Added in version 1.10. Part of
+        ZET_experimental_metric_tracer.
         """
         if self._is_built():
             return
@@ -1033,7 +1057,8 @@ class MetricDecoderExp(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.10.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zetMetricTracerDecodeExp. Added in version 1.10.
+        In C: zetMetricTracerDecodeExp. Added in version 1.10. Part of
+        ZET_experimental_metric_tracer.
         """
         c_metric_decoder = self._use()
         lib = c_metric_decoder.lib
@@ -1084,7 +1109,8 @@ class MetricDecoderExp(rt.Handle):
 
         Ownership: The result refers to an object that exists already.
 
-        In C: zetMetricDecoderGetDecodableMetricsExp. Added in version 1.10.
+        In C: zetMetricDecoderGetDecodableMetricsExp. Added in version 1.10. Part of
+        ZET_experimental_metric_tracer.
         """
         c_metric_decoder = self._use()
         lib = c_metric_decoder.lib

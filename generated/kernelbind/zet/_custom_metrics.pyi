@@ -12,7 +12,8 @@ from kernelbind.runtime.buffers import Buffer
 class MetricProgrammableParamTypeExp(rt.OpenEnum):
     """What a template's parameter controls.
 
-    In C: zet_metric_programmable_param_type_exp_t. Added in version 1.9.
+    In C: zet_metric_programmable_param_type_exp_t. Added in version 1.9. Part of
+    ZET_experimental_programmable_metrics.
     """
 
     DISAGGREGATION = 0
@@ -33,7 +34,8 @@ class MetricProgrammableParamTypeExp(rt.OpenEnum):
 class ValueInfoTypeExp(rt.OpenEnum):
     """The types of a parameter's values.
 
-    In C: zet_value_info_type_exp_t. Added in version 1.9.
+    In C: zet_value_info_type_exp_t. Added in version 1.9. Part of
+    ZET_experimental_programmable_metrics.
     """
 
     UINT32 = 0
@@ -64,7 +66,8 @@ class MetricProgrammableExpProperties(rt.Struct):
         source_id: Stands for the block of hardware that collects it.
         next: Extension structs, which become the chain.
 
-    In C: zet_metric_programmable_exp_properties_t. Added in version 1.9.
+    In C: zet_metric_programmable_exp_properties_t. Added in version 1.9. Part of
+    ZET_experimental_programmable_metrics.
     """
 
     __slots__ = (
@@ -118,7 +121,8 @@ class ValueUint64RangeExp(rt.Struct):
         ui64_min: The least value.
         ui64_max: The greatest value.
 
-    In C: zet_value_uint64_range_exp_t. Added in version 1.9.
+    In C: zet_value_uint64_range_exp_t. Added in version 1.9. Part of
+    ZET_experimental_programmable_metrics.
     """
 
     __slots__ = ("ui64_max", "ui64_min")
@@ -136,7 +140,8 @@ class ValueFp64RangeExp(rt.Struct):
         fp64_min: The least value.
         fp64_max: The greatest value.
 
-    In C: zet_value_fp64_range_exp_t. Added in version 1.10.
+    In C: zet_value_fp64_range_exp_t. Added in version 1.10. Part of
+    ZET_experimental_programmable_metrics.
     """
 
     __slots__ = ("fp64_max", "fp64_min")
@@ -161,7 +166,8 @@ class ValueInfoExp(rt.Union):
         ui64_range: The value, if its type is UINT64_RANGE.
         fp64_range: The value, if its type is FLOAT64_RANGE.
 
-    In C: zet_value_info_exp_t. Added in version 1.9.
+    In C: zet_value_info_exp_t. Added in version 1.9. Part of
+    ZET_experimental_programmable_metrics.
     """
 
     __slots__ = ("b8", "fp32", "fp64", "fp64_range", "ui8", "ui16", "ui32", "ui64", "ui64_range")
@@ -209,7 +215,8 @@ class MetricProgrammableParamInfoExp(rt.Struct):
         value_info_count: How many choices get_param_value_info_exp() lists for it.
         next: Extension structs, which become the chain.
 
-    In C: zet_metric_programmable_param_info_exp_t. Added in version 1.9.
+    In C: zet_metric_programmable_param_info_exp_t. Added in version 1.9. Part of
+    ZET_experimental_programmable_metrics.
     """
 
     __slots__ = ("default_value", "name", "next", "type", "value_info_count", "value_info_type")
@@ -245,7 +252,8 @@ class MetricProgrammableParamValueInfoExp(rt.Struct):
         description: What it does, in the driver's words.
         next: Extension structs, which become the chain.
 
-    In C: zet_metric_programmable_param_value_info_exp_t. Added in version 1.9.
+    In C: zet_metric_programmable_param_value_info_exp_t. Added in version 1.9. Part of
+    ZET_experimental_programmable_metrics.
     """
 
     __slots__ = ("description", "next", "value_info")
@@ -270,7 +278,8 @@ class MetricProgrammableParamValueExp(rt.Struct):
     Fields:
         value: What to set it to.
 
-    In C: zet_metric_programmable_param_value_exp_t. Added in version 1.9.
+    In C: zet_metric_programmable_param_value_exp_t. Added in version 1.9. Part of
+    ZET_experimental_programmable_metrics.
     """
 
     __slots__ = ("value",)
@@ -287,7 +296,8 @@ class MetricTracerExpDesc(rt.Struct):
             change it to the nearest that it can do.
         next: Extension structs, which become the chain.
 
-    In C: zet_metric_tracer_exp_desc_t. Added in version 1.10.
+    In C: zet_metric_tracer_exp_desc_t. Added in version 1.10. Part of
+    ZET_experimental_metric_tracer.
     """
 
     __slots__ = ("next", "notify_every_n_bytes")
@@ -312,7 +322,8 @@ class MetricEntryExp(rt.Struct):
         on_subdevice: Whether it belongs to one sub-device and not to the whole.
         subdevice_id: Which sub-device that is, if on_subdevice is true.
 
-    In C: zet_metric_entry_exp_t. Added in version 1.10.
+    In C: zet_metric_entry_exp_t. Added in version 1.10. Part of
+    ZET_experimental_metric_tracer.
     """
 
     __slots__ = ("metric_index", "on_subdevice", "subdevice_id", "time_stamp", "value")
@@ -340,7 +351,8 @@ class MetricEntryExp(rt.Struct):
 class MetricProgrammableExp(rt.Handle):
     """A template from which metrics are made.
 
-    In C: zet_metric_programmable_exp_handle_t. Added in version 1.9.
+    In C: zet_metric_programmable_exp_handle_t. Added in version 1.9. Part of
+    ZET_experimental_programmable_metrics.
     """
 
     __slots__ = ()
@@ -360,7 +372,8 @@ class MetricProgrammableExp(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zetMetricProgrammableGetParamInfoExp. Added in version 1.9.
+        In C: zetMetricProgrammableGetParamInfoExp. Added in version 1.9. Part of
+        ZET_experimental_programmable_metrics.
         """
 
     def get_param_value_info_exp(
@@ -386,7 +399,8 @@ class MetricProgrammableExp(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zetMetricProgrammableGetParamValueInfoExp. Added in version 1.9.
+        In C: zetMetricProgrammableGetParamValueInfoExp. Added in version 1.9. Part of
+        ZET_experimental_programmable_metrics.
         """
 
     def get_properties_exp(
@@ -410,7 +424,8 @@ class MetricProgrammableExp(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zetMetricProgrammableGetPropertiesExp. Added in version 1.9.
+        In C: zetMetricProgrammableGetPropertiesExp. Added in version 1.9. Part of
+        ZET_experimental_programmable_metrics.
         """
 
     def metric_create_from_programmable_exp(
@@ -443,7 +458,8 @@ class MetricProgrammableExp(rt.Handle):
 
         Ownership: The caller owns the result, which keeps this object alive.
 
-        In C: zetMetricCreateFromProgrammableExp. Added in version 1.9.
+        In C: zetMetricCreateFromProgrammableExp. Added in version 1.9. Part of
+        ZET_experimental_programmable_metrics.
         """
 
     def metric_create_from_programmable_exp2(
@@ -476,13 +492,15 @@ class MetricProgrammableExp(rt.Handle):
 
         Ownership: The caller owns the result, which keeps this object alive.
 
-        In C: zetMetricCreateFromProgrammableExp2. Added in version 1.11.
+        In C: zetMetricCreateFromProgrammableExp2. Added in version 1.11. Part of
+        ZET_experimental_programmable_metrics.
         """
 
 class MetricTracerExp(rt.Handle):
     """Collects metrics as events happen.
 
-    In C: zet_metric_tracer_exp_handle_t. Added in version 1.10.
+    In C: zet_metric_tracer_exp_handle_t. Added in version 1.10. Part of
+    ZET_experimental_metric_tracer.
     """
 
     __slots__ = ()
@@ -523,7 +541,8 @@ class MetricTracerExp(rt.Handle):
         Ownership: The caller owns the result, which keeps context, device, metric_groups
         and notification_event alive.
 
-        In C: zetMetricTracerCreateExp. Added in version 1.10.
+        In C: zetMetricTracerCreateExp. Added in version 1.10. Part of
+        ZET_experimental_metric_tracer.
         """
 
     def disable_exp(self, synchronous: bool) -> None:
@@ -542,7 +561,8 @@ class MetricTracerExp(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.10.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zetMetricTracerDisableExp. Added in version 1.10.
+        In C: zetMetricTracerDisableExp. Added in version 1.10. Part of
+        ZET_experimental_metric_tracer.
         """
 
     def enable_exp(self, synchronous: bool) -> ze.Result:
@@ -564,7 +584,8 @@ class MetricTracerExp(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.10.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zetMetricTracerEnableExp. Added in version 1.10.
+        In C: zetMetricTracerEnableExp. Added in version 1.10. Part of
+        ZET_experimental_metric_tracer.
         """
 
     def read_data_exp(self) -> tuple[ze.Result, bytes]:
@@ -582,13 +603,15 @@ class MetricTracerExp(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.10.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zetMetricTracerReadDataExp. Added in version 1.10.
+        In C: zetMetricTracerReadDataExp. Added in version 1.10. Part of
+        ZET_experimental_metric_tracer.
         """
 
 class MetricDecoderExp(rt.Handle):
     """Turns a tracer's raw data into entries.
 
-    In C: zet_metric_decoder_exp_handle_t. Added in version 1.10.
+    In C: zet_metric_decoder_exp_handle_t. Added in version 1.10. Part of
+    ZET_experimental_metric_tracer.
     """
 
     __slots__ = ()
@@ -611,7 +634,8 @@ class MetricDecoderExp(rt.Handle):
 
         Ownership: The caller owns the result, which keeps metric_tracer alive.
 
-        In C: zetMetricDecoderCreateExp. Added in version 1.10.
+        In C: zetMetricDecoderCreateExp. Added in version 1.10. Part of
+        ZET_experimental_metric_tracer.
         """
 
     def decode_exp(
@@ -637,7 +661,8 @@ class MetricDecoderExp(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.10.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zetMetricTracerDecodeExp. Added in version 1.10.
+        In C: zetMetricTracerDecodeExp. Added in version 1.10. Part of
+        ZET_experimental_metric_tracer.
         """
 
     def get_decodable_metrics_exp(self) -> list[zet.Metric]:
@@ -657,5 +682,6 @@ class MetricDecoderExp(rt.Handle):
 
         Ownership: The result refers to an object that exists already.
 
-        In C: zetMetricDecoderGetDecodableMetricsExp. Added in version 1.10.
+        In C: zetMetricDecoderGetDecodableMetricsExp. Added in version 1.10. Part of
+        ZET_experimental_metric_tracer.
         """

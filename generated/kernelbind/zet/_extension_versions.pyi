@@ -7,7 +7,8 @@ from kernelbind import runtime as rt
 class ConcurrentMetricGroupsExpVersion(rt.OpenEnum):
     """The versions of the extension for concurrent groups.
 
-    In C: zet_concurrent_metric_groups_exp_version_t. Added in version 1.10.
+    In C: zet_concurrent_metric_groups_exp_version_t. Added in version 1.10. Part of
+    ZET_experimental_concurrent_metric_groups.
     """
 
     VERSION_1_0 = 0x10000
@@ -16,7 +17,8 @@ class ConcurrentMetricGroupsExpVersion(rt.OpenEnum):
 class ExportMetricDataExpVersion(rt.OpenEnum):
     """The versions of the extension for exporting raw data.
 
-    In C: zet_export_metric_data_exp_version_t. Added in version 1.6.
+    In C: zet_export_metric_data_exp_version_t. Added in version 1.6. Part of
+    ZET_experimental_metric_export_data.
     """
 
     VERSION_1_0 = 0x10000
@@ -25,7 +27,8 @@ class ExportMetricDataExpVersion(rt.OpenEnum):
 class MetricExportMemoryExpVersion(rt.OpenEnum):
     """The versions of the extension for exporting metric memory.
 
-    In C: zet_metric_export_memory_exp_version_t. Added in version 1.11.
+    In C: zet_metric_export_memory_exp_version_t. Added in version 1.11. Part of
+    ZET_experimental_metric_export_memory.
     """
 
     VERSION_1_0 = 0x10000
@@ -34,7 +37,8 @@ class MetricExportMemoryExpVersion(rt.OpenEnum):
 class MetricGroupMarkerExpVersion(rt.OpenEnum):
     """The versions of the extension for markers.
 
-    In C: zet_metric_group_marker_exp_version_t. Added in version 1.13.
+    In C: zet_metric_group_marker_exp_version_t. Added in version 1.13. Part of
+    ZET_experimental_metric_group_marker.
     """
 
     VERSION_1_0 = 0x10000
@@ -43,7 +47,8 @@ class MetricGroupMarkerExpVersion(rt.OpenEnum):
 class MetricProgrammableExpVersion(rt.OpenEnum):
     """The versions of the extension for programmable metrics.
 
-    In C: zet_metric_programmable_exp_version_t. Added in version 1.9.
+    In C: zet_metric_programmable_exp_version_t. Added in version 1.9. Part of
+    ZET_experimental_programmable_metrics.
     """
 
     VERSION_1_1 = 0x10001
@@ -53,7 +58,8 @@ class MetricProgrammableExpVersion(rt.OpenEnum):
 class MetricsRuntimeEnableDisableExpVersion(rt.OpenEnum):
     """The versions of the extension for switching metrics on and off.
 
-    In C: zet_metrics_runtime_enable_disable_exp_version_t. Added in version 1.13.
+    In C: zet_metrics_runtime_enable_disable_exp_version_t. Added in version 1.13. Part
+    of ZET_experimental_metrics_runtime_enable_disable.
     """
 
     VERSION_1_0 = 0x10000
@@ -62,7 +68,8 @@ class MetricsRuntimeEnableDisableExpVersion(rt.OpenEnum):
 class MetricTracerExpVersion(rt.OpenEnum):
     """The versions of the extension for metric tracers.
 
-    In C: zet_metric_tracer_exp_version_t. Added in version 1.10.
+    In C: zet_metric_tracer_exp_version_t. Added in version 1.10. Part of
+    ZET_experimental_metric_tracer.
     """
 
     VERSION_1_0 = 0x10000
@@ -71,7 +78,8 @@ class MetricTracerExpVersion(rt.OpenEnum):
 class ApiTracingExpVersion(rt.OpenEnum):
     """The versions of the extension for tracing calls.
 
-    In C: zet_api_tracing_exp_version_t. Added in version 1.0.
+    In C: zet_api_tracing_exp_version_t. Added in version 1.0. Part of
+    ZET_experimental_api_tracing.
     """
 
     VERSION_1_0 = 0x10000

@@ -113,7 +113,8 @@ class MetricGroupTypeExpFlags(rt.OpenFlags):
         OTHER: Nothing.
         MARKER: It takes marks from a command list.
 
-    In C: zet_metric_group_type_exp_flags_t. Added in version 1.13.
+    In C: zet_metric_group_type_exp_flags_t. Added in version 1.13. Part of
+    ZET_experimental_metric_export_memory.
     """
 
     EXPORT_DMA_BUF = 0x1
@@ -131,7 +132,8 @@ class MetricGlobalTimestampsResolutionExp(rt.Struct):
             bits.
         next: Extension structs, which become the chain.
 
-    In C: zet_metric_global_timestamps_resolution_exp_t. Added in version 1.5.
+    In C: zet_metric_global_timestamps_resolution_exp_t. Added in version 1.5. Part of
+    ZET_experimental_global_metric_timestamps.
     """
 
     __slots__ = _fields = ("timer_resolution", "timestamp_valid_bits", "next")
@@ -416,7 +418,8 @@ class MetricCalculateExpDesc(rt.Struct):
         raw_report_skip_count: How many of the first reports to leave out.
         next: Extension structs, which become the chain.
 
-    In C: zet_metric_calculate_exp_desc_t. Added in version 1.6.
+    In C: zet_metric_calculate_exp_desc_t. Added in version 1.6. Part of
+    ZET_experimental_metric_export_data.
     """
 
     __slots__ = _fields = ("raw_report_skip_count", "next")
@@ -450,7 +453,8 @@ class MetricGroupTypeExp(rt.Struct):
         type: What is special about the group.
         next: Extension structs, which become the chain.
 
-    In C: zet_metric_group_type_exp_t. Added in version 1.11.
+    In C: zet_metric_group_type_exp_t. Added in version 1.11. Part of
+    ZET_experimental_metric_export_memory.
     """
 
     __slots__ = _fields = ("type", "next")
@@ -486,7 +490,8 @@ class ExportDmaBufExpProperties(rt.Struct):
         size: How large that memory is, in bytes.
         next: Extension structs, which become the chain.
 
-    In C: zet_export_dma_buf_exp_properties_t. Added in version 1.11.
+    In C: zet_export_dma_buf_exp_properties_t. Added in version 1.11. Part of
+    ZET_experimental_metric_export_memory.
     """
 
     __slots__ = _fields = ("fd", "size", "next")
@@ -523,7 +528,8 @@ class MetricSourceIdExp(rt.Struct):
         source_id: Stands for the block of hardware that collects it.
         next: Extension structs, which become the chain.
 
-    In C: zet_metric_source_id_exp_t. Added in version 1.13.
+    In C: zet_metric_source_id_exp_t. Added in version 1.13. Part of
+    ZET_experimental_metric_group_marker.
     """
 
     __slots__ = _fields = ("source_id", "next")
@@ -580,7 +586,8 @@ class MetricGroup(rt.Handle):
 
         Ownership: The other arguments are kept alive by this object.
 
-        In C: zetMetricGroupAddMetricExp. Added in version 1.9.
+        In C: zetMetricGroupAddMetricExp. Added in version 1.9. Part of
+        ZET_experimental_programmable_metrics.
         """
         c_metric_group = self._use()
         lib = c_metric_group.lib
@@ -675,7 +682,8 @@ class MetricGroup(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.2.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zetMetricGroupCalculateMultipleMetricValuesExp. Added in version 1.2.
+        In C: zetMetricGroupCalculateMultipleMetricValuesExp. Added in version 1.2. Part of
+        ZET_experimental_calculate_multiple_metrics.
         """
         c_metric_group = self._use()
         lib = c_metric_group.lib
@@ -722,7 +730,8 @@ class MetricGroup(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zetMetricGroupCloseExp. Added in version 1.9.
+        In C: zetMetricGroupCloseExp. Added in version 1.9. Part of
+        ZET_experimental_programmable_metrics.
         """
         c_metric_group = self._use()
         lib = c_metric_group.lib
@@ -750,7 +759,8 @@ class MetricGroup(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.6.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zetMetricGroupGetExportDataExp. Added in version 1.6.
+        In C: zetMetricGroupGetExportDataExp. Added in version 1.6. Part of
+        ZET_experimental_metric_export_data.
         """
         c_metric_group = self._use()
         lib = c_metric_group.lib
@@ -791,7 +801,8 @@ class MetricGroup(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.5.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zetMetricGroupGetGlobalTimestampsExp. Added in version 1.5.
+        In C: zetMetricGroupGetGlobalTimestampsExp. Added in version 1.5. Part of
+        ZET_experimental_global_metric_timestamps.
         """
         c_metric_group = self._use()
         lib = c_metric_group.lib
@@ -885,7 +896,8 @@ class MetricGroup(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zetMetricGroupRemoveMetricExp. Added in version 1.9.
+        In C: zetMetricGroupRemoveMetricExp. Added in version 1.9. Part of
+        ZET_experimental_programmable_metrics.
         """
         c_metric_group = self._use()
         lib = c_metric_group.lib

@@ -84,7 +84,8 @@ class MetricQueryPoolType(rt.OpenEnum):
 class MetricGroupTypeExpFlags(rt.OpenFlags):
     """The kinds of group.
 
-    In C: zet_metric_group_type_exp_flags_t. Added in version 1.13.
+    In C: zet_metric_group_type_exp_flags_t. Added in version 1.13. Part of
+    ZET_experimental_metric_export_memory.
     """
 
     EXPORT_DMA_BUF = 0x1
@@ -105,7 +106,8 @@ class MetricGlobalTimestampsResolutionExp(rt.Struct):
             bits.
         next: Extension structs, which become the chain.
 
-    In C: zet_metric_global_timestamps_resolution_exp_t. Added in version 1.5.
+    In C: zet_metric_global_timestamps_resolution_exp_t. Added in version 1.5. Part of
+    ZET_experimental_global_metric_timestamps.
     """
 
     __slots__ = ("next", "timer_resolution", "timestamp_valid_bits")
@@ -287,7 +289,8 @@ class MetricCalculateExpDesc(rt.Struct):
         raw_report_skip_count: How many of the first reports to leave out.
         next: Extension structs, which become the chain.
 
-    In C: zet_metric_calculate_exp_desc_t. Added in version 1.6.
+    In C: zet_metric_calculate_exp_desc_t. Added in version 1.6. Part of
+    ZET_experimental_metric_export_data.
     """
 
     __slots__ = ("next", "raw_report_skip_count")
@@ -307,7 +310,8 @@ class MetricGroupTypeExp(rt.Struct):
         type: What is special about the group.
         next: Extension structs, which become the chain.
 
-    In C: zet_metric_group_type_exp_t. Added in version 1.11.
+    In C: zet_metric_group_type_exp_t. Added in version 1.11. Part of
+    ZET_experimental_metric_export_memory.
     """
 
     __slots__ = ("next", "type")
@@ -328,7 +332,8 @@ class ExportDmaBufExpProperties(rt.Struct):
         size: How large that memory is, in bytes.
         next: Extension structs, which become the chain.
 
-    In C: zet_export_dma_buf_exp_properties_t. Added in version 1.11.
+    In C: zet_export_dma_buf_exp_properties_t. Added in version 1.11. Part of
+    ZET_experimental_metric_export_memory.
     """
 
     __slots__ = ("fd", "next", "size")
@@ -350,7 +355,8 @@ class MetricSourceIdExp(rt.Struct):
         source_id: Stands for the block of hardware that collects it.
         next: Extension structs, which become the chain.
 
-    In C: zet_metric_source_id_exp_t. Added in version 1.13.
+    In C: zet_metric_source_id_exp_t. Added in version 1.13. Part of
+    ZET_experimental_metric_group_marker.
     """
 
     __slots__ = ("next", "source_id")
@@ -389,7 +395,8 @@ class MetricGroup(rt.Handle):
 
         Ownership: The other arguments are kept alive by this object.
 
-        In C: zetMetricGroupAddMetricExp. Added in version 1.9.
+        In C: zetMetricGroupAddMetricExp. Added in version 1.9. Part of
+        ZET_experimental_programmable_metrics.
         """
 
     def calculate_metric_values(
@@ -444,7 +451,8 @@ class MetricGroup(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.2.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zetMetricGroupCalculateMultipleMetricValuesExp. Added in version 1.2.
+        In C: zetMetricGroupCalculateMultipleMetricValuesExp. Added in version 1.2. Part of
+        ZET_experimental_calculate_multiple_metrics.
         """
 
     def close_exp(self) -> None:
@@ -460,7 +468,8 @@ class MetricGroup(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zetMetricGroupCloseExp. Added in version 1.9.
+        In C: zetMetricGroupCloseExp. Added in version 1.9. Part of
+        ZET_experimental_programmable_metrics.
         """
 
     def get_export_data_exp(self, raw_data: Buffer) -> bytes:
@@ -483,7 +492,8 @@ class MetricGroup(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.6.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zetMetricGroupGetExportDataExp. Added in version 1.6.
+        In C: zetMetricGroupGetExportDataExp. Added in version 1.6. Part of
+        ZET_experimental_metric_export_data.
         """
 
     def get_global_timestamps_exp(self, synchronized_with_host: bool) -> tuple[int, int]:
@@ -507,7 +517,8 @@ class MetricGroup(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.5.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zetMetricGroupGetGlobalTimestampsExp. Added in version 1.5.
+        In C: zetMetricGroupGetGlobalTimestampsExp. Added in version 1.5. Part of
+        ZET_experimental_global_metric_timestamps.
         """
 
     def get_properties(self, *, next: Iterable[rt.Struct] = ()) -> zet.MetricGroupProperties:
@@ -567,7 +578,8 @@ class MetricGroup(rt.Handle):
             kernelbind.errors.NotAvailableError: The library or the driver is older than 1.9.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zetMetricGroupRemoveMetricExp. Added in version 1.9.
+        In C: zetMetricGroupRemoveMetricExp. Added in version 1.9. Part of
+        ZET_experimental_programmable_metrics.
         """
 
 class Metric(rt.Handle):

@@ -23,7 +23,8 @@ class TracerExpDesc(rt.Struct):
         user_data: A number of your own, which each callback gets.
         next: Extension structs, which become the chain.
 
-    In C: zet_tracer_exp_desc_t. Added in version 1.0.
+    In C: zet_tracer_exp_desc_t. Added in version 1.0. Part of
+    ZET_experimental_api_tracing.
     """
 
     __slots__ = _fields = ("user_data", "next")
@@ -79,7 +80,8 @@ class TracerExp(rt.Handle):
 
         Ownership: The caller owns the result, which keeps context alive.
 
-        In C: zetTracerExpCreate. Added in version 1.0.
+        In C: zetTracerExpCreate. Added in version 1.0. Part of
+        ZET_experimental_api_tracing.
         """
         if self._is_built():
             return
@@ -107,7 +109,8 @@ class TracerExp(rt.Handle):
             TypeError: The type of enable is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zetTracerExpSetEnabled. Added in version 1.0.
+        In C: zetTracerExpSetEnabled. Added in version 1.0. Part of
+        ZET_experimental_api_tracing.
         """
         c_tracer = self._use()
         lib = c_tracer.lib
@@ -134,7 +137,8 @@ class TracerExp(rt.Handle):
             OverflowError: A number in table does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zetTracerExpSetEpilogues. Added in version 1.0.
+        In C: zetTracerExpSetEpilogues. Added in version 1.0. Part of
+        ZET_experimental_api_tracing.
         """
         c_tracer = self._use()
         lib = c_tracer.lib
@@ -163,7 +167,8 @@ class TracerExp(rt.Handle):
             OverflowError: A number in table does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zetTracerExpSetPrologues. Added in version 1.0.
+        In C: zetTracerExpSetPrologues. Added in version 1.0. Part of
+        ZET_experimental_api_tracing.
         """
         c_tracer = self._use()
         lib = c_tracer.lib

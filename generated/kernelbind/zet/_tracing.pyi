@@ -17,7 +17,8 @@ class TracerExpDesc(rt.Struct):
         user_data: A number of your own, which each callback gets.
         next: Extension structs, which become the chain.
 
-    In C: zet_tracer_exp_desc_t. Added in version 1.0.
+    In C: zet_tracer_exp_desc_t. Added in version 1.0. Part of
+    ZET_experimental_api_tracing.
     """
 
     __slots__ = ("next", "user_data")
@@ -56,7 +57,8 @@ class TracerExp(rt.Handle):
 
         Ownership: The caller owns the result, which keeps context alive.
 
-        In C: zetTracerExpCreate. Added in version 1.0.
+        In C: zetTracerExpCreate. Added in version 1.0. Part of
+        ZET_experimental_api_tracing.
         """
 
     def set_enabled(self, enable: bool) -> None:
@@ -74,7 +76,8 @@ class TracerExp(rt.Handle):
             TypeError: The type of enable is wrong.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zetTracerExpSetEnabled. Added in version 1.0.
+        In C: zetTracerExpSetEnabled. Added in version 1.0. Part of
+        ZET_experimental_api_tracing.
         """
 
     def set_epilogues(self, table: SupportsIndex) -> None:
@@ -95,7 +98,8 @@ class TracerExp(rt.Handle):
             OverflowError: A number in table does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zetTracerExpSetEpilogues. Added in version 1.0.
+        In C: zetTracerExpSetEpilogues. Added in version 1.0. Part of
+        ZET_experimental_api_tracing.
         """
 
     def set_prologues(self, table: SupportsIndex) -> None:
@@ -116,5 +120,6 @@ class TracerExp(rt.Handle):
             OverflowError: A number in table does not fit its C type.
             kernelbind.errors.ClosedError: A handle is closed.
 
-        In C: zetTracerExpSetPrologues. Added in version 1.0.
+        In C: zetTracerExpSetPrologues. Added in version 1.0. Part of
+        ZET_experimental_api_tracing.
         """

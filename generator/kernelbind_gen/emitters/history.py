@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from kernelbind_gen.emitters import prose
 from kernelbind_gen.emitters.entries import CallEntry, ErrorEntry, Note
 from kernelbind_gen.emitters.references import Link, References
-from kernelbind_gen.plans.about import About
+from kernelbind_gen.plans.about import About, listing_extensions
 from kernelbind_gen.spec.model import Api
 from kernelbind_gen.spec.schema import Definition
 from kernelbind_gen.spec.syntax import version_key
@@ -82,7 +82,8 @@ class History:
         definitions, homes = self.api.definitions, self.references.homes
         for kind in "handles", "functions", "structs", "enums", "constants":
             for name, each in getattr(definitions, kind).items():
-                about = About(name, "", "", *_came_with(each), each.deprecated)
+                extension = each.extension or listing_extensions(self.api).get(name)
+                about = About(name, "", "", each.since, extension, each.deprecated)
                 yield kind if name in homes or kind == "constants" else "raw", about
         for enum in definitions.enums.values():
             for name, member in enum.members.items():

@@ -26,8 +26,8 @@ def _origin(about: About) -> Iterator[Note]:
         yield Note("Added in version", about.since)
     elif about.as_of:
         yield Note(f"As of version {about.as_of}")
-    if about.extension:
-        yield Note("Part of", about.extension)
+    if extension := about.extension or about.listed_in:
+        yield Note("Part of", extension)
     if about.deprecated:
         yield Note(f"Deprecated after {about.deprecated}")
 

@@ -1,5 +1,6 @@
 """Imports any 1.x release of Level Zero's YAML specification."""
 
+import itertools
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -13,6 +14,8 @@ from kernelbind_gen.spec.model import PRIMITIVES
 from kernelbind_gen.spec.schema import FORMAT
 from kernelbind_gen.spec.syntax import parse_c_type, version_key
 
+_EXTENSION_NAME = re.compile(r"_EX[TP]_NAME$")
+_SUFFIX = re.compile(r"_ex[tp]_|_EX[TP]_|Ex[tp]\d*$")
 _RESULT = "ze_result_t"
 _PACKAGES = {"zes": "Level Zero Sysman", "zet": "Level Zero Tools", "zer": "Level Zero Runtime"}
 _DESTROYS = re.compile(r"(Destroy|Detach)(Ex[pt])?$")
@@ -248,6 +251,7 @@ class _Importer:
         functions = [item for item in self.items if item.kind == "function"]
         self.list_tables(functions)
         self.date_handles(functions)
+        self.list_extensions()
         for item in functions:
             self.note_lifetime(item)
             self.note_conditions(item.name)
@@ -271,6 +275,22 @@ class _Importer:
             if item.kind == "handle" and not item.data.keys() & {"version", "alias"}:
                 first_use = min(uses[item.name], key=version_key, default=item.since)
                 self.entries[item.name]["since"] = first_use
+
+    def list_extensions(self) -> None:
+        """An extension is a macro with its name, and the items that follow that in its file."""
+        for _, grouped in itertools.groupby(self.items, lambda item: item.file):
+            items = [item for item in grouped if item.name in self.entries]
+            adds: list[str] = []
+            for item in items:
+                name = self.entries[item.name].get("text")
+                if name and _EXTENSION_NAME.search(item.name):
+                    adds = []
+                    entry = {"since": item.since, "adds": adds}
+                    self.imported.add(item.topic, "extensions", name, entry)
+                elif not (_EXTENSION_NAME.search(items[0].name) or _SUFFIX.search(item.name)):
+                    # This file is the core's, which goes on after an extension that stands in it.
+                    adds = []
+                adds.append(item.name)
 
     def list_tables(self, functions: list[Item]) -> None:
         tables = defaultdict(list)

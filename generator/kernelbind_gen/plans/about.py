@@ -1,5 +1,6 @@
 """What the docs say of any definition."""
 
+import functools
 from dataclasses import dataclass
 
 from kernelbind_gen.spec.merging import pattern
@@ -19,6 +20,13 @@ class About:
     url: str = ""
     as_of: str = ""
     """The version that a spec describes which has no upstream to tell when things came."""
+    listed_in: str | None = None
+    """The extension whose ``adds`` has it. Unlike ``extension``, this changes no call."""
+
+
+@functools.lru_cache(8)
+def listing_extensions(api: Api) -> dict[str, str]:
+    return {name: key for key, each in api.definitions.extensions.items() for name in each.adds}
 
 
 def about(api: Api, c_name: str, definition: Definition, unsafe: str = "") -> About:
@@ -32,6 +40,7 @@ def about(api: Api, c_name: str, definition: Definition, unsafe: str = "") -> Ab
         unsafe,
         _url(api, c_name, definition),
         "" if api.manifest.origin.importer else api.manifest.version,
+        listing_extensions(api).get(c_name),
     )
 
 

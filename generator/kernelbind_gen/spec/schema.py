@@ -364,6 +364,7 @@ class Function(Signature):
 
 
 class Extension(Definition):
+    adds: Names = ()
     typed: bool = False
     raw_only: Text = ""
 

@@ -28,3 +28,5 @@ structs:
       pNext: {type: void*, role: chain}
       copyBandwidth: uint32_t
       copyBandwidthUnit: ze_bandwidth_unit_t
+extensions:
+  ZE_experimental_bandwidth_properties: {since: "1.4", adds: [ZE_BANDWIDTH_PROPERTIES_EXP_NAME, ze_bandwidth_properties_exp_version_t, ze_device_p2p_bandwidth_exp_properties_t, ze_copy_bandwidth_exp_properties_t]}

@@ -8,3 +8,5 @@ enums:
     members:
       ZE_BFLOAT16_CONVERSIONS_EXT_VERSION_1_0: 0x10000
       ZE_BFLOAT16_CONVERSIONS_EXT_VERSION_CURRENT: 0x10000
+extensions:
+  ZE_extension_bfloat16_conversions: {since: "1.5", adds: [ZE_BFLOAT16_CONVERSIONS_EXT_NAME, ze_bfloat16_conversions_ext_version_t]}

@@ -69,3 +69,5 @@ functions:
     params:
       hImage: ze_image_handle_t
       pDeviceOffset: {type: uint64_t*, dir: out}
+extensions:
+  ZE_experimental_bindless_image: {since: "1.9", adds: [ZE_BINDLESS_IMAGE_EXP_NAME, ze_bindless_image_exp_version_t, ze_image_bindless_exp_flags_t, ze_image_bindless_exp_desc_t, ze_image_pitched_exp_desc_t, ze_device_pitched_alloc_exp_properties_t, ze_pitched_alloc_2dimage_linear_pitch_exp_info_t, zeMemGetPitchFor2dImage, zeImageGetDeviceOffsetExp, ze_custom_pitch_exp_desc_t]}

@@ -15,3 +15,5 @@ structs:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_DEVICE_CACHELINE_SIZE_EXT}
       pNext: {type: const void*, role: chain}
       cacheLineSize: size_t
+extensions:
+  ZE_extension_device_cache_line_size: {since: "1.13", adds: [ZE_CACHELINE_SIZE_EXT_NAME, ze_device_cache_line_size_ext_version_t, ze_device_cache_line_size_ext_t]}

@@ -41,3 +41,5 @@ functions:
       ptr: void*
       regionSize: size_t
       cacheRegion: ze_cache_ext_region_t
+extensions:
+  ZE_extension_cache_reservation: {since: "1.2", adds: [ZE_CACHE_RESERVATION_EXT_NAME, ze_cache_reservation_ext_version_t, ze_cache_ext_region_t, ze_cache_reservation_ext_desc_t, zeDeviceReserveCacheExt, zeDeviceSetCacheAdviceExt]}

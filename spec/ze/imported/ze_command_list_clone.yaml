@@ -16,3 +16,5 @@ functions:
     params:
       hCommandList: ze_command_list_handle_t
       phClonedCommandList: {type: ze_command_list_handle_t*, dir: out}
+extensions:
+  ZE_experimental_command_list_clone: {since: "1.9", adds: [ZE_COMMAND_LIST_CLONE_EXP_NAME, ze_command_list_clone_exp_version_t, zeCommandListCreateCloneExp]}

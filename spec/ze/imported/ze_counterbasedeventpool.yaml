@@ -26,3 +26,5 @@ structs:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_COUNTER_BASED_EVENT_POOL_EXP_DESC}
       pNext: {type: const void*, role: chain}
       flags: ze_event_pool_counter_based_exp_flags_t
+extensions:
+  ZE_experimental_event_pool_counter_based: {since: "1.8", adds: [ZE_EVENT_POOL_COUNTER_BASED_EXP_NAME, ze_event_pool_counter_based_exp_version_t, ze_event_pool_counter_based_exp_flags_t, ze_event_pool_counter_based_exp_desc_t]}

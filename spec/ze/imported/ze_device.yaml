@@ -491,3 +491,5 @@ functions:
       hDevice: ze_device_handle_t
       pRequirements: const char*
       pOut: {type: ze_validate_runtime_requirements_output_t*, dir: inout}
+extensions:
+  ZE_extension_device_compute_dotproduct_ext_properties: {since: "1.16", adds: [ZE_DEVICE_COMPUTE_DOTPRODUCT_PROPERTIES_EXT_NAME, ze_device_compute_dotproduct_properties_ext_version_t, ze_device_compute_dotproduct_ext_properties_t]}

@@ -21,3 +21,5 @@ structs:
       pNext: {type: void*, role: chain}
       luid: ze_device_luid_ext_t
       nodeMask: uint32_t
+extensions:
+  ZE_extension_device_luid: {since: "1.4", adds: [ZE_DEVICE_LUID_EXT_NAME, ze_device_luid_ext_version_t, ZE_MAX_DEVICE_LUID_SIZE_EXT, ze_device_luid_ext_t, ze_device_luid_ext_properties_t]}

@@ -37,3 +37,5 @@ functions:
       hDevice: ze_device_handle_t
       pCount: {type: uint32_t*, dir: inout}
       pVectorWidthProperties: {type: ze_device_vector_width_properties_ext_t*, dir: inout, len: pCount, optional: true}
+extensions:
+  ZE_extension_device_vector_sizes: {since: "1.13", adds: [ZE_DEVICE_VECTOR_SIZES_EXT_NAME, ze_device_vector_sizes_ext_version_t, ze_device_vector_width_properties_ext_t, zeDeviceGetVectorWidthPropertiesExt]}

@@ -15,3 +15,5 @@ structs:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_DEVICE_IP_VERSION_EXT}
       pNext: {type: const void*, role: chain}
       ipVersion: uint32_t
+extensions:
+  ZE_extension_device_ip_version: {since: "1.5", adds: [ZE_DEVICE_IP_VERSION_EXT_NAME, ze_device_ip_version_version_t, ze_device_ip_version_ext_t]}

@@ -15,3 +15,5 @@ structs:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_DEVICE_USABLEMEM_SIZE_EXT_PROPERTIES}
       pNext: {type: void*, role: chain}
       currUsableMemSize: uint64_t
+extensions:
+  ZE_extension_device_usablemem_size_properties: {since: "1.15", adds: [ZE_DEVICE_USABLEMEM_SIZE_PROPERTIES_EXT_NAME, ze_device_usablemem_size_properties_ext_version_t, ze_device_usablemem_size_ext_properties_t]}

@@ -25,3 +25,5 @@ structs:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_DRIVER_DDI_HANDLES_EXT_PROPERTIES}
       pNext: {type: void*, role: chain}
       flags: ze_driver_ddi_handle_ext_flags_t
+extensions:
+  ZE_extension_driver_ddi_handles: {since: "1.12", adds: [ZE_DRIVER_DDI_HANDLES_EXT_NAME, ze_driver_ddi_handles_ext_version_t, ze_driver_ddi_handle_ext_flags_t, ze_driver_ddi_handles_ext_properties_t]}

@@ -15,3 +15,5 @@ structs:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_EU_COUNT_EXT}
       pNext: {type: const void*, role: chain}
       numTotalEUs: uint32_t
+extensions:
+  ZE_extension_eu_count: {since: "1.3", adds: [ZE_EU_COUNT_EXT_NAME, ze_eu_count_ext_version_t, ze_eu_count_ext_t]}

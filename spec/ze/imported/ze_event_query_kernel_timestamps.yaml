@@ -51,3 +51,5 @@ functions:
       hDevice: ze_device_handle_t
       pCount: {type: uint32_t*, dir: inout}
       pResults: {type: ze_event_query_kernel_timestamps_results_ext_properties_t*, dir: inout, len: pCount, optional: true}
+extensions:
+  ZE_extension_event_query_kernel_timestamps: {since: "1.6", adds: [ZE_EVENT_QUERY_KERNEL_TIMESTAMPS_EXT_NAME, ze_event_query_kernel_timestamps_ext_version_t, ze_event_query_kernel_timestamps_ext_flags_t, ze_event_query_kernel_timestamps_ext_properties_t, ze_synchronized_timestamp_data_ext_t, ze_synchronized_timestamp_result_ext_t, ze_event_query_kernel_timestamps_results_ext_properties_t, zeEventQueryKernelTimestampsExt]}

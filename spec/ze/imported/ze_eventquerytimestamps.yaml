@@ -17,3 +17,5 @@ functions:
       hDevice: ze_device_handle_t
       pCount: {type: uint32_t*, dir: inout}
       pTimestamps: {type: ze_kernel_timestamp_result_t*, dir: inout, len: pCount, optional: true}
+extensions:
+  ZE_experimental_event_query_timestamps: {since: "1.2", adds: [ZE_EVENT_QUERY_TIMESTAMPS_EXP_NAME, ze_event_query_timestamps_exp_version_t, zeEventQueryTimestampsExp]}

@@ -16,3 +16,5 @@ structs:
       pNext: {type: const void*, role: chain}
       pSystemMemory: void*
       size: uint64_t
+extensions:
+  ZE_extension_external_memmap_sysmem: {since: "1.14", adds: [ZE_EXTERNAL_MEMORY_MAPPING_EXT_NAME, ze_external_memmap_sysmem_ext_version_t, ze_external_memmap_sysmem_ext_desc_t]}

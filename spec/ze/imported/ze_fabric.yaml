@@ -107,3 +107,5 @@ functions:
     params:
       hEdge: ze_fabric_edge_handle_t
       pEdgeProperties: {type: ze_fabric_edge_exp_properties_t*, dir: inout}
+extensions:
+  ZE_experimental_fabric: {since: "1.4", adds: [ZE_FABRIC_EXP_NAME, ze_fabric_exp_version_t, ZE_MAX_FABRIC_EDGE_MODEL_EXP_SIZE, ze_fabric_vertex_exp_type_t, ze_fabric_edge_exp_duplexity_t, ze_fabric_vertex_pci_exp_address_t, ze_fabric_vertex_exp_properties_t, ze_fabric_edge_exp_properties_t, zeFabricVertexGetExp, zeFabricVertexGetSubVerticesExp, zeFabricVertexGetPropertiesExp, zeFabricVertexGetDeviceExp, zeDeviceGetFabricVertexExp, zeFabricEdgeGetExp, zeFabricEdgeGetVerticesExp, zeFabricEdgeGetPropertiesExp]}

@@ -31,3 +31,5 @@ structs:
       fp16Flags: ze_device_fp_atomic_ext_flags_t
       fp32Flags: ze_device_fp_atomic_ext_flags_t
       fp64Flags: ze_device_fp_atomic_ext_flags_t
+extensions:
+  ZE_extension_float_atomics: {since: "1.1", adds: [ZE_FLOAT_ATOMICS_EXT_NAME, ze_float_atomics_ext_version_t, ze_device_fp_atomic_ext_flags_t, ze_float_atomic_ext_properties_t]}

@@ -17,3 +17,5 @@ functions:
       offsetX: uint32_t
       offsetY: uint32_t
       offsetZ: uint32_t
+extensions:
+  ZE_experimental_global_offset: {since: "1.1", adds: [ZE_GLOBAL_OFFSET_EXP_NAME, ze_global_offset_exp_version_t, zeKernelSetGlobalOffsetExp]}

@@ -149,3 +149,5 @@ functions:
     returns: ze_result_t
     params:
       hGraph: {type: ze_graph_handle_t, handle: {releases: true}}
+extensions:
+  ZE_extension_record_replay_graph: {since: "1.17", adds: [ZE_RECORD_REPLAY_GRAPH_EXT_NAME, ze_record_replay_graph_ext_version_t, ze_record_replay_graph_ext_flags_t, ze_record_replay_graph_ext_properties_t, ze_executable_graph_handle_t, ze_record_replay_graph_ext_dump_mode_t, ze_record_replay_graph_ext_dump_desc_t, zex_mem_graph_free_callback_fn_t, zeGraphCreateExt, zeCommandListBeginGraphCaptureExt, zeCommandListBeginCaptureIntoGraphExt, zeCommandListIsGraphCaptureEnabledExt, zeCommandListEndGraphCaptureExt, zeCommandListGetGraphExt, zeGraphGetPrimaryCommandListExt, zeGraphSetDestructionCallbackExt, zeGraphInstantiateExt, zeCommandListAppendGraphExt, zeExecutableGraphGetSourceGraphExt, zeGraphIsEmptyExt, zeGraphDumpContentsExt, zeExecutableGraphDestroyExt, zeGraphDestroyExt]}

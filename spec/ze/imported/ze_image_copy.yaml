@@ -37,3 +37,5 @@ functions:
       hSignalEvent: {type: ze_event_handle_t, optional: true}
       numWaitEvents: uint32_t
       phWaitEvents: {type: ze_event_handle_t*, len: numWaitEvents, optional: true}
+extensions:
+  ZE_extension_image_copy: {since: "1.3", adds: [ZE_IMAGE_COPY_EXT_NAME, ze_image_copy_ext_version_t, zeCommandListAppendImageCopyToMemoryExt, zeCommandListAppendImageCopyFromMemoryExt]}

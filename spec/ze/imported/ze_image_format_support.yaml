@@ -15,3 +15,5 @@ structs:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_IMAGE_FORMAT_SUPPORT_EXT_PROPERTIES}
       pNext: {type: void*, role: chain}
       supported: ze_bool_t
+extensions:
+  ZE_extension_image_format_support: {since: "1.15", adds: [ZE_IMAGE_FORMAT_SUPPORT_EXT_NAME, ze_image_format_support_ext_version_t, ze_image_format_support_ext_properties_t]}

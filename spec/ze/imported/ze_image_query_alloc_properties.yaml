@@ -23,3 +23,5 @@ functions:
       hContext: ze_context_handle_t
       hImage: ze_image_handle_t
       pImageAllocProperties: {type: ze_image_allocation_ext_properties_t*, dir: inout}
+extensions:
+  ZE_extension_image_query_alloc_properties: {since: "1.3", adds: [ZE_IMAGE_QUERY_ALLOC_PROPERTIES_EXT_NAME, ze_image_query_alloc_properties_ext_version_t, ze_image_allocation_ext_properties_t, zeImageGetAllocPropertiesExt]}

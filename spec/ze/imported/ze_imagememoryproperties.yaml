@@ -24,3 +24,5 @@ functions:
     params:
       hImage: ze_image_handle_t
       pMemoryProperties: {type: ze_image_memory_properties_exp_t*, dir: inout}
+extensions:
+  ZE_experimental_image_memory_properties: {since: "1.2", adds: [ZE_IMAGE_MEMORY_PROPERTIES_EXP_NAME, ze_image_memory_properties_exp_version_t, ze_image_memory_properties_exp_t, zeImageGetMemoryPropertiesExp]}

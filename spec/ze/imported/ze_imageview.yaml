@@ -37,3 +37,6 @@ functions:
       desc: const ze_image_desc_t*
       hImage: ze_image_handle_t
       phImageView: {type: ze_image_handle_t*, dir: out}
+extensions:
+  ZE_extension_image_view: {since: "1.5", adds: [ZE_IMAGE_VIEW_EXT_NAME, ze_image_view_ext_version_t, zeImageViewCreateExt]}
+  ZE_experimental_image_view: {since: "1.2", adds: [ZE_IMAGE_VIEW_EXP_NAME, ze_image_view_exp_version_t, zeImageViewCreateExp]}

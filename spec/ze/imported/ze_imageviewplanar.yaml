@@ -28,3 +28,6 @@ structs:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_IMAGE_VIEW_PLANAR_EXP_DESC}
       pNext: {type: const void*, role: chain}
       planeIndex: uint32_t
+extensions:
+  ZE_extension_image_view_planar: {since: "1.5", adds: [ZE_IMAGE_VIEW_PLANAR_EXT_NAME, ze_image_view_planar_ext_version_t, ze_image_view_planar_ext_desc_t]}
+  ZE_experimental_image_view_planar: {since: "1.2", adds: [ZE_IMAGE_VIEW_PLANAR_EXP_NAME, ze_image_view_planar_exp_version_t, ze_image_view_planar_exp_desc_t]}

@@ -32,3 +32,5 @@ functions:
       hSignalEvent: {type: ze_event_handle_t, optional: true}
       numWaitEvents: uint32_t
       phWaitEvents: {type: ze_event_handle_t*, len: numWaitEvents, optional: true}
+extensions:
+  ZE_experimental_immediate_command_list_append: {since: "1.9", adds: [ZE_IMMEDIATE_COMMAND_LIST_APPEND_EXP_NAME, ze_immediate_command_list_append_exp_version_t, zeCommandListImmediateAppendCommandListsExp, zeCommandListImmediateAppendCommandListsWithParameters]}

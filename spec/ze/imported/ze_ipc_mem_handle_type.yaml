@@ -34,3 +34,5 @@ functions:
       ptr: const void*
       pNext: {type: void*, optional: true}
       pIpcHandle: {type: ze_ipc_mem_handle_t*, dir: out}
+extensions:
+  ZE_extension_ipc_mem_handle_type: {since: "1.15", adds: [ZE_IPC_MEM_HANDLE_TYPE_EXT_NAME, ze_ipc_mem_handle_type_ext_version_t, ze_ipc_mem_handle_type_flags_t, ze_ipc_mem_handle_type_ext_desc_t, zeMemGetIpcHandleWithProperties]}

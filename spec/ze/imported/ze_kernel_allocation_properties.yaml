@@ -26,3 +26,5 @@ functions:
       hKernel: ze_kernel_handle_t
       pCount: {type: uint32_t*, dir: inout}
       pAllocationProperties: {type: ze_kernel_allocation_exp_properties_t*, dir: inout, len: pCount, optional: true}
+extensions:
+  ZE_experimental_kernel_allocation_properties: {since: "1.14", adds: [ZE_GET_KERNEL_ALLOCATION_PROPERTIES_EXP_NAME, ze_kernel_get_allocation_properties_exp_version_t, ze_kernel_allocation_exp_properties_t, zeKernelGetAllocationPropertiesExp]}

@@ -16,3 +16,5 @@ functions:
       hKernel: ze_kernel_handle_t
       pSize: {type: size_t*, dir: inout}
       pKernelBinary: {type: uint8_t*, dir: inout}
+extensions:
+  ZE_extension_kernel_binary_exp: {since: "1.11", adds: [ZE_GET_KERNEL_BINARY_EXP_NAME, ze_kernel_get_binary_exp_version_t, zeKernelGetBinaryExp]}

@@ -17,3 +17,5 @@ structs:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_KERNEL_MAX_GROUP_SIZE_EXT_PROPERTIES}
       pNext: {type: void*, role: chain}
       maxGroupSize: uint32_t
+extensions:
+  ZE_extension_kernel_max_group_size_properties: {since: "1.5", adds: [ZE_KERNEL_MAX_GROUP_SIZE_PROPERTIES_EXT_NAME, ze_kernel_max_group_size_properties_ext_version_t, ze_kernel_max_group_size_properties_ext_t, ze_kernel_max_group_size_ext_properties_t]}

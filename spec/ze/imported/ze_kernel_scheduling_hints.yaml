@@ -39,3 +39,5 @@ functions:
     params:
       hKernel: ze_kernel_handle_t
       pHint: ze_scheduling_hint_exp_desc_t*
+extensions:
+  ZE_experimental_scheduling_hints: {since: "1.2", adds: [ZE_KERNEL_SCHEDULING_HINTS_EXP_NAME, ze_scheduling_hints_exp_version_t, ze_scheduling_hint_exp_flags_t, ze_scheduling_hint_exp_properties_t, ze_scheduling_hint_exp_desc_t, zeKernelSchedulingHintExp]}

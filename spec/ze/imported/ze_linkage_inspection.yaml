@@ -35,3 +35,5 @@ functions:
       numModules: {type: uint32_t, valid: {nonzero: true}}
       phModules: {type: ze_module_handle_t*, len: numModules}
       phLog: {type: ze_module_build_log_handle_t*, dir: out}
+extensions:
+  ZE_extension_linkage_inspection: {since: "1.3", adds: [ZE_LINKAGE_INSPECTION_EXT_NAME, ze_linkage_inspection_ext_version_t, ze_linkage_inspection_ext_flags_t, ze_linkage_inspection_ext_desc_t, zeModuleInspectLinkageExt]}

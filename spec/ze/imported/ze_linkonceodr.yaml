@@ -8,3 +8,5 @@ enums:
     members:
       ZE_LINKONCE_ODR_EXT_VERSION_1_0: 0x10000
       ZE_LINKONCE_ODR_EXT_VERSION_CURRENT: 0x10000
+extensions:
+  ZE_extension_linkonce_odr: {since: "1.2", adds: [ZE_LINKONCE_ODR_EXT_NAME, ze_linkonce_odr_ext_version_t]}

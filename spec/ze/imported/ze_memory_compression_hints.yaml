@@ -25,3 +25,5 @@ structs:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_MEMORY_COMPRESSION_HINTS_EXT_DESC}
       pNext: {type: const void*, role: chain}
       flags: ze_memory_compression_hints_ext_flags_t
+extensions:
+  ZE_extension_memory_compression_hints: {since: "1.3", adds: [ZE_MEMORY_COMPRESSION_HINTS_EXT_NAME, ze_memory_compression_hints_ext_version_t, ze_memory_compression_hints_ext_flags_t, ze_memory_compression_hints_ext_desc_t]}

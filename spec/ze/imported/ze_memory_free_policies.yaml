@@ -39,3 +39,5 @@ functions:
       hContext: ze_context_handle_t
       pMemFreeDesc: const ze_memory_free_ext_desc_t*
       ptr: void*
+extensions:
+  ZE_extension_memory_free_policies: {since: "1.3", adds: [ZE_MEMORY_FREE_POLICIES_EXT_NAME, ze_memory_free_policies_ext_version_t, ze_driver_memory_free_policy_ext_flags_t, ze_driver_memory_free_ext_properties_t, ze_memory_free_ext_desc_t, zeMemFreeExt]}

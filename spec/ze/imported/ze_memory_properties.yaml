@@ -51,3 +51,5 @@ structs:
       readBandwidth: uint32_t
       writeBandwidth: uint32_t
       bandwidthUnit: ze_bandwidth_unit_t
+extensions:
+  ZE_extension_device_memory_properties: {since: "1.4", adds: [ZE_DEVICE_MEMORY_PROPERTIES_EXT_NAME, ze_device_memory_properties_ext_version_t, ze_device_memory_ext_type_t, ze_device_memory_ext_properties_t]}

@@ -156,3 +156,5 @@ functions:
       numKernels: {type: uint32_t, valid: {nonzero: true}}
       pCommandId: {type: uint64_t*, len: numKernels}
       phKernels: {type: ze_kernel_handle_t*, len: numKernels}
+extensions:
+  ZE_experimental_mutable_command_list: {since: "1.9", adds: [ZE_MUTABLE_COMMAND_LIST_EXP_NAME, ze_mutable_command_list_exp_version_t, ze_mutable_command_exp_flags_t, ze_mutable_command_id_exp_desc_t, ze_mutable_command_list_exp_flags_t, ze_mutable_command_list_exp_properties_t, ze_mutable_command_list_exp_desc_t, ze_mutable_commands_exp_desc_t, ze_mutable_kernel_argument_exp_desc_t, ze_mutable_group_count_exp_desc_t, ze_mutable_group_size_exp_desc_t, ze_mutable_global_offset_exp_desc_t, ze_mutable_graph_argument_exp_desc_t, zeCommandListGetNextCommandIdExp, zeCommandListGetNextCommandIdWithKernelsExp, zeCommandListUpdateMutableCommandsExp, zeCommandListIsMutableExp, zeCommandListUpdateMutableCommandSignalEventExp, zeCommandListUpdateMutableCommandWaitEventsExp, zeCommandListUpdateMutableCommandKernelsExp]}

@@ -36,3 +36,5 @@ functions:
     params:
       hDevice: ze_device_handle_t
       pPciProperties: {type: ze_pci_ext_properties_t*, dir: inout}
+extensions:
+  ZE_extension_pci_properties: {since: "1.3", adds: [ZE_PCI_PROPERTIES_EXT_NAME, ze_pci_properties_ext_version_t, ze_pci_address_ext_t, ze_pci_speed_ext_t, ze_pci_ext_properties_t, zeDevicePciGetPropertiesExt]}

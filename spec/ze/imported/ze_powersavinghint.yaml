@@ -21,3 +21,5 @@ structs:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_POWER_SAVING_HINT_EXP_DESC}
       pNext: {type: const void*, role: chain}
       hint: uint32_t
+extensions:
+  ZE_experimental_power_saving_hint: {since: "1.2", adds: [ZE_CONTEXT_POWER_SAVING_HINT_EXP_NAME, ze_power_saving_hint_exp_version_t, ze_power_saving_hint_type_t, ze_context_power_saving_hint_exp_desc_t]}

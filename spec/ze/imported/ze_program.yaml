@@ -19,3 +19,5 @@ structs:
       pInputModules: {type: const uint8_t**, len: count}
       pBuildFlags: {type: const char**, len: count, optional: true}
       pConstants: {type: const ze_module_constants_t**, len: count, optional: true}
+extensions:
+  ZE_experimental_module_program: {since: "1.0", adds: [ZE_MODULE_PROGRAM_EXP_NAME, ze_module_program_exp_version_t, ze_module_program_exp_desc_t]}

@@ -39,3 +39,5 @@ structs:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_RAYTRACING_MEM_ALLOC_EXT_DESC}
       pNext: {type: const void*, role: chain}
       flags: ze_raytracing_mem_alloc_ext_flags_t
+extensions:
+  ZE_extension_raytracing: {since: "1.0", adds: [ZE_RAYTRACING_EXT_NAME, ze_raytracing_ext_version_t, ze_device_raytracing_ext_flags_t, ze_device_raytracing_ext_properties_t, ze_raytracing_mem_alloc_ext_flags_t, ze_raytracing_mem_alloc_ext_desc_t]}

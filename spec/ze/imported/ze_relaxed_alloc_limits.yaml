@@ -45,3 +45,6 @@ structs:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_RELAXED_ALLOCATION_LIMITS_EXP_DESC}
       pNext: {type: const void*, role: chain}
       flags: ze_relaxed_allocation_limits_exp_flags_t
+extensions:
+  ZE_extension_relaxed_allocation_limits: {since: "1.17", adds: [ZE_RELAXED_ALLOCATION_LIMITS_EXT_NAME, ze_relaxed_allocation_limits_ext_version_t, ze_relaxed_allocation_limits_ext_flags_t, ze_relaxed_allocation_limits_ext_desc_t]}
+  ZE_experimental_relaxed_allocation_limits: {since: "1.1", adds: [ZE_RELAXED_ALLOCATION_LIMITS_EXP_NAME, ze_relaxed_allocation_limits_exp_version_t, ze_relaxed_allocation_limits_exp_flags_t, ze_relaxed_allocation_limits_exp_desc_t]}

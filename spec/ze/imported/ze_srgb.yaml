@@ -15,3 +15,5 @@ structs:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_SRGB_EXT_DESC}
       pNext: {type: const void*, role: chain}
       sRGB: ze_bool_t
+extensions:
+  ZE_extension_srgb: {since: "1.3", adds: [ZE_SRGB_EXT_NAME, ze_srgb_ext_version_t, ze_srgb_ext_desc_t]}

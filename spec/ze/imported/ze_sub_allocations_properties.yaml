@@ -21,3 +21,5 @@ structs:
       pNext: {type: void*, role: chain}
       pCount: {type: uint32_t*, dir: inout}
       pSubAllocations: {type: ze_sub_allocation_t*, dir: inout, len: pCount, optional: true}
+extensions:
+  ZE_experimental_sub_allocations: {since: "1.5", adds: [ZE_SUB_ALLOCATIONS_EXP_NAME, ze_sub_allocations_exp_version_t, ze_sub_allocation_t, ze_memory_sub_allocations_exp_properties_t]}

@@ -8,3 +8,5 @@ enums:
     members:
       ZE_SUBGROUP_EXT_VERSION_1_0: 0x10000
       ZE_SUBGROUP_EXT_VERSION_CURRENT: 0x10000
+extensions:
+  ZE_extension_subgroups: {since: "1.2", adds: [ZE_SUBGROUPS_EXT_NAME, ze_subgroup_ext_version_t]}

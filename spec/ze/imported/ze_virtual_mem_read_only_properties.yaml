@@ -22,3 +22,5 @@ structs:
       stype: {type: ze_structure_type_t, fixed: ZE_STRUCTURE_TYPE_DEVICE_READONLY_MEMORY_EXT_PROPERTIES}
       pNext: {type: void*, role: chain}
       readonlyCapability: ze_device_readonly_memory_capability_t
+extensions:
+  ZE_extension_virtual_mem_readonly_properties: {since: "1.17", adds: [ZE_VIRTUAL_MEM_READONLY_PROPERTIES_EXT_NAME, ze_virtual_mem_readonly_properties_ext_version_t, ze_device_readonly_memory_capability_t, ze_device_readonly_memory_ext_properties_t]}

@@ -15,3 +15,5 @@ structs:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_DEVICE_ECC_DEFAULT_PROPERTIES_EXT}
       pNext: {type: void*, role: chain}
       defaultState: zes_device_ecc_state_t
+extensions:
+  ZES_extension_device_ecc_default_properties: {since: "1.13", adds: [ZES_DEVICE_ECC_DEFAULT_PROPERTIES_EXT_NAME, zes_device_ecc_default_properties_ext_version_t, zes_device_ecc_default_properties_ext_t]}

@@ -24,3 +24,5 @@ functions:
       hEngine: zes_engine_handle_t
       pCount: {type: uint32_t*, dir: inout}
       pStats: {type: zes_engine_stats_t*, dir: inout, len: pCount, optional: true}
+extensions:
+  ZES_extension_engine_activity: {since: "1.7", adds: [ZES_ENGINE_ACTIVITY_EXT_NAME, zes_engine_activity_ext_version_t, zes_engine_ext_properties_t, zesEngineGetActivityExt]}

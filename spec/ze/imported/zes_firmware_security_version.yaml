@@ -20,3 +20,5 @@ functions:
     returns: ze_result_t
     params:
       hFirmware: zes_firmware_handle_t
+extensions:
+  ZES_experimental_firmware_security_version: {since: "1.9", adds: [ZES_FIRMWARE_SECURITY_VERSION_EXP_NAME, zes_firmware_security_exp_version_t, zesFirmwareGetSecurityVersionExp, zesFirmwareSetSecurityVersionExp]}

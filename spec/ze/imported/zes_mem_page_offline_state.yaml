@@ -16,3 +16,5 @@ structs:
       pNext: {type: const void*, role: chain}
       memoryPageOffline: uint32_t
       maxMemoryPageOffline: uint32_t
+extensions:
+  ZES_extension_mem_state: {since: "1.8", adds: [ZES_MEM_PAGE_OFFLINE_STATE_EXP_NAME, zes_mem_page_offline_state_exp_version_t, zes_mem_page_offline_state_exp_t]}

@@ -17,3 +17,5 @@ structs:
       pNext: {type: void*, role: chain}
       length: uint16_t
       oemSerialId: "char[ZES_OEM_SERIAL_ID_SIZE]"
+extensions:
+  ZES_extension_oem_serial_id: {since: "1.17", adds: [ZES_OEM_SERIAL_ID_EXT_NAME, zes_oem_serial_id_ext_version_t, ZES_OEM_SERIAL_ID_SIZE, zes_oem_serial_id_ext_properties_t]}

@@ -31,3 +31,5 @@ functions:
       hDevice: zes_device_handle_t
       shouldDowngrade: ze_bool_t
       pendingAction: {type: zes_device_action_t*, dir: out}
+extensions:
+  ZES_extension_pci_link_speed_downgrade: {since: "1.15", adds: [ZES_PCI_LINK_SPEED_DOWNGRADE_EXT_NAME, zes_pci_link_speed_downgrade_ext_version_t, zes_pci_link_speed_downgrade_ext_state_t, zes_pci_link_speed_downgrade_ext_properties_t, zesDevicePciLinkSpeedUpdateExt]}

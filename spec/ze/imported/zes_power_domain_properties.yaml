@@ -15,3 +15,5 @@ structs:
       stype: {type: zes_structure_type_t, fixed: ZES_STRUCTURE_TYPE_POWER_DOMAIN_EXP_PROPERTIES}
       pNext: {type: void*, role: chain}
       powerDomain: zes_power_domain_t
+extensions:
+  ZES_extension_power_domain_properties: {since: "1.8", adds: [ZES_POWER_DOMAIN_PROPERTIES_EXP_NAME, zes_power_domain_properties_exp_version_t, zes_power_domain_exp_properties_t]}

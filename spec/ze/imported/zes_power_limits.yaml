@@ -59,3 +59,5 @@ functions:
     params:
       hPower: zes_pwr_handle_t
       limit: const uint32_t
+extensions:
+  ZES_extension_power_limits: {since: "1.4", adds: [ZES_POWER_LIMITS_EXT_NAME, zes_power_limits_ext_version_t, zes_power_limit_ext_desc_t, zes_power_ext_properties_t, zesPowerGetLimitsExt, zesPowerSetLimitsExt, zesPowerGetLimitsExt2, zesPowerSetLimitsExt2]}

@@ -91,3 +91,5 @@ functions:
       hRas: zes_ras_handle_t
       count: {type: const uint32_t, valid: {nonzero: true}}
       pConfig: {type: const zes_ras_config_exp_t*, len: count}
+extensions:
+  ZES_extension_ras_state: {since: "1.7", adds: [ZES_RAS_GET_STATE_EXP_NAME, zes_ras_state_exp_version_t, zes_ras_error_category_exp_t, zes_ras_state_exp_t, zes_ras_state_exp2_t, zes_ras_config_exp_t, zesRasGetStateExp, zesRasClearStateExp, zesRasGetSupportedCategoriesExp, zesRasGetStateExp2, zesRasGetConfigExp, zesRasSetConfigExp]}

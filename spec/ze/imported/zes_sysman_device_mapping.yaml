@@ -33,3 +33,5 @@ functions:
       phDevice: {type: zes_device_handle_t*, dir: out}
       onSubdevice: {type: ze_bool_t*, dir: out}
       subdeviceId: {type: uint32_t*, dir: out}
+extensions:
+  ZES_experimental_sysman_device_mapping: {since: "1.9", adds: [ZES_SYSMAN_DEVICE_MAPPING_EXP_NAME, zes_sysman_device_mapping_exp_version_t, zes_subdevice_exp_properties_t, zesDeviceGetSubDevicePropertiesExp, zesDriverGetDeviceByUuidExp]}

@@ -171,3 +171,5 @@ functions:
     params:
       hVFhandle: zes_vf_handle_t
       pCapability: {type: zes_vf_exp2_capabilities_t*, dir: inout}
+extensions:
+  ZES_experimental_virtual_function_management: {since: "1.9", adds: [ZES_VIRTUAL_FUNCTION_MANAGEMENT_EXP_NAME, zes_vf_management_exp_version_t, zes_vf_info_mem_type_exp_flags_t, zes_vf_info_util_exp_flags_t, zes_vf_exp_properties_t, zes_vf_util_mem_exp_t, zes_vf_util_engine_exp_t, zes_vf_exp_capabilities_t, zes_vf_exp2_capabilities_t, zes_vf_util_mem_exp2_t, zes_vf_util_engine_exp2_t, zesDeviceEnumActiveVFExp, zesVFManagementGetVFPropertiesExp, zesVFManagementGetVFMemoryUtilizationExp, zesVFManagementGetVFEngineUtilizationExp, zesVFManagementSetVFTelemetryModeExp, zesVFManagementSetVFTelemetrySamplingIntervalExp, zesDeviceEnumEnabledVFExp, zesVFManagementGetVFCapabilitiesExp, zesVFManagementGetVFMemoryUtilizationExp2, zesVFManagementGetVFEngineUtilizationExp2, zesVFManagementGetVFCapabilitiesExp2]}

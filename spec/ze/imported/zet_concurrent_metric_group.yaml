@@ -18,3 +18,5 @@ functions:
       phMetricGroups: {type: zet_metric_group_handle_t*, dir: inout}
       pMetricGroupsCountPerConcurrentGroup: {type: uint32_t*, dir: inout, optional: true}
       pConcurrentGroupCount: {type: uint32_t*, dir: out}
+extensions:
+  ZET_experimental_concurrent_metric_groups: {since: "1.10", adds: [ZET_CONCURRENT_METRIC_GROUPS_EXP_NAME, zet_concurrent_metric_groups_exp_version_t, zetDeviceGetConcurrentMetricGroupsExp]}

@@ -25,3 +25,5 @@ functions:
       synchronizedWithHost: ze_bool_t
       globalTimestamp: {type: uint64_t*, dir: out}
       metricTimestamp: {type: uint64_t*, dir: out}
+extensions:
+  ZET_experimental_global_metric_timestamps: {since: "1.5", adds: [ZET_GLOBAL_METRICS_TIMESTAMPS_EXP_NAME, ze_metric_global_timestamps_exp_version_t, zet_metric_global_timestamps_resolution_exp_t, zetMetricGroupGetGlobalTimestampsExp]}

@@ -40,3 +40,5 @@ functions:
       pTotalMetricValueCount: {type: uint32_t*, dir: inout}
       pMetricCounts: {type: uint32_t*, dir: inout, len: pSetCount, optional: true}
       pMetricValues: {type: zet_typed_value_t*, dir: inout, len: pTotalMetricValueCount, optional: true}
+extensions:
+  ZET_experimental_metric_export_data: {since: "1.6", adds: [ZET_EXPORT_METRICS_DATA_EXP_NAME, zet_export_metric_data_exp_version_t, ZET_MAX_METRIC_EXPORT_DATA_ELEMENT_NAME_EXP, ZET_MAX_METRIC_EXPORT_DATA_ELEMENT_DESCRIPTION_EXP, zet_metric_calculate_exp_desc_t, zetMetricGroupGetExportDataExp, zetMetricGroupCalculateMetricExportDataExp]}

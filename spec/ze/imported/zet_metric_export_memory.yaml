@@ -34,3 +34,5 @@ structs:
       pNext: {type: void*, role: chain}
       fd: int
       size: size_t
+extensions:
+  ZET_experimental_metric_export_memory: {since: "1.11", adds: [ZET_METRIC_EXPORT_MEMORY_EXP_NAME, zet_metric_export_memory_exp_version_t, zet_metric_group_type_exp_flags_t, zet_metric_group_type_exp_t, zet_export_dma_buf_exp_properties_t]}

@@ -23,3 +23,5 @@ functions:
       hCommandList: zet_command_list_handle_t
       hMetricGroup: zet_metric_group_handle_t
       value: uint32_t
+extensions:
+  ZET_experimental_metric_group_marker: {since: "1.13", adds: [ZET_METRIC_GROUP_MARKER_EXP_NAME, zet_metric_group_marker_exp_version_t, zet_metric_source_id_exp_t, zetCommandListAppendMarkerExp]}

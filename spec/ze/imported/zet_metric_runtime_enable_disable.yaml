@@ -19,3 +19,5 @@ functions:
     returns: ze_result_t
     params:
       hDevice: zet_device_handle_t
+extensions:
+  ZET_experimental_metrics_runtime_enable_disable: {since: "1.13", adds: [ZET_METRICS_RUNTIME_ENABLE_DISABLE_EXP_NAME, zet_metrics_runtime_enable_disable_exp_version_t, zetDeviceEnableMetricsExp, zetDeviceDisableMetricsExp]}

@@ -96,3 +96,5 @@ functions:
       pMetricEntriesCountPerSet: {type: uint32_t*, dir: inout, len: pSetCount, optional: true}
       pMetricEntriesCount: {type: uint32_t*, dir: inout}
       pMetricEntries: {type: zet_metric_entry_exp_t*, dir: inout, len: pMetricEntriesCount, optional: true}
+extensions:
+  ZET_experimental_metric_tracer: {since: "1.10", adds: [ZET_METRICS_TRACER_EXP_NAME, zet_metric_tracer_exp_version_t, zet_metric_tracer_exp_handle_t, zet_metric_decoder_exp_handle_t, zet_metric_tracer_exp_desc_t, zet_metric_entry_exp_t, zetMetricTracerCreateExp, zetMetricTracerDestroyExp, zetMetricTracerEnableExp, zetMetricTracerDisableExp, zetMetricTracerReadDataExp, zetMetricDecoderCreateExp, zetMetricDecoderDestroyExp, zetMetricDecoderGetDecodableMetricsExp, zetMetricTracerDecodeExp]}

@@ -21,3 +21,5 @@ functions:
       pTotalMetricValueCount: {type: uint32_t*, dir: inout}
       pMetricCounts: {type: uint32_t*, dir: inout, len: pSetCount, optional: true}
       pMetricValues: {type: zet_typed_value_t*, dir: inout, len: pTotalMetricValueCount, optional: true}
+extensions:
+  ZET_experimental_calculate_multiple_metrics: {since: "1.2", adds: [ZET_MULTI_METRICS_EXP_NAME, ze_calculate_multiple_metrics_exp_version_t, zetMetricGroupCalculateMultipleMetricValuesExp]}

@@ -49,3 +49,5 @@ functions:
     params:
       hTracer: zet_tracer_exp_handle_t
       enable: ze_bool_t
+extensions:
+  ZET_experimental_api_tracing: {since: "1.0", adds: [ZET_API_TRACING_EXP_NAME, zet_api_tracing_exp_version_t, zet_core_callbacks_t, zet_tracer_exp_desc_t, zetTracerExpCreate, zetTracerExpDestroy, zetTracerExpSetPrologues, zetTracerExpSetEpilogues, zetTracerExpSetEnabled]}

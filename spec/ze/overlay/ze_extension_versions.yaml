@@ -137,3 +137,54 @@ constants:
   ZE_IPC_PHYS_MEM_HANDLE_RANGE_EXT_NAME: {added: true, since: "1.18", text: ZE_extension_ipc_phys_mem_handle_range}
   ZE_COMMAND_VISIT_EXT_NAME: {added: true, since: "1.20", text: ZE_extension_command_visit}
   ZE_MUTABLE_COMMAND_LIST_EXT_NAME: {added: true, since: "1.20", text: ZE_extension_mutable_command_list}
+
+extensions:
+  ZE_extension_command_queue_set_priority:
+    added: true
+    since: "1.18"
+    adds: [zeCommandQueueSetPriorityExt, ZE_COMMAND_QUEUE_SET_PRIORITY_EXT_NAME,
+      ze_command_queue_set_priority_ext_version_t]
+  ZE_extension_command_queue_qos:
+    added: true
+    since: "1.19"
+    adds: [ze_command_queue_qos_ext_t, ze_command_queue_qos_ext_desc_t, ze_command_queue_qos_ext_properties_t,
+      zeCommandQueueSetQosExt, zeCommandQueueGetQosExt, ZE_COMMAND_QUEUE_QOS_EXT_NAME,
+      ze_command_queue_qos_ext_version_t]
+  ZE_extension_device_npu_properties:
+    added: true
+    since: "1.18"
+    adds: [ze_device_npu_properties_ext_t, ZE_DEVICE_NPU_PROPERTIES_EXT_NAME,
+      ze_device_npu_properties_ext_version_t]
+  ZE_extension_init_driver_app_version:
+    added: true
+    since: "1.18"
+    adds: [ze_init_driver_app_version_ext_desc_t, ZE_INIT_DRIVER_APP_VERSION_EXT_NAME,
+      ze_init_driver_app_version_ext_version_t]
+  ZE_extension_init_driver_properties:
+    added: true
+    since: "1.20"
+    adds: [ze_init_driver_properties_ext_flags_t, ze_init_driver_properties_ext_desc_t,
+      ZE_INIT_DRIVER_PROPERTIES_EXT_NAME, ze_init_driver_properties_ext_version_t]
+  ZE_extension_ipc_phys_mem_handle_range:
+    added: true
+    since: "1.18"
+    adds: [ZE_IPC_PHYS_MEM_HANDLE_RANGE_EXT_NAME, ze_ipc_phys_mem_handle_range_ext_version_t,
+      ze_ipc_phys_mem_handle_range_ext_desc_t]
+  ZE_extension_command_visit:
+    added: true
+    since: "1.20"
+    adds: [ZE_COMMAND_VISIT_EXT_NAME, ze_command_visit_ext_version_t, ze_command_visit_ext_default_op_t,
+      ze_command_visit_ext_desc_t, ze_concrete_visitor_ext_desc_t, zeGraphVisitExt, zeCommandListVisitExt]
+  ZE_extension_mutable_command_list:
+    added: true
+    since: "1.20"
+    adds: [ZE_MUTABLE_COMMAND_LIST_EXT_NAME, ze_mutable_command_list_ext_version_t,
+      ze_mutable_command_ext_flags_t, ze_mutable_command_list_ext_flags_t,
+      ze_mutable_command_list_ext_properties_t, ze_mutable_command_list_ext_desc_t,
+      ze_mutable_command_id_ext_desc_t, ze_mutable_commands_ext_desc_t, ze_mutable_kernel_argument_ext_desc_t,
+      ze_mutable_group_count_ext_desc_t, ze_mutable_group_size_ext_desc_t,
+      ze_mutable_global_offset_ext_desc_t, ze_mutable_graph_argument_ext_desc_t,
+      zeCommandListGetNextCommandIdExt, zeCommandListGetNextCommandIdWithKernelsExt,
+      zeCommandListUpdateMutableCommandsExt, zeCommandListIsMutableExt,
+      zeCommandListUpdateMutableCommandSignalEventExt, zeCommandListUpdateMutableCommandWaitEventsExt,
+      zeCommandListUpdateMutableCommandKernelsExt]

@@ -69,3 +69,37 @@ constants:
   ZES_DEVICE_SOC_UID_EXT_NAME: {added: true, since: "1.21", text: ZES_extension_device_soc_uid}
   ZES_MEMORY_VENDOR_INFO_EXT_NAME: {added: true, since: "1.18", text: ZES_extension_memory_vendor_info}
   ZES_INFO_LOGS_EXT_NAME: {added: true, since: "1.19", text: ZES_extension_info_logs}
+
+extensions:
+  ZES_extension_device_health:
+    added: true
+    since: "1.18"
+    adds: [zes_device_health_status_ext_t, zesDeviceGetHealthStatusExt, zesDeviceSetHealthStatusExt,
+      ZES_DEVICE_HEALTH_EXT_NAME, zes_device_health_ext_version_t]
+  ZES_extension_device_gpu_topology:
+    added: true
+    since: "1.20"
+    adds: [zes_device_gpu_topology_ext_properties_t, ZES_DEVICE_GPU_TOPOLOGY_EXT_NAME,
+      zes_device_gpu_topology_ext_version_t]
+  ZES_extension_device_soc_uid:
+    added: true
+    since: "1.21"
+    adds: [zes_device_soc_uid_ext_properties_t, ZES_DEVICE_SOC_UID_EXT_NAME, zes_device_soc_uid_ext_version_t]
+  ZES_extension_memory_vendor_info:
+    added: true
+    since: "1.18"
+    adds: [ZES_MEMORY_VENDOR_INFO_EXT_NAME, zes_memory_vendor_info_ext_version_t,
+      ZES_MEMORY_VENDOR_NAME_EXT_SIZE, zes_memory_vendor_info_ext_properties_t]
+  ZES_extension_info_logs:
+    added: true
+    since: "1.19"
+    adds: [ZES_INFO_LOGS_EXT_NAME, zes_info_logs_ext_version_t, ZES_INFO_LOG_FIELD_DESC_SIZE,
+      zes_info_log_handle_t, zes_info_log_instance_handle_t, zes_info_log_decoder_context_handle_t,
+      zes_info_log_type_ext_t, zes_info_log_format_ext_t, zes_info_log_record_type_ext_t,
+      zes_info_log_field_type_ext_t, zes_info_log_ext_properties_t, zes_info_log_instance_ext_desc_t,
+      zes_info_log_metadata_ext_t, zes_info_log_read_status_ext_t, zes_info_log_decodable_field_info_ext_t,
+      zesDriverEnumInfoLogsExt, zesInfoLogGetPropertiesExt, zesInfoLogCreateInstanceExt,
+      zesInfoLogInstanceReadWithMetadataExt, zesInfoLogInstancePeekWithMetadataExt,
+      zesInfoLogInstanceDeleteExt, zesInfoLogDecoderContextCreateExt, zesInfoLogDecoderContextGetFieldInfoExt,
+      zesInfoLogDecoderContextDecodeStartExt, zesInfoLogDecoderContextReadFieldExt,
+      zesInfoLogDecoderContextDecodeStopExt, zesInfoLogDecoderContextDeleteExt]
