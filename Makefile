@@ -6,7 +6,7 @@ PLATFORMS := $(BIN)/python tests/drivers/platforms.py
 HEADERS := $(CURDIR)/.venv/bootstrap/usr/include
 export C_INCLUDE_PATH := $(HEADERS)/python:$(HEADERS)$(if $(C_INCLUDE_PATH),:$(C_INCLUDE_PATH))
 
-.PHONY: all generate native docs libraries drivers lint types test test-all test-plain test-gpu test-rusticl bench clean
+.PHONY: all generate native docs libraries drivers lint types test test-bindings test-tools test-plain test-gpu test-rusticl bench clean
 .PHONY: test-release release-builds release-others release-gpu release-plain
 ifndef SIDE_BY_SIDE
 .NOTPARALLEL:
@@ -67,10 +67,13 @@ test-gpu: drivers
 		$$python -m pytest -q --require-drivers $(ON_GPU) || exit; \
 	done
 
-# With `docs` as a prerequisite, make would start this, the longest part, after all the others.
-test-all: drivers
+test-bindings: drivers
+	.drivers/python -m pytest --require-drivers --require-coverage tests/bindings
+
+# With `docs` as a prerequisite, make would start this long part after all the short ones.
+test-tools: drivers
 	$(MAKE) docs
-	.drivers/python -m pytest --require-drivers --require-coverage
+	.drivers/python -m pytest --require-drivers --ignore=tests/bindings
 
 # Without the extension these are slow, and `make test-release` runs them.
 SLOW_IF_PLAIN := tests/bindings/test_doctor.py \
@@ -88,7 +91,7 @@ test-rusticl: drivers
 
 test: drivers lint
 	$(MAKE) SIDE_BY_SIDE=1 --jobs=2 --output-sync --assume-old=drivers \
-		test-all test-plain test-gpu test-rusticl types
+		test-bindings test-tools test-plain test-gpu test-rusticl types
 
 # These tests build the extension.
 BUILDING := tests/release/test_sanitizer.py tests/release/test_packaging.py

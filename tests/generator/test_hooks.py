@@ -78,7 +78,9 @@ def test_each_name_that_the_last_release_documented_is_still_documented():
         lines = re.findall(r"(?:auto\w+::|attribute::|:members:) (.+)", text)
         return {name for line in lines for name in re.findall(r"\w+", line.partition("(")[0])}
 
-    assert names(page("runtime.rst", FORMAT_2)) - names(page("runtime.rst")) == set()
+    today = page("runtime.rst")
+    today += "".join(page(included) for included in re.findall("include:: (.+)", today))
+    assert names(page("runtime.rst", FORMAT_2)) - names(today) == set()
 
 
 def test_what_the_runtimes_page_offers_to_hooks(toy):
