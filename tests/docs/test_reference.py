@@ -225,7 +225,7 @@ def test_a_program_links_its_names_and_keeps_its_text(name, links):
 def test_a_plain_word_in_a_guide_is_not_taken_for_a_field():
     page = built_page("spec-format")
     links = page.select("article a[href*='#kernelbind.']")
-    plain = [link for link in links if "." not in link.text]
+    plain = [link for link in links if link.text.isalpha()]
     assert plain and all("#kernelbind.errors." in link["href"] for link in plain)
 
 
