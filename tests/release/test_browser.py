@@ -84,7 +84,7 @@ WORDS = {
     "image": ("Images", "cl.Context.create_image"),
     "temperature": ("Temperature, fans and lights", "zes.Device.enum_temperature_sensors"),
     "subgroups": ("Subgroups", "compute.Kernel.subgroup_size"),
-    "deprecated": ("Level Zero by version", "OpenCL by version and extension"),
+    "deprecated": ("Level Zero by version and extension", "OpenCL by version and extension"),
     "matmul": ("compute.matmul", "compute.matmul"),
     "profiling": ("cl.ProfilingInfo", "cl.Event.profiling_command_start"),
 }

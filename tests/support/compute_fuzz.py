@@ -46,17 +46,19 @@ class Cell:
 
 class Program:
     def __init__(self, target, seed, uses_gates):
-        self.random = random.Random(seed)
-        self.device = compute.Device.from_queue(queue_of(target, seed % 2 == 0))
+        """A third of the seeds each take an ordered queue, an unordered one, and ``target``'s."""
+        self.random, self.device = random.Random(seed), target
+        if seed % 3 < 2:
+            self.device = compute.Device.from_queue(queue_of(target, seed % 3 == 0))
         code = SOURCE if target.api == "cl" else compile_spirv(SOURCE)
         self.mix = self.device.program(code).kernel("mix")
         self.streams = [None, self.device.stream(), self.device.stream()]
         self.cells = [self.new_cell() for _ in range(4)]
         self.gates, self.profiles, self.downloads = [], [], []
         self.moves = [self.launch, self.launch, self.fill, self.copy, self.upload, self.download]
-        self.moves += [self.call, self.check, self.rewrap, self.replace, self.profile]
+        self.moves += [self.call, self.check, self.store, self.rewrap, self.replace, self.profile]
         self.moves += [self.block, self.assign, self.clone] + [self.image] * has_images(target)
-        self.moves += [self.junk] * 2 + [self.gate] * uses_gates
+        self.moves += [self.junk, self.rest] * 2 + [self.gate] * uses_gates
 
     def new_cell(self):
         return Cell(self.device.zeros(ITEMS, "u4"), self.device.mark())
@@ -70,6 +72,8 @@ class Program:
                 move(*cells, stream=self.streams[lane], wait_for=[cell.event for cell in cells])
         finally:
             self.open_gates()
+            while self.profiles:
+                self.profiles.pop().__exit__()
         self.device.finish()
         for cell in self.cells:
             assert (cell.buffer.numpy() == cell.expected).all()
@@ -151,6 +155,17 @@ class Program:
     def check(self, x, y, **order):
         self.open_gates()
         assert (y.buffer.numpy(**order) == y.expected).all()
+
+    def store(self, x, y, **order):
+        self.open_gates()
+        y.expected = np.arange(ITEMS, dtype="u4") + self.random.randrange(99)
+        y.buffer.copy_from(y.expected, **order)
+
+    def rest(self, x, y, **order):
+        """An idle queue takes quicker routes, for a step that has nothing to wait for."""
+        self.open_gates()
+        self.device.finish()
+        self.random.choice([self.call, self.check, self.store])(x, y, stream=order["stream"])
 
     def rewrap(self, x, y, **order):
         wrapped = self.device.wrap(y.buffer.handle, ITEMS, "u4")

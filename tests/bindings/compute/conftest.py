@@ -11,7 +11,7 @@ from support import features, machine, opencl
 from support.long_work import LONG, SLOW, turns_for_half_a_second
 from support.spirv import compile_spirv
 
-AS_ON_A_GPU = "test_calls", "test_device_arrays", "test_lending", "test_transfers"
+AS_ON_A_GPU = "test_calls", "test_device_arrays", "test_fuzz", "test_lending", "test_transfers"
 DIRECT = "intel", "pocl"
 
 

@@ -56,6 +56,18 @@ def test_it_has_each_command_with_the_times_of_its_event(target, tmp_path):
     assert type(target.device._backend.queue) is type(target.device.queue)
 
 
+@pytest.mark.parametrize("items", [8, 1 << 20])
+def test_an_idle_device_moves_items_in_the_right_direction(target, items):
+    device, values = target.device, np.arange(items, dtype="u4")
+    buffer = device.empty(items, "u4")
+    with device.profile() as profile:
+        buffer.copy_from(values)
+        device.finish()
+        assert (buffer.numpy() == values).all()
+    assert (buffer.numpy() == values).all()
+    assert [command.kind for command in profile.commands] == ["write", "read"]
+
+
 @pytest.mark.parametrize("flags", [0, cl.CommandQueueProperties.OUT_OF_ORDER_EXEC_MODE_ENABLE])
 def test_it_measures_on_a_queue_without_timestamps(target, flags):
     if target.device.api == "ze":

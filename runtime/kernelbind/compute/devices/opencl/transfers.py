@@ -111,16 +111,17 @@ class Transfers(Timeline):
             return
         if self._reads_arrays_early and not (is_read or self._wraps):
             self._await_users([rt.readable(array, "array")])
-        if is_read and (
-            is_large or self._tracker.is_shared or self._tracker.has_running_commands()
-        ):
-            data = arrays.as_bytes(array)
-            self.read(memory, offset, data, self.pin(data)).wait()
-        elif is_large or self.queue is not self.plain_queue:
+        # A profile takes its times from each command's event.
+        needs_event = is_large or self.queue is not self.plain_queue
+        if is_read:
+            if needs_event or self._tracker.is_shared or self._tracker.has_running_commands():
+                data = arrays.as_bytes(array)
+                self.read(memory, offset, data, self.pin(data)).wait()
+            else:
+                self.queue.enqueue_read_buffer(memory, array, offset=offset)
+        elif needs_event:
             data = arrays.as_bytes(array)
             await_transfer(self.write(memory, offset, data, self.pin(data)), array)
-        elif is_read:
-            self.queue.enqueue_read_buffer(memory, array, offset=offset)
         else:
             self.queue.enqueue_write_buffer(memory, array, offset=offset)
 
