@@ -165,7 +165,7 @@ def _run_items(
     panels, chunks = -(-job.n // job.columns), -(-job.k // job.depth)
     block = arrays.aligned_empty((job.rows, job.block_stride // x.itemsize), x.dtype)
     scratchpad = arrays.aligned_empty((job.scratchpad_size + 1,), np.uint8)
-    sums = out if sums is None else sums
+    sums = (out if sums is None else sums).reshape(job.m, job.n)
     offsets, operand = ffi.new("int64_t[2]"), ffi.new("void **")
     shifts_x, shifts_weights = job.a_type != job.x_type, job.weights_type != job.b_type
     compensates = shifts_x or shifts_weights
