@@ -168,3 +168,37 @@ def test_a_read_only_array_starts_a_buffer_and_is_never_written(target, array):
     assert (buffer.numpy() == 1).all() and np.array_equal(array, before)
     with pytest.raises(ValueError, match="read-only"):
         target.device.buffer(array, Transfer.READ_WRITE)
+
+
+def test_a_large_buffer_is_fetched_into_out(target):
+    values, out = np.arange(1 << 15, dtype="i4"), np.zeros(1 << 16, "i4")
+    buffer = target.device.buffer(values)
+    buffer.numpy(out=out[::2])
+    buffer.numpy(out=(plain := np.zeros_like(values)))
+    assert (out[::2] == values).all() and not out[1::2].any() and (plain == values).all()
+
+
+def test_a_buffer_of_another_device_is_copied_after_its_events(target):
+    device, other = target.device, type(target)(target.name).device
+    source, copy = other.zeros(64, "i4").fill(3), device.empty(64, "i4")
+    filled = copy.fill(1, stream=device.stream(), blocking=False)
+    assert (copy.copy_from(source, wait_for=[filled]).numpy() == 3).all()
+
+
+def test_a_strided_array_is_uploaded_after_the_event_that_fills_it(target):
+    device, host = target.device, np.zeros(128, "i4")
+    stream, values = device.stream(), np.arange(128, dtype="i4")
+    filled = device.buffer(values).copy_to(host, stream=stream, blocking=False)
+    half = device.empty(64, "i4")
+    half.copy_from(host[::2], blocking=False, wait_for=[filled])
+    stream.finish()
+    assert filled.done and (half.numpy() == values[::2]).all()
+
+
+def test_a_block_is_indexed_again_and_exported_as_a_copy(target):
+    values = np.arange(120, dtype="i4").reshape(4, 5, 6)
+    block = target.device.buffer(values).block[1:, 1:4, 2:]
+    assert (block[1, 1:].numpy() == values[1:, 1:4, 2:][1, 1:]).all()
+    assert (np.from_dlpack(block, copy=True) == values[1:, 1:4, 2:]).all()
+    with pytest.raises(BufferError, match="not one run of items"):
+        np.from_dlpack(block)

@@ -47,6 +47,7 @@ def test_it_has_each_command_with_the_times_of_its_event(target, tmp_path):
     (row,) = (line.split() for line in str(profile).splitlines() if line.startswith("twice"))
     total = sum(command.seconds for command in profile.commands[1:4])
     assert row[1:3] == ["3", f"{total * 1e3:.3f}"]
+    assert "<svg" in profile._repr_html_() and "twice" in profile._repr_html_()
     profile.save(tmp_path / "trace.json")
     events = json.loads((tmp_path / "trace.json").read_text())["traceEvents"]
     slices = [event for event in events if event["ph"] == "X"]
