@@ -1,5 +1,6 @@
 cimport cython
 
+from kernelbind.runtime.primitives cimport thread_serial
 from kernelbind.runtime.resources cimport Resource
 from kernelbind.runtime.spans cimport Span
 

@@ -12,6 +12,7 @@ from collections.abc import Callable
 from typing import Any
 from weakref import ref
 
+from kernelbind.runtime.primitives import thread_serial
 from kernelbind.runtime.resources import Resource
 from kernelbind.runtime.spans import Span
 
@@ -169,8 +170,9 @@ class QueueTracker:
         if event._kept is None:
             return True
         written = event.tracker
-        if written is not None:
-            # The call that makes the event is under way, or an interrupt has cut that call short.
+        if written is not None and event.thread == thread_serial():
+            # An interrupt has cut short the call that makes the event. Another thread's call may
+            # still be under way, and PoCL writes an event before that event can be waited for.
             event.address = written.word()
         return self.is_done(event) if event.address else written is None
 
