@@ -29,7 +29,9 @@ def test_tensors_go_in_and_serve_as_out_with_no_copy():
             tracemalloc.start()
             found = compute.matmul(x, packed, out=out, **options)
             is_converted = dtype == torch.float16 or "NumPy" in repr(packed)
-            assert is_converted or tracemalloc.get_traced_memory()[1] < 500_000
+            # A narrower result may need its sums in float32, as it does on a CPU with AVX2 alone.
+            sums = 0 if dtype == torch.float32 else 4 * out.numel()
+            assert is_converted or tracemalloc.get_traced_memory()[1] < sums + 500_000
             tracemalloc.stop()
             assert found.ctypes.data == out.data_ptr()
             assert compute.matmul(x, packed, out_dtype=dtype).dtype == found.dtype

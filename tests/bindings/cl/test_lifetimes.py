@@ -118,11 +118,8 @@ def test_transfers_that_nobody_waits_for_let_go_of_their_arrays(runtime, nbytes,
 def test_an_event_is_left_alone_while_another_threads_call_makes_it(runtime):
     """A finished event stands in for the half-made one that PoCL writes before its call returns."""
     queue, array = cl.CommandQueue(runtime.context, runtime.device), np.zeros(4)
-    pending, alive, written = (
-        rt.api_of(cl.Event).pending,
-        weakref.ref(array),
-        queue.enqueue_marker(),
-    )
+    pending, alive = rt.api_of(cl.Event).pending, weakref.ref(array)
+    written = queue.enqueue_marker()
     written.wait()
     with ThreadPoolExecutor(1) as thread:
         things = (rt.readable(array, "array"),)
@@ -138,6 +135,7 @@ def test_an_event_is_left_alone_while_another_threads_call_makes_it(runtime):
     assert eventually(lambda: alive() is None)
 
 
+@pytest.mark.executes
 def test_a_blocking_call_gives_its_memory_back_at_once(runtime):
     target = bytearray(4)
     runtime.queue.enqueue_read_buffer(runtime.buffer(b"data"), target)

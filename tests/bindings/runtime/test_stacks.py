@@ -38,7 +38,13 @@ def lift_limit():
     usual = resource.getrlimit(resource.RLIMIT_STACK)
     if usual[1] != resource.RLIM_INFINITY:
         pytest.skip("the stack has a hard limit")
-    yield lambda limit: resource.setrlimit(resource.RLIMIT_STACK, (limit, usual[1]))
+
+    def lift(limit):
+        resource.setrlimit(resource.RLIMIT_STACK, (limit, usual[1]))
+        if resource.getrlimit(resource.RLIMIT_STACK)[0] != limit:
+            pytest.skip("the system ignores a change of the stack's limit, as qemu-user does")
+
+    yield lift
     resource.setrlimit(resource.RLIMIT_STACK, usual)
 
 
