@@ -66,9 +66,12 @@ static void drive_waiter(void) {
             sched_yield();
         assert(count == round);
         pause_for(some_microseconds());
-        waiter_start((size_t)count_after_pause, (size_t)&count, some_microseconds(), below(2));
+        /* Windows lets a timed wait last a tick of its clock, which only a long call outlasts. */
+        bool is_long = round % 500 == 0;
+        size_t microseconds = is_long ? 100000 : some_microseconds();
+        waiter_start((size_t)count_after_pause, (size_t)&count, microseconds, below(2));
         /* After Ctrl-C the main thread leaves the call to itself. */
-        bool is_interrupted = !below(4), has_ended;
+        bool is_interrupted = is_long || !below(4), has_ended;
         do
             has_ended = waiter_await(below(2) ? 50000 : 0, 100000);
         while (!has_ended && !is_interrupted);
