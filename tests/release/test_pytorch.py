@@ -15,6 +15,7 @@ def test_tensors_go_in_and_serve_as_out_with_no_copy():
     run("""
         import pytest, torch, tracemalloc
         from kernelbind import compute
+        from kernelbind.compute.matmul.strategies import vnni_factor
         torch.manual_seed(0)
         for dtype, error in (torch.float32, 1e-5), (torch.bfloat16, 2e-2), (torch.float16, 3e-3):
             layer, x = torch.nn.Linear(768, 512, dtype=dtype), torch.randn(4, 256, 768, dtype=dtype)
@@ -28,10 +29,11 @@ def test_tensors_go_in_and_serve_as_out_with_no_copy():
                 assert (out - expected).abs().max() < error
             tracemalloc.start()
             found = compute.matmul(x, packed, out=out, **options)
+            peak = tracemalloc.get_traced_memory()[1]
             is_converted = dtype == torch.float16 or "NumPy" in repr(packed)
-            # A narrower result may need its sums in float32, as it does on a CPU with AVX2 alone.
-            sums = 0 if dtype == torch.float32 else 4 * out.numel()
-            assert is_converted or tracemalloc.get_traced_memory()[1] < sums + 500_000
+            # A CPU that has no kernel for the type keeps the sums apart, in float32.
+            sums = 0 if vnni_factor(found.dtype, found.dtype) else 4 * out.numel()
+            assert is_converted or peak < sums + 500_000
             tracemalloc.stop()
             assert found.ctypes.data == out.data_ptr()
             assert compute.matmul(x, packed, out_dtype=dtype).dtype == found.dtype
